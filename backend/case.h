@@ -1,0 +1,49 @@
+// A case: a program, how to compile it, and the seed of its input data.
+// On disk it is one file that plain llc runs too; docs/cases.md describes the format.
+#pragma once
+
+#include "backend/gpu.h"
+#include "support/file.h"
+
+typedef enum { SELECTOR_DAG, SELECTOR_GLOBAL } Selector;
+typedef enum { OS_NONE, OS_HSA, OS_PAL, OS_MESA } TargetOs;
+typedef enum { FORMAT_IR, FORMAT_BITCODE, FORMAT_MIR } CaseFormat;
+
+typedef struct {
+  const char *triple, *cpu, *features;
+  int level;
+  Selector selector;
+  StringList options; // llc's other options, each one word
+} Config;
+
+typedef struct {
+  Config config;
+  CaseFormat format;
+  const char *text; // followed by a zero byte
+  size_t size;
+  uint64_t seed;
+} Case;
+
+extern const char *const selector_names[2];
+
+// Takes the configuration from the first llc RUN line, and what that leaves open from the module.
+bool case_parse(Arena *arena, Bytes contents, Case *parsed, Error *error);
+bool case_load(Arena *arena, const char *path, Case *loaded, Error *error);
+
+// The file form of a textual case.
+const char *case_serialize(Arena *arena, const Case *subject);
+
+// Sets the GPU from a name or a target id such as "gfx90a:xnack+".
+void config_set_cpu(Arena *arena, Config *config, const char *target_id);
+
+// llc's arguments for a configuration, and the same as a command for a shell.
+StringList config_arguments(Arena *arena, const Config *config);
+const char *config_command(Arena *arena, const Config *config);
+
+// The text after "=" of an option such as "verify-machineinstrs": "" when it has none, NULL when it is absent.
+const char *config_option(const Config *config, const char *name);
+
+// +1 or -1 when the feature string turns `name` on or off, else 0.
+int config_feature(const char *features, const char *name);
+
+TargetOs config_os(const Config *config);

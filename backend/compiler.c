@@ -1,0 +1,195 @@
+#include "backend/compiler.h"
+
+#include "backend/install.h"
+#include "backend/llc.h"
+#include "backend/mailbox.h"
+#include "support/process.h"
+#include "support/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+// A warm server keeps target machines ready for its workers. Some options are read only once per process,
+// so cases with unusual ones go to a cold server, which never compiles anything itself.
+typedef enum { SERVER_WARM, SERVER_COLD, SERVER_KINDS } ServerKind;
+
+static const char options_read_every_time[] = "-verify-machineinstrs -amdgpu-ir-lower-kernel-arguments=0";
+
+typedef struct {
+  pid_t process; // 0 when it is not running
+  int socket;
+} Server;
+
+struct Compiler {
+  Arena arena;
+  Install install;
+  CompilerInfo info;
+  Mailbox *mailbox;
+  int mailbox_file, log_file, coverage_file;
+  Server servers[SERVER_KINDS];
+};
+
+static void stop_server(Server *server) {
+  if (!server->process) return;
+  close(server->socket);
+  process_kill(server->process);
+  server->process = 0;
+}
+
+static bool await_server(Server *server) {
+  char token;
+  if (TEMP_FAILURE_RETRY(read(server->socket, &token, 1)) == 1) return true;
+  stop_server(server);
+  return false;
+}
+
+static bool start_server(Compiler *compiler, Arena *arena, ServerKind kind, Error *error) {
+  const char *program = process_find_sibling(arena, "gcnfuzz-worker");
+  if (!program) return FAIL(error, "gcnfuzz-worker is missing from the folder of this program");
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+    return FAIL(error, "cannot make a socket: %s", strerror(errno));
+  ProcessPlan plan = {.errors = compiler->log_file,
+                      .inherited = {ends[1], compiler->mailbox_file, compiler->coverage_file},
+                      .memory_limit = COMPILE_MEMORY_LIMIT};
+  VEC_PUSH(arena, plan.arguments, program);
+  VEC_PUSH(arena, plan.arguments, compiler->install.library);
+  VEC_PUSH(arena, plan.arguments, kind == SERVER_WARM ? "warm" : "cold");
+  for (int i = 0; i < 3; i++) VEC_PUSH(arena, plan.arguments, arena_printf(arena, "%d", plan.inherited[i]));
+  pid_t process = process_start(&plan, error);
+  close(ends[1]);
+  if (process < 0) return close(ends[0]), false;
+  compiler->servers[kind] = (Server){process, ends[0]};
+  if (await_server(&compiler->servers[kind])) return true;
+  const char *problem = compiler->mailbox->start_problem.message;
+  return FAIL(error, "cannot use %s: %s", compiler->install.library, *problem ? problem : "it crashed as it loaded");
+}
+
+static const char *problem_or_null(Compiler *compiler, const Error *problem) {
+  return *problem->message ? arena_strdup(&compiler->arena, problem->message) : NULL;
+}
+
+static bool open_library(Compiler *compiler, Error *error) {
+  compiler->mailbox_file = memfd_create("gcnfuzz-mailbox", MFD_CLOEXEC);
+  compiler->log_file = memfd_create("gcnfuzz-log", MFD_CLOEXEC);
+  void *mailbox = MAP_FAILED;
+  if (compiler->mailbox_file > 0 && compiler->log_file > 0 && !fcntl(compiler->log_file, F_SETFL, O_APPEND) &&
+      !ftruncate(compiler->mailbox_file, sizeof(Mailbox)))
+    mailbox = mmap(NULL, sizeof(Mailbox), PROT_READ | PROT_WRITE, MAP_SHARED, compiler->mailbox_file, 0);
+  if (mailbox == MAP_FAILED) return FAIL(error, "cannot share memory with the worker: %s", strerror(errno));
+  compiler->mailbox = mailbox;
+  if (!start_server(compiler, &compiler->arena, SERVER_WARM, error)) return false;
+  compiler->info = (CompilerInfo){
+      .path = compiler->install.library,
+      .version = arena_strdup(&compiler->arena, compiler->mailbox->version),
+      .coverage_problem = problem_or_null(compiler, &compiler->mailbox->coverage_problem),
+      .dag_problem = problem_or_null(compiler, &compiler->mailbox->dag_problem),
+  };
+  return true;
+}
+
+static bool open_llc(Compiler *compiler, Error *error) {
+  static const char reason[] = "llc runs as a separate program, which cannot be probed";
+  compiler->info = (CompilerInfo){.path = compiler->install.llc, .coverage_problem = reason, .dag_problem = reason};
+  return llc_version(&compiler->arena, compiler->install.llc, &compiler->info.version, error);
+}
+
+Compiler *compiler_open(const char *choice, int coverage, Error *error) {
+  Arena arena = {0};
+  Compiler *compiler = ARENA_NEW(&arena, Compiler, 1);
+  *compiler = (Compiler){.arena = arena, .coverage_file = coverage};
+  if (!install_find(&compiler->arena, choice, &compiler->install, error) ||
+      !(compiler->install.library ? open_library : open_llc)(compiler, error)) {
+    compiler_close(compiler);
+    return NULL;
+  }
+  compiler->info.major = (int)strtol(compiler->info.version, NULL, 10);
+  return compiler;
+}
+
+void compiler_close(Compiler *compiler) {
+  if (!compiler) return;
+  FOR_ARRAY (server, compiler->servers) stop_server(server);
+  if (compiler->mailbox) munmap(compiler->mailbox, sizeof(Mailbox));
+  if (compiler->mailbox_file > 0) close(compiler->mailbox_file);
+  if (compiler->log_file > 0) close(compiler->log_file);
+  Arena arena = compiler->arena;
+  arena_free(&arena);
+}
+
+const CompilerInfo *compiler_info(const Compiler *compiler) { return &compiler->info; }
+
+static Compilation no_compilation(CompileStatus status, const char *message) {
+  return (Compilation){.status = status, .output = "", .log = message, .dags = ""};
+}
+
+// The rest of the field is zeroed, because the worker compares keys as bytes.
+static bool set_field(char *field, size_t size, const char *value) {
+  if (strlen(value) >= size) return false;
+  strncpy(field, value, size);
+  return true;
+}
+
+static bool post_request(Mailbox *mailbox, Arena *arena, const Case *subject, CompileOptions options) {
+  const Config *config = &subject->config;
+  MachineKey *machine = &mailbox->machine;
+  const char *llvm_options = arena_printf(arena, "%s\n%s", config->selector == SELECTOR_GLOBAL ? "-global-isel" : "",
+                                          text_join(arena, config->options, "\n"));
+  if (subject->size > FILE_SIZE_LIMIT) return false;
+  machine->level = config->level;
+  mailbox->wanted = options;
+  mailbox->input_size = subject->size;
+  memcpy(mailbox->input, subject->text, subject->size + 1);
+  return set_field(machine->triple, sizeof machine->triple, config->triple) &&
+         set_field(machine->cpu, sizeof machine->cpu, config->cpu) &&
+         set_field(machine->features, sizeof machine->features, config->features) &&
+         set_field(mailbox->options, sizeof mailbox->options, llvm_options);
+}
+
+static Compilation run_in_worker(Compiler *compiler, Arena *arena, const Case *subject, CompileOptions options) {
+  ServerKind kind = options.fresh ? SERVER_COLD : SERVER_WARM;
+  FOR_EACH (option, subject->config.options)
+    if (!str_in_list(*option, options_read_every_time)) kind = SERVER_COLD;
+  Server *server = &compiler->servers[kind];
+  Mailbox *mailbox = compiler->mailbox;
+  Error error;
+  if (!server->process && !start_server(compiler, arena, kind, &error))
+    return no_compilation(COMPILE_BROKEN, arena_strdup(arena, error.message));
+  if (!post_request(mailbox, arena, subject, options))
+    return no_compilation(COMPILE_REJECTED, "the program or its options are too long");
+  if (ftruncate(compiler->log_file, 0) || send(server->socket, "", 1, MSG_NOSIGNAL) != 1 || !await_server(server)) {
+    stop_server(server);
+    return no_compilation(COMPILE_BROKEN, "the compile server was killed");
+  }
+  return (Compilation){
+      .status = mailbox->status,
+      .signal = mailbox->signal,
+      .output = arena_strndup(arena, mailbox->output, mailbox->output_size),
+      .output_size = mailbox->output_size,
+      .log = file_read_descriptor(arena, compiler->log_file).data,
+      .dags = arena_strndup(arena, mailbox->dags, mailbox->dags_size),
+      .new_blocks = mailbox->new_blocks,
+  };
+}
+
+Compilation compiler_run(Compiler *compiler, Arena *arena, const Case *subject, CompileOptions options) {
+  if (options.seconds <= 0) options.seconds = COMPILE_DEFAULT_SECONDS;
+  Compilation compilation = no_compilation(COMPILE_REJECTED, "MIR needs an llc, and this LLVM has none");
+  // The C API cannot read MIR.
+  bool needs_llc = !compiler->install.library || subject->format == FORMAT_MIR;
+  if (!needs_llc) {
+    compilation = run_in_worker(compiler, arena, subject, options);
+    needs_llc = compilation.status == COMPILE_REJECTED && compiler->mailbox->needs_llc;
+  }
+  if (needs_llc && compiler->install.llc) compilation = llc_run(arena, compiler->install.llc, subject, options);
+  // LLVM only warns of an unknown GPU, and then compiles for no GPU at all.
+  if (strstr(compilation.log, "is not a recognized processor"))
+    return no_compilation(COMPILE_REJECTED, arena_printf(arena, "LLVM %s does not know the GPU '%s'",
+                                                         compiler->info.version, subject->config.cpu));
+  return compilation;
+}

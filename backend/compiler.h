@@ -1,0 +1,22 @@
+// One LLVM, ready to compile cases. Whatever LLVM does, the caller's process goes on.
+#pragma once
+
+#include "backend/compilation.h"
+
+typedef struct Compiler Compiler;
+
+typedef struct {
+  const char *path;    // of the library or of llc
+  const char *version; // such as "22.1.8"
+  int major;
+  const char *coverage_problem; // why there is no block coverage, or NULL
+  const char *dag_problem;      // why DAGs cannot be captured, or NULL
+} CompilerInfo;
+
+// `choice` is as for install_find. `coverage` is from coverage_create, or 0 for none.
+Compiler *compiler_open(const char *choice, int coverage, Error *error);
+void compiler_close(Compiler *compiler);
+
+const CompilerInfo *compiler_info(const Compiler *compiler);
+
+Compilation compiler_run(Compiler *compiler, Arena *arena, const Case *subject, CompileOptions options);

@@ -1,0 +1,83 @@
+#include "support/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static void reserve(Text *text, size_t more) {
+  if (text->length + more < text->capacity) return;
+  text->capacity = MAX((size_t)256, (text->length + more) * 2);
+  char *grown = arena_alloc(text->arena, text->capacity);
+  if (text->data) memcpy(grown, text->data, text->length);
+  text->data = grown;
+}
+
+void text_add_bytes(Text *text, const char *bytes, size_t length) {
+  reserve(text, length);
+  memcpy(text->data + text->length, bytes, length);
+  text->length += length;
+  text->data[text->length] = 0;
+}
+
+void text_add(Text *text, const char *string) { text_add_bytes(text, string, strlen(string)); }
+
+void text_vprintf(Text *text, const char *format, va_list arguments) {
+  va_list again;
+  va_copy(again, arguments);
+  reserve(text, 128);
+  size_t room = text->capacity - text->length;
+  size_t length = (size_t)vsnprintf(text->data + text->length, room, format, arguments);
+  if (length >= room) {
+    reserve(text, length);
+    vsnprintf(text->data + text->length, length + 1, format, again);
+  }
+  va_end(again);
+  text->length += length;
+}
+
+void text_printf(Text *text, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  text_vprintf(text, format, arguments);
+  va_end(arguments);
+}
+
+void text_add_shell_word(Text *text, const char *word) {
+  static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-+=_.,:/@";
+  if (*word && !word[strspn(word, plain)]) {
+    text_add(text, word);
+    return;
+  }
+  text_add(text, "'");
+  for (; *word; word++) {
+    if (*word == '\'')
+      text_add(text, "'\\''");
+    else
+      text_add_bytes(text, word, 1);
+  }
+  text_add(text, "'");
+}
+
+StringList text_split(Arena *arena, const char *string, const char *separators) {
+  StringList pieces = {0};
+  while (*(string += strspn(string, separators))) {
+    size_t length = strcspn(string, separators);
+    VEC_PUSH(arena, pieces, arena_strndup(arena, string, length));
+    string += length;
+  }
+  return pieces;
+}
+
+const char *text_join(Arena *arena, StringList pieces, const char *separator) {
+  Text joined = {.arena = arena};
+  FOR_EACH (piece, pieces) {
+    if (piece != pieces.at) text_add(&joined, separator);
+    text_add(&joined, *piece);
+  }
+  return text_string(&joined);
+}
+
+const char *text_hex(Arena *arena, u128 value) {
+  uint64_t high = (uint64_t)(value >> 64), low = (uint64_t)value;
+  return high ? arena_printf(arena, "0x%" PRIx64 "%016" PRIx64, high, low)
+              : arena_printf(arena, "0x%" PRIx64, low);
+}

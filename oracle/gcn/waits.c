@@ -1,0 +1,95 @@
+// Wait counters. The emulator finishes each memory instruction at once; this file tracks what the hardware
+// would still have outstanding, and notices a register that is touched too early.
+#include "oracle/gcn/wave.h"
+
+MemoryEvent *waits_issue(Wave *wave, unsigned counters, unsigned awaits) {
+  Arena *arena = wave->emulator->arena;
+  MemoryEvent *event = ARENA_NEW(arena, MemoryEvent, 1);
+  *event = (MemoryEvent){.statement = wave->current, .issued = (uint32_t)wave->trace.count, .awaits = awaits};
+  for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+    if (counters >> counter & 1) VEC_PUSH(arena, wave->scoreboard.queues[counter], event);
+  return event;
+}
+
+void waits_check(Wave *wave, const MemoryEvent *pending, OperandKind file, unsigned reg, const char *verb) {
+  MissingWait *first = &wave->emulator->missing_wait;
+  // An instruction has read its sources before it starts its own event.
+  if (!pending || pending->completed || pending->issued == wave->trace.count || first->user) return;
+  *first = (MissingWait){wave->current, pending->statement, register_name(wave->emulator->arena, file, reg), verb};
+}
+
+void waits_check_return(Wave *wave) {
+  for (unsigned reg = 0; reg < SCALAR_REGISTERS; reg++) waits_check(wave, wave->scoreboard.scalar[reg], OPERAND_SCALAR, reg, "returns");
+  for (unsigned reg = 0; reg < VECTOR_REGISTERS; reg++)
+    for (int half = 0; half < 2; half++) waits_check(wave, wave->scoreboard.vector[reg][half], OPERAND_VECTOR, reg, "returns");
+}
+
+// Waits until at most `allowed` events of a queue are outstanding.
+static void wait_for(Wave *wave, Counter counter, int64_t allowed) {
+  __typeof__(&wave->scoreboard.queues[0]) queue = &wave->scoreboard.queues[counter];
+  // Scalar loads return in any order, so only a count of zero says anything about one of them.
+  if (allowed < 0 || queue->count <= (uint64_t)allowed || (counter == COUNTER_SCALAR && allowed)) return;
+  size_t finished = queue->count - (size_t)allowed;
+  for (size_t i = 0; i < finished; i++) {
+    MemoryEvent *event = queue->at[i];
+    event->awaits &= ~(1u << counter);
+    // The export counter only says that a store has read its registers.
+    if (!event->completed && !(event->awaits & ~(1u << COUNTER_EXPORT))) event->completed = (uint32_t)wave->trace.count;
+  }
+  memmove((void *)queue->at, (const void *)(queue->at + finished), (size_t)allowed * sizeof(MemoryEvent *));
+  queue->count = (size_t)allowed;
+}
+
+// Before gfx12, LDS and scalar memory share one counter. Whatever the scalar loads do, the LDS accesses
+// that are left are no more than the count.
+static void wait_for_lgkm(Wave *wave, int64_t allowed) {
+  wait_for(wave, COUNTER_LDS, allowed);
+  wait_for(wave, COUNTER_SCALAR, allowed);
+}
+
+static void wait_by_modifiers(Wave *wave, const Instr *instr) {
+  wait_for(wave, COUNTER_LOAD, instr->modifiers.vmcnt);
+  wait_for(wave, COUNTER_EXPORT, instr->modifiers.expcnt);
+  wait_for_lgkm(wave, instr->modifiers.lgkmcnt);
+}
+
+static void wait_by_number(Wave *wave, const Instr *instr) {
+  if (instr->operands[0].kind != OPERAND_INTEGER || instr->operands[0].integer) return wave_unmodelled(wave, instr, "a packed count");
+  for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+    if (counter != COUNTER_STORE) wait_for(wave, counter, 0);
+}
+
+static int64_t last_operand(const Instr *instr) { return instr->operands[instr->operand_count - 1].integer; }
+
+static void wait_for_one(Wave *wave, const Instr *instr) {
+  if (instr->definition->detail < COUNTER_COUNT) wait_for(wave, instr->definition->detail, last_operand(instr));
+}
+
+static void wait_with_lds(Wave *wave, const Instr *instr) {
+  wait_for(wave, instr->definition->detail, last_operand(instr) >> 8 & 0x3f);
+  wait_for(wave, COUNTER_LDS, last_operand(instr) & 0x3f);
+}
+
+void waits_define_all(void) {
+  static const struct {
+    const char *name;
+    void (*execute)(Wave *, const Instr *);
+    Counter counter;
+    unsigned operands;
+  } rows[] = {
+      {"s_waitcnt", wait_by_modifiers, 0, 0},
+      {"s_waitcnt", wait_by_number, 0, 1},
+      {"s_waitcnt_vscnt", wait_for_one, COUNTER_STORE, 2},
+      {"s_waitcnt_vmcnt", wait_for_one, COUNTER_LOAD, 2},
+      {"s_wait_loadcnt", wait_for_one, COUNTER_LOAD, 1},
+      {"s_wait_storecnt", wait_for_one, COUNTER_STORE, 1},
+      {"s_wait_dscnt", wait_for_one, COUNTER_LDS, 1},
+      {"s_wait_kmcnt", wait_for_one, COUNTER_SCALAR, 1},
+      {"s_wait_expcnt", wait_for_one, COUNTER_EXPORT, 1},
+      {"s_wait_samplecnt", wait_for_one, COUNTER_COUNT, 1},
+      {"s_wait_bvhcnt", wait_for_one, COUNTER_COUNT, 1},
+      {"s_wait_loadcnt_dscnt", wait_with_lds, COUNTER_LOAD, 1},
+      {"s_wait_storecnt_dscnt", wait_with_lds, COUNTER_STORE, 1},
+  };
+  FOR_ARRAY (row, rows) isa_define((Definition){.name = row->name, .execute = row->execute, .detail = row->counter}, row->operands);
+}

@@ -11,18 +11,6 @@ const char *const selector_names[2] = {[SELECTOR_DAG] = "dag", [SELECTOR_GLOBAL]
 
 static const char seed_marker[] = "; gcnfuzz-seed: ";
 
-// Drops a byte-order mark and carriage returns, as editors on Windows leave them.
-static Bytes normalise_text(Arena *arena, Bytes contents) {
-  size_t start = str_after(contents.data, "\xef\xbb\xbf") ? 3 : 0;
-  Bytes clean = {arena_alloc(arena, contents.size + 1), 0};
-  for (size_t i = start; i < contents.size; i++)
-    if (contents.data[i] != '\r')
-      clean.data[clean.size++] = contents.data[i];
-    else if (contents.data[i + 1] != '\n')
-      clean.data[clean.size++] = '\n';
-  return clean;
-}
-
 static const char *quoted_after(Arena *arena, const char *text, const char *marker) {
   const char *found = strstr(text, marker);
   if (!found) return NULL;
@@ -41,10 +29,17 @@ bool case_parse(Arena *arena, Bytes contents, Case *parsed, Error *error) {
   if (parsed->format != FORMAT_BITCODE) {
     if (memchr(contents.data, 0, contents.size))
       return FAIL(error, "this is neither UTF-8 text nor bitcode: it holds zero bytes");
-    contents = normalise_text(arena, contents);
+    contents = file_normalise_text(arena, contents);
     if (!runline_apply(arena, contents.data, config, error)) return false;
     const char *seed = strstr(contents.data, seed_marker);
     if (seed) parsed->seed = strtoull(seed + strlen(seed_marker), NULL, 0);
+  }
+  if (parsed->format != FORMAT_MIR) {
+    // A test may look at one stage, but the oracles need the code at the end.
+    config_remove_option(arena, config, "stop-after");
+    config_remove_option(arena, config, "stop-before");
+  } else if (!config_option(config, "verify-machineinstrs")) {
+    config_add_option(arena, config, "-verify-machineinstrs");
   }
   parsed->text = contents.data;
   parsed->size = contents.size;
@@ -113,12 +108,27 @@ const char *config_command(Arena *arena, const Config *config) {
   return text_string(&command);
 }
 
+void config_add_option(Arena *arena, Config *config, const char *option) {
+  config->options.capacity = config->options.count;
+  VEC_PUSH(arena, config->options, option);
+}
+
+static const char *option_value(const char *option, const char *name) {
+  const char *rest = str_after(option + 1, name);
+  return !rest || (*rest && *rest != '=') ? NULL : rest + (*rest != 0);
+}
+
+void config_remove_option(Arena *arena, Config *config, const char *name) {
+  StringList kept = {0};
+  FOR_EACH (option, config->options)
+    if (!option_value(*option, name)) VEC_PUSH(arena, kept, *option);
+  config->options = kept;
+}
+
 const char *config_option(const Config *config, const char *name) {
   const char *value = NULL;
-  FOR_EACH (option, config->options) {
-    const char *rest = str_after(*option + 1, name);
-    if (rest && (!*rest || *rest == '=')) value = *rest ? rest + 1 : rest;
-  }
+  FOR_EACH (option, config->options)
+    if (option_value(*option, name)) value = option_value(*option, name);
   return value;
 }
 
@@ -140,4 +150,11 @@ TargetOs config_os(const Config *config) {
   for (TargetOs os = OS_HSA; system && os <= OS_MESA; os++)
     if (str_after(system + 1, names[os])) return os;
   return OS_NONE;
+}
+
+void config_adopt_listing(Arena *arena, Config *config, const char *listing) {
+  static const char marker[] = ".amdgcn_target \"";
+  const char *target = strstr(listing, marker), *cpu = target ? strstr(target, "-gfx") : NULL;
+  if (cpu && cpu < strchrnul(target, '\n')) config_set_cpu(arena, config, arena_strndup(arena, cpu + 1, strcspn(cpu + 1, "\"\n")));
+  if (strstr(listing, ".amdhsa_wavefront_size32 0") && !config_feature(config->features, "wavefrontsize64")) config_set_cpu(arena, config, arena_printf(arena, "%s:wavefrontsize64+", config->cpu));
 }

@@ -36,9 +36,16 @@ const char *case_serialize(Arena *arena, const Case *subject);
 // Sets the GPU from a name or a target id such as "gfx90a:xnack+".
 void config_set_cpu(Arena *arena, Config *config, const char *target_id);
 
+// Takes the GPU and the wave size from a listing that names them.
+void config_adopt_listing(Arena *arena, Config *config, const char *listing);
+
 // llc's arguments for a configuration, and the same as a command for a shell.
 StringList config_arguments(Arena *arena, const Config *config);
 const char *config_command(Arena *arena, const Config *config);
+
+// These leave the list that other copies of the configuration share as it is.
+void config_add_option(Arena *arena, Config *config, const char *option);
+void config_remove_option(Arena *arena, Config *config, const char *name);
 
 // The text after "=" of an option such as "verify-machineinstrs": "" when it has none, NULL when it is absent.
 const char *config_option(const Config *config, const char *name);

@@ -23,7 +23,7 @@ const Generation gpu_generations[GENERATION_COUNT] = {
 };
 
 // clang-format off
-static const Gpu gpus[] = {
+const Gpu gpu_table[] = {
     {"gfx600", GFX6, 0},     {"gfx601", GFX6, 0},     {"gfx602", GFX6, 12},    {"tahiti", GFX6, 0},
     {"pitcairn", GFX6, 0},   {"verde", GFX6, 0},      {"oland", GFX6, 0},      {"hainan", GFX6, 0},
     {"generic", GFX6, 0},
@@ -50,8 +50,15 @@ static const Gpu gpus[] = {
 };
 // clang-format on
 
+const size_t gpu_count = COUNT_OF(gpu_table);
+
 const Gpu *gpu_find(const char *name) {
-  FOR_ARRAY (gpu, gpus)
+  FOR_ARRAY (gpu, gpu_table)
     if (strcasecmp(gpu->name, name) == 0) return gpu;
   return NULL;
+}
+
+bool gpu_is_in_release(const Gpu *gpu, int release) {
+  // LLVM 21 dropped the prototypes of gfx942.
+  return gpu->since <= release && !(release >= 21 && str_in_list(gpu->name, "gfx940 gfx941"));
 }

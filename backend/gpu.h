@@ -37,4 +37,10 @@ extern const Generation gpu_generations[GENERATION_COUNT];
 // Takes a gfx name or a marketing name, in either case. NULL when the GPU is not modelled.
 const Gpu *gpu_find(const char *name);
 
+bool gpu_is_in_release(const Gpu *gpu, int release);
+
+// The table of GPUs. Fuzz inputs hold positions in it, so new rows go at its end.
+extern const Gpu gpu_table[];
+extern const size_t gpu_count;
+
 static inline const Generation *gpu_generation(const Gpu *gpu) { return &gpu_generations[gpu->generation]; }

@@ -65,6 +65,13 @@ static bool find_release(Arena *arena, int major, Install *install) {
   return settle(install);
 }
 
+StringList install_list(Arena *arena) {
+  StringList majors = {0};
+  for (int major = NEWEST_RELEASE_TRIED; major >= OLDEST_RELEASE; major--)
+    if (find_release(arena, major, &(Install){0})) VEC_PUSH(arena, majors, arena_printf(arena, "%d", major));
+  return majors;
+}
+
 bool install_find(Arena *arena, const char *choice, Install *install, Error *error) {
   if (!choice) {
     for (int major = NEWEST_RELEASE_TRIED; major >= OLDEST_RELEASE; major--)

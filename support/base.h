@@ -39,6 +39,13 @@ static inline bool str_in_list(const char *word, const char *list) {
   return false;
 }
 
+// The position of `word` among `words`, or -1.
+static inline int str_index(const char *word, const char *const *words, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (str_equal(word, words[i])) return (int)i;
+  return -1;
+}
+
 static inline uint64_t align_up(uint64_t value, uint64_t alignment) {
   return (value + alignment - 1) / alignment * alignment;
 }

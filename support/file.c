@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -79,7 +80,7 @@ StringList file_list(Arena *arena, const char *folder) {
   for (int i = 0; i < count; i++) {
     const char *path = arena_printf(arena, "%s/%s", folder, entries[i]->d_name);
     struct stat status;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) VEC_PUSH(arena, paths, path);
+    if (*entries[i]->d_name != '.' && stat(path, &status) == 0 && S_ISREG(status.st_mode)) VEC_PUSH(arena, paths, path);
     free(entries[i]);
   }
   if (count >= 0) free((void *)entries);
@@ -90,3 +91,54 @@ const char *file_absolute(Arena *arena, const char *path) {
   char folder[PATH_MAX];
   return *path == '/' || !getcwd(folder, sizeof folder) ? path : arena_printf(arena, "%s/%s", folder, path);
 }
+
+Bytes file_normalise_text(Arena *arena, Bytes contents) {
+  size_t start = str_after(contents.data, "\xef\xbb\xbf") ? 3 : 0;
+  Bytes clean = {arena_alloc(arena, contents.size + 1), 0};
+  for (size_t i = start; i < contents.size; i++)
+    if (contents.data[i] != '\r')
+      clean.data[clean.size++] = contents.data[i];
+    else if (contents.data[i + 1] != '\n')
+      clean.data[clean.size++] = '\n';
+  return clean;
+}
+
+bool file_replace(const char *path, const void *data, size_t size, Error *error) {
+  char temporary[PATH_MAX];
+  const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+  snprintf(temporary, sizeof temporary, "%.*s.%s.%d", (int)(name - path), path, name, getpid());
+  if (file_write(temporary, data, size, error) && !rename(temporary, path)) return true;
+  error_set(error, "cannot write %s: %s", path, strerror(errno));
+  unlink(temporary);
+  return false;
+}
+
+static void add_tree(Arena *arena, const char *folder, const char *suffixes, StringList *paths) {
+  struct dirent **entries;
+  int count = scandir(folder, &entries, NULL, alphasort);
+  for (int i = 0; i < count; i++) {
+    const char *name = entries[i]->d_name, *suffix = strrchr(name, '.'), *path = arena_printf(arena, "%s%s%s", folder, str_ends_with(folder, "/") ? "" : "/", name);
+    struct stat status;
+    // A link to a folder is not followed, so a cycle cannot trap us.
+    if (*name != '.' && lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
+      add_tree(arena, path, suffixes, paths);
+    else if (*name != '.' && suffix && str_in_list(suffix, suffixes))
+      VEC_PUSH(arena, *paths, path);
+    free(entries[i]);
+  }
+  if (count >= 0) free((void *)entries);
+}
+
+StringList file_list_tree(Arena *arena, const char *folder, const char *suffixes) {
+  StringList paths = {0};
+  add_tree(arena, folder, suffixes, &paths);
+  return paths;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+  (void)status, (void)type, (void)place;
+  remove(path);
+  return 0;
+}
+
+void file_remove_tree(const char *path) { nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS); }

@@ -17,13 +17,24 @@ bool file_read(Arena *arena, const char *path, Bytes *contents, Error *error);
 // Reads a descriptor from its start, such as the memory file that took a child's output.
 Bytes file_read_descriptor(Arena *arena, int descriptor);
 
+// Drops a byte-order mark and carriage returns, as editors on Windows leave them.
+Bytes file_normalise_text(Arena *arena, Bytes contents);
+
 bool file_write(const char *path, const void *data, size_t size, Error *error);
+
+// Writes so that a reader, or a kill, never leaves a part of the file in sight.
+bool file_replace(const char *path, const void *data, size_t size, Error *error);
+
+void file_remove_tree(const char *path);
 bool file_make_folders(const char *path, Error *error);
 bool file_is_folder(const char *path);
 bool file_exists(const char *path);
 
-// The paths of the regular files directly in `folder`, sorted.
+// The paths of the regular files directly in `folder`, sorted, without hidden ones.
 StringList file_list(Arena *arena, const char *folder);
+
+// The same at any depth, for the names that end in one of the space-separated `suffixes`.
+StringList file_list_tree(Arena *arena, const char *folder, const char *suffixes);
 
 // `path` made absolute, for a child that runs elsewhere or later.
 const char *file_absolute(Arena *arena, const char *path);

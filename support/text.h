@@ -25,5 +25,8 @@ static inline const char *text_string(const Text *text) { return text->data ? te
 StringList text_split(Arena *arena, const char *string, const char *separators);
 const char *text_join(Arena *arena, StringList pieces, const char *separator);
 
+// The candidate that a mistyped word is most like.
+const char *text_nearest(const char *word, StringList candidates);
+
 // "0x" and the hexadecimal digits of `value`.
 const char *text_hex(Arena *arena, u128 value);

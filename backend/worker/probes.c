@@ -79,7 +79,7 @@ static void count_block(size_t offset) {
 }
 
 static bool map_coverage(int file, Error *problem) {
-  size_t text_offset = COVERAGE_HEADER_SIZE + align_up(library.text_size / 8, COVERAGE_HEADER_SIZE);
+  size_t text_offset = coverage_text_offset(library.text_size);
   CoverageHeader *header = mmap(NULL, text_offset, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   if (header == MAP_FAILED) return FAIL(problem, "the map cannot be shared: %s", strerror(errno));
   bool is_first = !header->text_size;

@@ -28,7 +28,7 @@ static Page *add_page(Memory *memory, uint64_t start) {
   page->start = start;
   const Page *below = memory->below ? memory_find_page(memory->below, start) : NULL;
   Rng junk = {hash_pair(memory->junk_seed, start)};
-  for (size_t at = 0; at < PAGE_BYTES && !below; at += sizeof(uint64_t))
+  for (size_t at = 0; at < PAGE_BYTES && !below && memory->junk_seed; at += sizeof(uint64_t))
     memcpy(page->data + at, &(uint64_t){rng_next(&junk)}, sizeof(uint64_t));
   if (below) memcpy(page->data, below->data, PAGE_BYTES);
   VEC_PUSH(memory->arena, memory->pages, page);

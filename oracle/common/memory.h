@@ -51,7 +51,7 @@ typedef struct {
 typedef struct Memory {
   Arena *arena;
   const struct Memory *below; // shows through wherever this memory has not been written; may be NULL
-  uint64_t junk_seed;         // decides what bytes hold that nobody has set
+  uint64_t junk_seed;         // decides what bytes hold that nobody has set; 0 means zero
   VEC(Page *) pages;
   Page **table, *recent;
   size_t table_size;

@@ -5,7 +5,14 @@
 
 static void do_nothing(Wave *wave, const Instr *instr) { (void)wave, (void)instr; }
 static void end_program(Wave *wave, const Instr *instr) { (void)instr, wave->state = WAVE_ENDED; }
-static void barrier(Wave *wave, const Instr *instr) { (void)instr, wave->state = WAVE_AT_BARRIER; }
+
+static void barrier(Wave *wave, const Instr *instr) {
+  (void)instr;
+  MemoryEvent *event = waits_issue(wave, 0, 0);
+  event->completed = event->issued;
+  memory_ops_record_for_wave(wave, event);
+  wave->state = WAVE_AT_BARRIER;
+}
 
 static void send_message(Wave *wave, const Instr *instr) {
   if (!strstr(instr->operands[0].text, "MSG_DEALLOC_VGPRS")) wave_unmodelled(wave, instr, "this message");

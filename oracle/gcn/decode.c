@@ -94,21 +94,15 @@ static int64_t modifier_value(const char *text, unsigned bits) {
   return packed;
 }
 
-static int index_in(const char *word, const char *const *words, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (str_equal(word, words[i])) return (int)i;
-  return -1;
-}
-
 static bool decode_choice(Instr *instr, const char *name, const char *value, Part *selects) {
   static const char *const parts[] = {"DWORD", "BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1"};
   static const char *const targets[] = {"dst_sel", "src0_sel", "src1_sel"};
   static const char *const unused[] = {"UNUSED_PAD", "UNUSED_SEXT", "UNUSED_PRESERVE"};
   static const char *const scopes[] = {"SCOPE_CU", "SCOPE_SE", "SCOPE_DEV", "SCOPE_SYS"};
-  int target = index_in(name, targets, COUNT_OF(targets)), choice = -1;
-  if (target >= 0 && (choice = index_in(value, parts, COUNT_OF(parts))) >= 0) selects[target] = (Part)choice;
-  if (str_equal(name, "dst_unused") && (choice = index_in(value, unused, COUNT_OF(unused))) >= 0) instr->modifiers.unused = (UnusedBits)choice;
-  if (str_equal(name, "scope") && (choice = index_in(value, scopes, COUNT_OF(scopes))) >= 0) instr->modifiers.scope = (CacheScope)choice;
+  int target = str_index(name, targets, COUNT_OF(targets)), choice = -1;
+  if (target >= 0 && (choice = str_index(value, parts, COUNT_OF(parts))) >= 0) selects[target] = (Part)choice;
+  if (str_equal(name, "dst_unused") && (choice = str_index(value, unused, COUNT_OF(unused))) >= 0) instr->modifiers.unused = (UnusedBits)choice;
+  if (str_equal(name, "scope") && (choice = str_index(value, scopes, COUNT_OF(scopes))) >= 0) instr->modifiers.scope = (CacheScope)choice;
   return choice >= 0;
 }
 
@@ -140,7 +134,7 @@ static bool decode_modifier(Arena *arena, Instr *instr, const char *word, Part *
     *(int64_t *)((char *)modifiers + number->offset) = modifier_value(value, 1);
     return !isalpha((unsigned char)*value);
   }
-  int flag = index_in(name, flags, COUNT_OF(flags));
+  int flag = str_index(name, flags, COUNT_OF(flags));
   if (flag >= 0) {
     // For historical reasons "bound_ctrl:0" also means that it is on.
     if (!str_equal(word, "fi:0")) modifiers->flags |= 1u << flag;

@@ -171,6 +171,8 @@ void wave_jump(Wave *wave, uint64_t address) {
   if (address == RETURN_ADDRESS) {
     waits_check_return(wave);
     wave->state = WAVE_RETURNED;
+  } else if (!address && wave->emulator->is_bare) {
+    wave->state = WAVE_RETURNED;
   } else if (!(wave->next = listing_at(wave->emulator->listing, address))) {
     wave_stop(wave, EMULATOR_BAD_JUMP, "it jumps to an address that holds no code");
   }
@@ -197,6 +199,8 @@ void emulator_prepare(Emulator *emulator, Statement *entry) {
 static void step(Wave *wave) {
   Emulator *emulator = wave->emulator;
   Statement *statement = wave->next++;
+  if (!statement->text && emulator->is_bare) return (void)(wave->state = WAVE_ENDED);
+  if (!statement->text && emulator->returns_at_end) return wave_jump(wave, RETURN_ADDRESS);
   if (!statement->text) return wave_stop(wave, EMULATOR_BAD_JUMP, "it runs past the end of the function");
   wave->current = statement;
   if (!emulator->fuel-- || wave->trace.count >= MAX_WAVE_STEPS) return wave_stop(wave, EMULATOR_OUT_OF_FUEL, "the machine code ran out of fuel");

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
   const MemoryEvent *event;
   uint64_t location;
-  uint32_t size; // 0 for a cache instruction
+  uint32_t size; // 0 for a cache instruction or a barrier
 } GcnAccess;
 
 typedef VEC(GcnAccess) GcnAccessList;
@@ -86,6 +86,8 @@ typedef struct Emulator {
   uint64_t junk_seed; // what registers start as; 0 means zero
   uint64_t fuel;
   int rounding_bias;  // an approximate result is the neighbour below (-1), the nearest (0) or the one above (1)
+  bool returns_at_end; // as a shader does, whose results go to an epilog that is appended later
+  bool is_bare; // no convention holds: the code may just end, or return to address 0, with loads outstanding
   void (*after_step)(const Wave *wave);
 
   Wave *waves;

@@ -18,7 +18,7 @@ typedef struct {
   const char *resource_register;  // COMPUTE_PGM_RSRC2 from .AMDGPU.config, as expression text, or NULL
 } Descriptor;
 
-typedef struct {
+typedef struct Listing {
   Arena *arena;
   VEC(Statement) statements;
   Map labels;      // name -> index of the next statement, plus one

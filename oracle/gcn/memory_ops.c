@@ -20,6 +20,10 @@ static void record(Wave *wave, MemoryEvent *event, uint64_t lane, uint64_t locat
   if (wave->emulator->dispatch->watched >> lane & 1) VEC_PUSH(wave->emulator->arena, wave->accesses[lane], (GcnAccess){event, location, size});
 }
 
+void memory_ops_record_for_wave(Wave *wave, MemoryEvent *event) {
+  FOR_LANES (lane, wave->emulator->dispatch->watched & mask64(wave->size)) record(wave, event, lane, 0, 0);
+}
+
 static void read_resource(Wave *wave, const Operand *operand, uint32_t words[4]) {
   for (unsigned i = 0; i < 4; i++) words[i] = (uint32_t)wave_read_scalar(wave, &(Operand){.kind = operand->kind, .reg = operand->reg + i, .text = ""}, TYPE_U32);
 }
@@ -221,8 +225,7 @@ static void control_cache(Wave *wave, const Instr *instr) {
   const MemoryForm *form = form_of(instr);
   bool counts_as_store = form->action == ACTION_WRITE_BACK && wave_major(wave) >= 10;
   unsigned counter = 1u << (form->path == MEMORY_SCALAR ? COUNTER_SCALAR : counts_as_store ? COUNTER_STORE : COUNTER_LOAD);
-  MemoryEvent *event = waits_issue(wave, counter, counter);
-  FOR_LANES (lane, wave->emulator->dispatch->watched & mask64(wave->size)) record(wave, event, lane, 0, 0);
+  memory_ops_record_for_wave(wave, waits_issue(wave, counter, counter));
 }
 
 // ---- Names --------------------------------------------------------------------------------------------

@@ -36,6 +36,11 @@ void alu_execute_vector(Wave *wave, const Instr *instr);
 // Moves `values` between lanes as the DPP modifiers say. Returns the lanes that are to be written.
 uint64_t lanes_apply_dpp(const Wave *wave, const Modifiers *modifiers, uint64_t *values);
 
+// ---- memory_ops.c ----
+
+// Adds an event that has no address to the accesses of every watched lane.
+void memory_ops_record_for_wave(Wave *wave, MemoryEvent *event);
+
 // ---- waits.c ----
 
 // Starts an event on the queues of `counters`; those of `awaits` are the ones that can prove it complete.

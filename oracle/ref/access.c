@@ -5,7 +5,6 @@
 
 enum {
   PLACED_START = 1 << 24, // above every real local or private address
-  DYNAMIC_LOCAL_SIZE = 4096,
   MAX_ACCESS = 1 << 16,
   RUNTIME_OBJECT_SIZE = 4096,
 };
@@ -42,7 +41,7 @@ static void add_variable(Machine *machine, const IrGlobal *global) {
   bool is_local = global->space == SPACE_LOCAL;
   uint64_t address = (uint64_t)global->address.bits, size = global->is_modelled ? global->type->size : 0;
   // A variable of no size stands for an array whose size is settled elsewhere.
-  if (!size) size = is_local ? DYNAMIC_LOCAL_SIZE : 1u << 30;
+  if (!size) size = is_local ? REF_DYNAMIC_LOCAL_SIZE : 1u << 30;
   access_add_object(machine, (RefObject){.name = arena_printf(machine->arena, "@%s", global->name),
                                          .space = is_local ? SPACE_LOCAL : SPACE_GLOBAL,
                                          .start = address, .size = size, .origin = address, .thread = ANY_THREAD,
@@ -78,7 +77,7 @@ void access_add_globals(Machine *machine) {
   };
   FOR_ARRAY (row, runtime)
     access_add_object(machine, (RefObject){row->name, SPACE_GLOBAL, row->address, RUNTIME_OBJECT_SIZE - 1, row->address,
-                                           ANY_THREAD, true, false, row->is_unmodelled});
+                                           ANY_THREAD, true, false, row->is_unmodelled, false});
 }
 
 Cell access_allocate(Machine *machine, Thread *thread, uint64_t size, uint64_t alignment) {
@@ -86,7 +85,7 @@ Cell access_allocate(Machine *machine, Thread *thread, uint64_t size, uint64_t a
   uint64_t start = align_up(PLACED_START + thread->stack_top, MAX(alignment, 1u));
   if (size > MAX_STACK || start > INT32_MAX) return machine_stop(machine, REF_UNDEFINED, "a stack overflow"), cell_unknown();
   thread->stack_top = (uint32_t)(start + size + 1 - PLACED_START);
-  uint32_t object = access_add_object(machine, (RefObject){"an alloca", SPACE_PRIVATE, start, size, start, thread->id, false, true, false});
+  uint32_t object = access_add_object(machine, (RefObject){"an alloca", SPACE_PRIVATE, start, size, start, thread->id, false, true, false, false});
   return (Cell){start, CELL_PLACED, object};
 }
 
@@ -147,7 +146,8 @@ static const RefObject *admit(Machine *machine, const Access *access, uint64_t s
   access->thread->has_released = false;
   if (dispatch_watches(&machine->setup->dispatch, access->thread->id))
     VEC_PUSH(machine->arena, run->threads[access->thread->id].accesses,
-             (RefAccess){access->instr, *location, (uint32_t)size, kind, access->space, pointer.state == CELL_PLACED});
+             (RefAccess){access->instr, *location, (uint32_t)size, kind, access->space, pointer.state == CELL_PLACED,
+                         is_constant || object->is_noalias || access->instr->attributes.flags & IR_INVARIANT});
   return object;
 }
 
@@ -161,7 +161,7 @@ typedef union {
     uint32_t writer : 11, reader : 11, epoch : 10;
   };
   uint32_t note;
-} History;
+} Touches;
 
 typedef struct {
   uint8_t *data, *tag;
@@ -174,10 +174,16 @@ static ByteRef byte_at(Memory *memory, uint64_t location) {
   return (ByteRef){&page->data[at], &page->tag[at], &page->note[at]};
 }
 
-static History history_of(const Machine *machine, ByteRef byte) {
-  History history = {.note = *byte.note};
+static Touches touches_of(const Machine *machine, ByteRef byte) {
+  Touches touches = {.note = *byte.note};
   unsigned epoch = MIN(machine->epoch, (unsigned)LAST_EPOCH);
-  return history.epoch == epoch ? history : (History){.epoch = epoch};
+  return touches.epoch == epoch ? touches : (Touches){.epoch = epoch};
+}
+
+unsigned ref_writer(const RefRun *run, uint64_t location) {
+  const Page *page = memory_find_page(&run->memory, location);
+  Touches touches = {.note = page ? page->note[location % PAGE_BYTES] : 0};
+  return touches.writer == NOBODY || touches.writer == SEVERAL ? 0 : touches.writer - 1;
 }
 
 static bool is_other(unsigned who, const Thread *thread) { return who != NOBODY && who != thread->id + 1; }
@@ -222,10 +228,10 @@ static bool read_bytes(Machine *machine, const Access *access, uint64_t location
   bool is_invariant = access->instr->attributes.flags & IR_INVARIANT || access->space == SPACE_CONSTANT;
   for (uint64_t i = 0; i < size; i++) {
     ByteRef byte = byte_at(&machine->run->memory, location + i);
-    History history = history_of(machine, byte);
-    if (is_other(history.writer, access->thread)) return race(machine);
-    history.reader = joined(history.reader, access->thread);
-    *byte.note = history.note;
+    Touches touches = touches_of(machine, byte);
+    if (is_other(touches.writer, access->thread)) return race(machine);
+    touches.reader = joined(touches.reader, access->thread);
+    *byte.note = touches.note;
     into.data[i] = *byte.data;
     into.tags[i] = *byte.tag & ~BYTE_INVARIANT;
     if (is_invariant && into.tags[i] != BYTE_INPUT) return machine_stop(machine, REF_UNDEFINED, "invariant memory changes");
@@ -239,13 +245,13 @@ static bool read_bytes(Machine *machine, const Access *access, uint64_t location
 static bool write_bytes(Machine *machine, const Thread *thread, uint64_t location, uint64_t size, ByteString from) {
   for (uint64_t i = 0; i < size; i++) {
     ByteRef byte = byte_at(&machine->run->memory, location + i);
-    History history = history_of(machine, byte);
-    if (is_other(history.reader, thread)) return race(machine);
+    Touches touches = touches_of(machine, byte);
+    if (is_other(touches.reader, thread)) return race(machine);
     if (*byte.tag & BYTE_INVARIANT) return machine_stop(machine, REF_UNDEFINED, "invariant memory changes");
     // Threads that store the same value agree, whichever comes last.
-    bool disagrees = is_other(history.writer, thread) && (*byte.tag != from.tags[i] || *byte.data != from.data[i]);
-    history.writer = joined(history.writer, thread);
-    *byte.note = history.note;
+    bool disagrees = is_other(touches.writer, thread) && (*byte.tag != from.tags[i] || *byte.data != from.data[i]);
+    touches.writer = joined(touches.writer, thread);
+    *byte.note = touches.note;
     *byte.data = from.data[i];
     *byte.tag = disagrees ? BYTE_UNKNOWN : from.tags[i];
   }
@@ -342,17 +348,17 @@ static bool combine(Machine *machine, const Access *access, uint64_t location, c
   uint64_t old = 0;
   for (uint64_t i = 0; i < type->store_size; i++) {
     ByteRef byte = byte_at(&machine->run->memory, location + i);
-    History history = history_of(machine, byte);
-    bool is_settled = history.writer == NOBODY && (*byte.tag == BYTE_INPUT || *byte.tag == BYTE_WRITTEN);
-    if (history.reader != NOBODY || !(is_settled || *byte.tag == BYTE_COMBINED + operation)) return false;
+    Touches touches = touches_of(machine, byte);
+    bool is_settled = touches.writer == NOBODY && (*byte.tag == BYTE_INPUT || *byte.tag == BYTE_WRITTEN);
+    if (touches.reader != NOBODY || !(is_settled || *byte.tag == BYTE_COMBINED + operation)) return false;
     old |= (uint64_t)*byte.data << 8 * i;
   }
   uint64_t updated = atomic_apply(operation, type->bits, old, (uint64_t)operand.bits, 0);
   for (uint64_t i = 0; i < type->store_size; i++) {
     ByteRef byte = byte_at(&machine->run->memory, location + i);
-    History history = history_of(machine, byte);
-    history.writer = joined(history.writer, access->thread);
-    *byte.note = history.note;
+    Touches touches = touches_of(machine, byte);
+    touches.writer = joined(touches.writer, access->thread);
+    *byte.note = touches.note;
     *byte.data = (uint8_t)(updated >> 8 * i);
     *byte.tag = BYTE_COMBINED + operation;
   }

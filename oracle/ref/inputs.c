@@ -144,7 +144,7 @@ static Cell pointer_argument(Machine *machine, const IrParameter *parameter, Add
   if (setup->addresses && setup->addresses[index] && attributes->pointee) {
     uint64_t address = setup->addresses[index];
     bool is_private = space == SPACE_PRIVATE;
-    RefObject object = {name, is_private ? space : SPACE_GLOBAL, address, attributes->pointee->size, address, ANY_THREAD, !is_private, false, false};
+    RefObject object = {name, is_private ? space : SPACE_GLOBAL, address, attributes->pointee->size, address, ANY_THREAD, !is_private, false, false, false};
     return (Cell){address, CELL_DEFINED, access_add_object(machine, object)};
   }
   // A flat pointer may name any memory, except that a kernel's arguments are known to name global memory.
@@ -156,14 +156,9 @@ static Cell pointer_argument(Machine *machine, const IrParameter *parameter, Add
   bool shares = may_alias && shareable[space].bits && !rng_one_in(&machine->rng, 3);
   Cell pointer = shares ? shareable[space] : new_buffer(machine, space, name);
   if (may_alias) shareable[space] = pointer;
+  machine->run->objects.at[pointer.object].is_noalias = attributes->flags & IR_NOALIAS || setup->module->restricts_aliasing;
   if (is_flat) pointer.bits |= space == SPACE_LOCAL ? LOCAL_APERTURE : space == SPACE_PRIVATE ? PRIVATE_APERTURE : 0;
   return pointer;
-}
-
-static bool uses_buffers(const IrModule *module) {
-  FOR_EACH (global, module->globals)
-    if (str_after((*global)->name, "llvm.amdgcn.raw.buffer.")) return true;
-  return false;
 }
 
 // Fills in one scalar of a parameter, for every thread.
@@ -206,7 +201,7 @@ void inputs_invent_arguments(Machine *machine) {
     machine->run->threads[thread].arguments = ARENA_NEW(machine->arena, Cell, cells);
   Cell shareable[SPACE_CONSTANT_32 + 1] = {0};
   FOR_EACH (parameter, function->parameters) {
-    if (str_equal(parameter->value.type->name, "<4 x i32>") && uses_buffers(machine->setup->module))
+    if (str_equal(parameter->value.type->name, "<4 x i32>") && ir_declares(machine->setup->module, "llvm.amdgcn.raw.buffer."))
       invent_resource_words(machine, parameter);
     else
       for (uint64_t leaf = 0; leaf < parameter->value.type->cells; leaf++) invent_leaf(machine, parameter, leaf, shareable);

@@ -154,6 +154,7 @@ static void run_intrinsic(Machine *machine, Thread *thread, const IrInstr *instr
 
 static void call_intrinsic(Machine *machine, Thread *thread, const IrInstr *instr) {
   thread->is_waiting = instr->intrinsic->waits != WAITS_FOR_NOBODY;
+  if (instr->intrinsic->waits == WAITS_FOR_GROUP) access_fence(machine, thread, instr);
   if (!thread->is_waiting) run_intrinsic(machine, thread, instr, 0);
 }
 

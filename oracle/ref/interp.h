@@ -10,7 +10,7 @@
 enum { REF_STACK_START = 0x2000 };
 
 // Local memory from here up is handed out to pointer arguments.
-enum { REF_LOCAL_BUFFERS_START = 0x4000, REF_LOCAL_END = 0x10000 };
+enum { REF_LOCAL_BUFFERS_START = 0x4000, REF_LOCAL_END = 0x10000, REF_DYNAMIC_LOCAL_SIZE = 4096 };
 
 typedef enum {
   DATA_BOUNDARY, // leans on the edges of each type, and on the program's own constants
@@ -51,6 +51,7 @@ enum {
   BYTE_INVARIANT = 128, // a flag: it was loaded with a promise that it never changes
 };
 
+// A barrier is recorded as a fence too.
 typedef enum { ACCESS_FENCE = 0, ACCESS_READS = 1, ACCESS_WRITES = 2, ACCESS_UPDATES = 3 } AccessKind;
 
 typedef struct {
@@ -60,6 +61,7 @@ typedef struct {
   AccessKind kind;
   AddressSpace declared; // the pointer's address space, which may be flat
   bool is_placed;        // so the machine code uses another location
+  bool is_unshared;      // the memory is constant, or a noalias argument's, so no other thread writes it
 } RefAccess;
 
 typedef struct {
@@ -83,6 +85,9 @@ RefRun *ref_run(Arena *arena, const RefSetup *setup);
 
 // A location as a person would name it, such as "%out + 12".
 const char *ref_describe_location(Arena *arena, const RefRun *run, uint64_t location);
+
+// A thread that stored to a location.
+unsigned ref_writer(const RefRun *run, uint64_t location);
 
 // Whether a location belongs to an object that the compiler places.
 bool ref_is_placed(uint64_t location);

@@ -188,6 +188,12 @@ typedef struct {
 // `text` should have passed LLVM's verifier. What the parser does not understand becomes OP_UNSUPPORTED.
 const IrModule *ir_parse(Arena *arena, const char *text);
 
+// Visits each instruction of a function. `break` leaves only the block.
+#define FOR_INSTRS(instr, function) FOR_EACH (block_##instr, (function)->blocks) FOR_EACH (instr, (*block_##instr)->instrs)
+
+// Whether the module declares a function whose name starts with `prefix`.
+bool ir_declares(const IrModule *module, const char *prefix);
+
 // The value of a string attribute such as "target-features", or NULL.
 const char *ir_function_attribute(Arena *arena, const IrFunction *function, const char *name);
 

@@ -16,6 +16,7 @@ typedef struct RefObject {
   bool is_constant;
   bool is_uninitialised; // as opposed to input
   bool is_unmodelled;
+  bool is_noalias;
 } RefObject;
 
 typedef struct Frame {

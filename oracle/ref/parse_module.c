@@ -20,6 +20,12 @@ const char *ir_function_attribute(Arena *arena, const IrFunction *function, cons
   return NULL;
 }
 
+bool ir_declares(const IrModule *module, const char *prefix) {
+  FOR_EACH (global, module->globals)
+    if (str_after((*global)->name, prefix)) return true;
+  return false;
+}
+
 static IrGlobal *declare_global(Parser *parser, IrSpan name, const char *start) {
   name = span_bare_name(name);
   IrGlobal *global = ARENA_NEW(parser->arena, IrGlobal, 1);

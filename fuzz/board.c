@@ -1,0 +1,55 @@
+#include "fuzz/board.h"
+
+#include "support/text.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static Board *map_board(int descriptor) {
+  void *board = mmap(NULL, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+  return board == MAP_FAILED ? NULL : board;
+}
+
+Board *board_create(int *descriptor, Error *error) {
+  *descriptor = memfd_create("gcnfuzz-board", MFD_CLOEXEC);
+  Board *board = *descriptor < 0 || ftruncate(*descriptor, sizeof(Board)) ? NULL : map_board(*descriptor);
+  if (!board) error_set(error, "cannot share memory between the jobs: %s", strerror(errno));
+  return board;
+}
+
+Board *board_inherit(void) {
+  const char *number = getenv(BOARD_VARIABLE);
+  return number ? map_board((int)strtol(number, NULL, 10)) : NULL;
+}
+
+Scope board_scope(Arena *arena, const Settings *settings) { return (Scope){settings->release, text_split(arena, settings->cpus, ","), settings->levels, settings->selectors}; }
+
+// Finds `hash` in a table of cells that lie `stride` bytes apart, or claims a free cell for it.
+static long find_or_claim(void *table, size_t stride, size_t count, uint64_t hash, bool claims) {
+  enum { MAX_PROBES = 128 };
+  hash = hash ? hash : 1;
+  for (size_t probe = 0; probe < MAX_PROBES; probe++) {
+    size_t slot = (hash_mix(hash) + probe) % count;
+    atomic_uint_least64_t *cell = (atomic_uint_least64_t *)((char *)table + slot * stride);
+    uint64_t held = *cell;
+    if (!held && !claims) return -1;
+    if ((!held && atomic_compare_exchange_strong(cell, &held, hash)) || held == hash) return (long)slot;
+  }
+  return -1;
+}
+
+void board_count_reason(Board *board, const char *reason) {
+  long slot = find_or_claim(board->reasons, sizeof(ReasonTally), REASON_SLOTS, hash_string(reason), true);
+  board->inconclusive++;
+  if (slot >= 0 && !board->reasons[slot].count++) snprintf(board->reasons[slot].text, sizeof board->reasons[slot].text, "%.*s", (int)strcspn(reason, "\n"), reason);
+}
+
+void board_report_problem(Board *board, const Error *problem) {
+  if (!board->has_problem) board->problem = *problem;
+  board->has_problem = board->stop = true;
+}
+
+long board_useful_slot(Board *board, uint64_t hash, bool adds) { return find_or_claim(board->reached.useful, sizeof(uint64_t), USEFUL_SLOTS, hash, adds); }

@@ -1,0 +1,58 @@
+// The board: memory that a campaign's supervisor, its jobs and AFL++'s mutator all map.
+#pragma once
+
+#include "fuzz/gen/mutate.h"
+
+#include <limits.h>
+
+// Names the inherited descriptor. Without it, a fuzz target is running by itself.
+#define BOARD_VARIABLE "GCNFUZZ_BOARD"
+#define JOB_VARIABLE "GCNFUZZ_JOB"
+
+enum { USEFUL_SLOTS = 1 << 17, EMITTED_COUNTERS = 1 << 16, REASON_SLOTS = 128 };
+
+// Fixed before any job starts. An empty string means the default.
+typedef struct {
+  char folder[PATH_MAX], llvm[PATH_MAX], suppressions[PATH_MAX], cpus[1024], run[32];
+  unsigned levels, selectors, jobs;
+  int release, coverage;
+  uint64_t max_cases;       // 0 for no limit
+  double started, deadline; // on process_clock
+  bool is_blind;            // every input is made from nothing
+  bool prunes;              // inputs of the corpus that reach nothing new are deleted
+} Settings;
+
+// What the campaign has reached. It holds as long as LLVM is the same, so it is kept between runs.
+typedef struct {
+  atomic_uint_least64_t useful[USEFUL_SLOTS]; // hashes of the inputs that reached something first
+  atomic_bool emitted[EMITTED_COUNTERS];
+  Steering steering;
+} Reached;
+
+typedef struct {
+  atomic_uint_least64_t hash, count;
+  char text[120];
+} ReasonTally;
+
+typedef struct {
+  Settings settings;
+  Reached reached;
+  atomic_uint_least64_t started_cases, cases, inconclusive, rejected, hits;
+  ReasonTally reasons[REASON_SLOTS];
+  atomic_bool stop, has_problem;
+  atomic_uint parked_jobs; // that have seen `stop`
+  Error problem;           // which ends the campaign
+} Board;
+
+Board *board_create(int *descriptor, Error *error);
+
+// The supervisor's board, or NULL.
+Board *board_inherit(void);
+
+Scope board_scope(Arena *arena, const Settings *settings);
+
+void board_count_reason(Board *board, const char *reason);
+void board_report_problem(Board *board, const Error *problem);
+
+// The slot of a useful input, or -1. With `adds`, an input that has none gets one while there is room.
+long board_useful_slot(Board *board, uint64_t hash, bool adds);

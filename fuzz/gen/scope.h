@@ -1,0 +1,24 @@
+// What a campaign may use, as the user narrows it.
+#pragma once
+
+#include "backend/case.h"
+
+// Each list is empty where the user has not narrowed it.
+typedef struct {
+  int release;
+  StringList cpus;            // target ids
+  unsigned levels, selectors; // one bit each
+} Scope;
+
+// Each takes a list with commas, and adds to its mask.
+bool scope_parse_levels(const char *text, unsigned *levels, Error *error);
+bool scope_parse_selectors(const char *text, unsigned *selectors, Error *error);
+
+// Checks that every GPU is modelled, and known to the release.
+bool scope_check(const Scope *scope, Error *error);
+
+// The GPU in a name such as "gfx90a:xnack+", or NULL.
+const Gpu *scope_gpu(const char *target_id);
+
+// Checks the form of a target id, and that its GPU is modelled.
+bool scope_check_target_id(const char *target_id, Error *error);

@@ -1,0 +1,195 @@
+#include "fuzz/harness.h"
+
+#include "backend/coverage.h"
+#include "fuzz/corpus.h"
+#include "fuzz/gen/gen.h"
+#include "fuzz/gen/mutate_ir.h"
+#include "fuzz/run.h"
+#include "oracle/gcn/listing.h"
+#include "support/process.h"
+#include "triage/recorder.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+// The engines call plain functions, so there is one of these in a process.
+static struct {
+  Arena lasting, arena;
+  Board *board;
+  Scope scope;
+  Compiler *compiler;
+  Db db;
+  Recorder recorder;
+  Feedback *feedback;
+  unsigned job;
+  bool is_alone, replays;
+  // AFL++ runs an input several times in a row to calibrate it.
+  uint64_t last_hash;
+  VEC(uint32_t) last_counters;
+} harness;
+
+Board *harness_board(void) { return harness.board; }
+
+static _Noreturn void park(void) {
+  harness.board->parked_jobs++;
+  for (;;) pause();
+}
+
+static _Noreturn void give_up(const Error *error) {
+  if (harness.is_alone) fprintf(stderr, "gcnfuzz: %s\n", error->message), _exit(2);
+  board_report_problem(harness.board, error);
+  park();
+}
+
+// ---- Starting -----------------------------------------------------------------------------------------
+
+static const char *variable(const char *name, const char *otherwise) { return getenv(name) ? getenv(name) : otherwise; }
+
+static bool read_environment(Error *error) {
+  int descriptor;
+  if (!(harness.board = board_create(&descriptor, error))) return false;
+  Settings *settings = &harness.board->settings;
+  *settings = (Settings){.jobs = 1, .coverage = coverage_create(error), .started = process_clock(), .deadline = INFINITY};
+  snprintf(settings->folder, sizeof settings->folder, "%s", variable("GCNFUZZ_DIR", "gcnfuzz-out"));
+  snprintf(settings->llvm, sizeof settings->llvm, "%s", variable("GCNFUZZ_LLVM", ""));
+  snprintf(settings->cpus, sizeof settings->cpus, "%s", variable("GCNFUZZ_CPU", ""));
+  return settings->coverage >= 0 && scope_parse_levels(variable("GCNFUZZ_LEVEL", ""), &settings->levels, error) &&
+         scope_parse_selectors(variable("GCNFUZZ_ISEL", ""), &settings->selectors, error);
+}
+
+static bool start(Error *error) {
+  enum { MOST_ALLOWANCE = 40 };
+  if (harness.is_alone && !read_environment(error)) return false;
+  Settings *settings = &harness.board->settings;
+  const char *llvm = *settings->llvm ? settings->llvm : NULL;
+  Recorder *recorder = &harness.recorder;
+  *recorder = (Recorder){.db = &harness.db, .run = settings->run, .limit = {settings->deadline, &harness.board->stop}, .started = settings->started,
+                         .allowance = fmin(MOST_ALLOWANCE, (settings->deadline - settings->started) / 5)};
+  if (!(harness.compiler = compiler_open(llvm, settings->coverage, error)) || !(recorder->compiler = compiler_open(llvm, 0, error))) return false;
+  settings->release = compiler_info(harness.compiler)->major;
+  harness.scope = board_scope(&harness.lasting, settings);
+  harness.job = (unsigned)strtoul(variable(JOB_VARIABLE, "0"), NULL, 10);
+  if (store_open(&harness.db, settings->folder, DB_CREATE) && harness.is_alone) run_begin(&harness.db, settings, compiler_info(harness.compiler)->version, "standalone", 0);
+  if (harness.db.has_failed) return *error = harness.db.error, false;
+  return scope_check(&harness.scope, error) && suppressions_load(&harness.lasting, *settings->suppressions ? settings->suppressions : NULL, settings->folder, &recorder->suppressions, error);
+}
+
+void harness_start(Feedback *feedback, bool replays) {
+  harness.feedback = feedback;
+  harness.replays = replays;
+  harness.board = board_inherit();
+  harness.is_alone = !harness.board;
+  Error error;
+  if (!start(&error)) give_up(&error);
+}
+
+// ---- Feedback -----------------------------------------------------------------------------------------
+
+static void raise_counter(size_t counter) {
+  VEC_PUSH(&harness.lasting, harness.last_counters, (uint32_t)counter);
+  harness.feedback(counter);
+}
+
+// The mnemonic and the names of the modifiers.
+static uint64_t hash_form(const char *text) {
+  size_t length = strcspn(text, " \t");
+  uint64_t hash = hash_bytes(text, length);
+  for (const char *at = text + length; (at = strchr(at, ' ')); at++)
+    if (at > text + length && at[-1] != ',' && islower((unsigned char)at[1])) hash = hash_pair(hash, hash_bytes(at, 1 + strcspn(at + 1, " :(")));
+  return hash;
+}
+
+// Returns whether any was the first of its kind in the campaign.
+static bool count_emitted(const Verdict *verdict, const Config *config) {
+  const Gpu *gpu = gpu_find(config->cpu);
+  uint8_t *is_counted = arena_alloc(&harness.arena, EMITTED_COUNTERS / 8);
+  bool is_novel = false;
+  FOR_EACH (statement, verdict->listing->statements) {
+    if (!statement->text) continue;
+    size_t counter = hash_pair(hash_form(statement->text), gpu ? gpu->generation : 0) % EMITTED_COUNTERS;
+    if (is_counted[counter / 8] >> counter % 8 & 1) continue;
+    is_counted[counter / 8] |= (uint8_t)(1 << counter % 8);
+    raise_counter(USEFUL_SLOTS + counter);
+    is_novel |= !harness.board->reached.emitted[counter] && !atomic_exchange(&harness.board->reached.emitted[counter], true);
+  }
+  return is_novel;
+}
+
+static void give_feedback(const Verdict *verdict, const Case *subject, const uint8_t *input, size_t size) {
+  const Settings *settings = &harness.board->settings;
+  // An input that hits a bug would have descendants that hit it too, so only new blocks earn it a place.
+  bool is_useful = verdict->listing && verdict->compilation.new_blocks;
+  if (verdict->listing && !verdict->findings.count) is_useful |= count_emitted(verdict, &subject->config);
+  long slot = is_useful ? board_useful_slot(harness.board, harness.last_hash, true) : -1;
+  if (slot >= 0) raise_counter((size_t)slot);
+  Error error;
+  if (!harness.is_alone && slot >= 0 && !corpus_add(&harness.arena, settings->folder, input, size, &error)) give_up(&error);
+  if (settings->prunes && !is_useful) corpus_remove(&harness.arena, settings->folder, input, size);
+}
+
+// ---- One input ----------------------------------------------------------------------------------------
+
+// The engine saves the input as an artifact.
+static void abort_with(const Finding *finding) {
+  Text text = {.arena = &harness.arena};
+  finding_describe(finding, &text);
+  fprintf(stderr, "gcnfuzz: %s: %s\n%s", kind_names[finding->kind], finding->title, text_string(&text));
+  abort();
+}
+
+// Returns the function to steer away from, or NULL.
+static const char *record_findings(const Verdict *verdict, const Case *subject) {
+  const char *blamed = NULL;
+  FOR_EACH (finding, verdict->findings) {
+    HitResult result = recorder_add(&harness.recorder, &harness.arena, &(Specimen){*subject, *finding, verdict->compilation.output});
+    if (harness.db.has_failed) give_up(&harness.db.error);
+    if (result == HIT_NOT_CONFIRMED) board_count_reason(harness.board, "a slow compilation");
+    harness.board->hits += result != HIT_NOT_CONFIRMED;
+    if (harness.is_alone && (harness.replays ? result != HIT_NOT_CONFIRMED : result == HIT_NEW && !getenv("GCNFUZZ_KEEP_GOING"))) abort_with(*finding);
+    blamed = (*finding)->function;
+  }
+  return blamed;
+}
+
+static void judge_input(const uint8_t *input, size_t size) {
+  Board *board = harness.board;
+  InputHeader header = gen_header(input, size);
+  Case subject = gen_case(&harness.arena, &harness.scope, input, size);
+  JudgeOptions options = {JUDGE_QUICK_DATA_SETS, gen_checks_chains(&header) || harness.replays, gen_checks_object(&header), .seconds = JUDGE_QUICK_SECONDS};
+  const Verdict *verdict = judge_case(&harness.arena, harness.compiler, &subject, options);
+  // A user's own program may be meant to fail, or be for another GPU than the campaign's.
+  bool is_unfit = header.body == BODY_IR && (verdict->outcome == OUTCOME_REJECTED || (!verdict->listing && is_unchanged_seed(&header)));
+  if (is_unfit) return (void)board->rejected++;
+  if (verdict->outcome == OUTCOME_REJECTED) board_count_reason(board, "LLVM rejected a generated program");
+  if (verdict->outcome == OUTCOME_INCONCLUSIVE) board_count_reason(board, verdict->reason);
+  board->cases++;
+  give_feedback(verdict, &subject, input, size);
+  steering_learn(&board->reached.steering, subject.config.selector, input, size, record_findings(verdict, &subject));
+}
+
+void harness_run(const uint8_t *input, size_t size) {
+  enum { CASES_BETWEEN_REDUCTIONS = 16 };
+  static unsigned cases;
+  Board *board = harness.board;
+  uint64_t hash = hash_bytes(input, size);
+  if (board->stop) park();
+  if (hash == harness.last_hash) {
+    FOR_EACH (counter, harness.last_counters) harness.feedback(*counter);
+    return;
+  }
+  harness.last_hash = hash;
+  harness.last_counters.count = 0;
+  // AFL++ takes an input that raises no counter for a broken target.
+  raise_counter(USEFUL_SLOTS);
+  // Another job, or an earlier run on this LLVM, has judged it already.
+  long slot = board_useful_slot(board, hash, false);
+  if (slot >= 0) return raise_counter((size_t)slot);
+  if (board->settings.max_cases && board->started_cases++ >= board->settings.max_cases + board->rejected) park();
+  arena_reset(&harness.arena);
+  judge_input(input, size);
+  if (++cases % CASES_BETWEEN_REDUCTIONS == 0) recorder_catch_up(&harness.recorder, &harness.arena, harness.job, board->settings.jobs);
+  if (harness.db.has_failed) give_up(&harness.db.error);
+}

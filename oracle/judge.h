@@ -1,0 +1,27 @@
+// Compiles a case and applies every oracle to the result.
+#pragma once
+
+#include "backend/compiler.h"
+#include "oracle/verdict.h"
+
+enum { JUDGE_QUICK_DATA_SETS = 3, JUDGE_THOROUGH_DATA_SETS = 24 };
+
+// The time for a compilation where many are made. A hang counts only if it also outlasts the default.
+enum { JUDGE_QUICK_SECONDS = 2 };
+
+typedef struct {
+  unsigned data_sets;   // for each function; the first few of a larger number are those of a smaller
+  bool checks_chains;   // capturing the DAGs about doubles the time of a compilation
+  bool checks_object;   // and so does this
+  bool fresh;           // as in CompileOptions
+  double seconds;       // likewise
+  const char *function; // the only one to run, or NULL for all
+} JudgeOptions;
+
+// Everything there is, as `check` and `repro` use it.
+static const JudgeOptions judge_thoroughly = {.data_sets = JUDGE_THOROUGH_DATA_SETS, .checks_chains = true, .checks_object = true};
+
+Verdict *judge_case(Arena *arena, Compiler *compiler, const Case *subject, JudgeOptions options);
+
+// Judges a listing that the caller has, as LLVM `release` would have to write it. The case is IR text.
+Verdict *judge_listing(Arena *arena, const Case *subject, const char *listing, int release, JudgeOptions options);

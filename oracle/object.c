@@ -1,0 +1,131 @@
+#include "oracle/object.h"
+
+#include "oracle/failure.h"
+#include "oracle/gcn/listing.h"
+
+#include <elf.h>
+#include <stdlib.h>
+
+static const char line_label[] = "gcnfuzz.line.";
+
+// ---- ELF ----------------------------------------------------------------------------------------------
+
+typedef struct {
+  const char *data;
+  size_t size;
+  unsigned index, link;
+} Section;
+
+static Section section_at(const Compilation *object, unsigned index, Elf64_Word *name) {
+  Elf64_Ehdr file;
+  Elf64_Shdr header;
+  if (object->output_size < sizeof file) return (Section){0};
+  memcpy(&file, object->output, sizeof file);
+  index = index == SHN_XINDEX ? file.e_shstrndx : index;
+  if (index >= file.e_shnum || file.e_shoff > object->output_size || (index + 1ull) * sizeof header > object->output_size - file.e_shoff) return (Section){0};
+  memcpy(&header, object->output + file.e_shoff + index * sizeof header, sizeof header);
+  bool is_in_file = header.sh_offset <= object->output_size && header.sh_size <= object->output_size - header.sh_offset;
+  *name = header.sh_name;
+  return (Section){object->output + (is_in_file ? header.sh_offset : 0), is_in_file ? header.sh_size : 0, index, header.sh_link};
+}
+
+static Section find_section(const Compilation *object, const char *wanted) {
+  Elf64_Word name;
+  Section names = section_at(object, SHN_XINDEX, &name), section;
+  for (unsigned index = 1; (section = section_at(object, index, &name)).data; index++)
+    if (name < names.size && str_equal(names.data + name, wanted)) return section;
+  return section;
+}
+
+// The line of the listing whose instruction covers `offset`, or 0.
+static unsigned line_at(const Compilation *object, Section code, size_t offset) {
+  Elf64_Word unused;
+  Section symbols = find_section(object, ".symtab"), names = section_at(object, symbols.link, &unused);
+  unsigned line = 0;
+  for (size_t at = 0; at + sizeof(Elf64_Sym) <= symbols.size; at += sizeof(Elf64_Sym)) {
+    Elf64_Sym symbol;
+    memcpy(&symbol, symbols.data + at, sizeof symbol);
+    const char *number = symbol.st_name < names.size ? str_after(names.data + symbol.st_name, line_label) : NULL;
+    if (number && symbol.st_shndx == code.index && symbol.st_value <= offset) line = MAX(line, (unsigned)strtoul(number, NULL, 10));
+  }
+  return line;
+}
+
+// ---- The comparison -----------------------------------------------------------------------------------
+
+// Module-level assembly reaches LLVM's assembler through the same door as any other case.
+static Case as_module(Arena *arena, const Case *subject, const char *text, const Listing *listing) {
+  static const char own_directives[] = ".amdgcn_target .amd_amdgpu_isa .hsa_code_object_version .hsa_code_object_isa .ident .amdgpu_lds";
+  Text module = {.arena = arena};
+  const Statement *next = listing->statements.at, *end = next + listing->statements.count;
+  unsigned number = 0;
+  for (const char *line = text; *line; line = strchrnul(line, '\n'), line += *line == '\n') {
+    const char *start = line + strspn(line, " \t"), *word = arena_strndup(arena, start, strcspn(start, " \t\n"));
+    if (str_after(word, ".amd") && str_ends_with(word, "_metadata")) break;
+    for (number++; next < end && next->line <= number; next++)
+      if (next->text) text_printf(&module, "module asm \"%s%u:\"\n", line_label, number);
+    if (str_in_list(word, own_directives)) continue;
+    text_add(&module, "module asm \"");
+    for (const char *c = start; *c && *c != '\n'; c++) *c == '"' || *c == '\\' ? text_printf(&module, "\\%02X", *c) : text_add_bytes(&module, c, 1);
+    text_add(&module, "\"\n");
+  }
+  Case assembly = {.config = subject->config, .text = text_string(&module), .size = module.length};
+  assembly.config.options = (StringList){0};
+  assembly.config.selector = SELECTOR_DAG;
+  return assembly;
+}
+
+static uint32_t word_at(Section section, size_t offset) {
+  uint32_t word = 0;
+  if (offset + sizeof word <= section.size) memcpy(&word, section.data + offset, sizeof word);
+  return word;
+}
+
+static const Statement *statement_on(const Listing *listing, unsigned line) {
+  FOR_EACH (statement, listing->statements)
+    if (statement->line == line && statement->text) return statement;
+  return NULL;
+}
+
+// A 16-bit operand reads only the low half of its literal, and the listing does not show the other.
+static bool differs_only_in_unused_half(const Statement *statement, uint32_t direct, uint32_t assembled) {
+  const char *sixteen = statement ? strstr(statement->text, "16") : NULL;
+  bool is_extension = (direct >> 16 == 0 || direct >> 16 == 0xffff) && (assembled >> 16 == 0 || assembled >> 16 == 0xffff);
+  return sixteen && sixteen < strchrnul(statement->text, ' ') && !str_after(statement->text, "v_pk_") && is_extension && (uint16_t)direct == (uint16_t)assembled;
+}
+
+static void compare_section(Verdict *verdict, const Compilation *direct, const Compilation *assembled, const char *name) {
+  Arena *arena = verdict->arena;
+  Section ours = find_section(direct, name), theirs = find_section(assembled, name);
+  for (size_t at = 0; at + 4 <= MIN(ours.size, theirs.size); at += 4) {
+    if (word_at(ours, at) == word_at(theirs, at)) continue;
+    const Statement *statement = statement_on(verdict->listing, line_at(assembled, theirs, at));
+    if (differs_only_in_unused_half(statement, word_at(ours, at), word_at(theirs, at))) continue;
+    const char *what = statement ? arena_strndup(arena, statement->text, strcspn(statement->text, " \t")) : name;
+    Finding *finding = verdict_add(verdict, KIND_WRONG_CODE, "object", arena_printf(arena, "the object and the listing differ in %s", what));
+    finding->detail = what;
+    finding->pass = "AMDGPU Assembly Printer";
+    finding->severity = SEVERITY_MEDIUM;
+    finding->explanation = arena_printf(arena, "at %s + 0x%zx, -filetype=obj does not hold what the listing assembles to", name, at);
+    finding->expected = text_hex(arena, word_at(theirs, at));
+    finding->actual = text_hex(arena, word_at(ours, at));
+    if (statement) VEC_PUSH(arena, finding->culprits, (Culprit){statement->line, statement->text});
+    return;
+  }
+}
+
+void object_check(Verdict *verdict, Compiler *compiler, const Case *subject, const char *listing, double seconds) {
+  Arena *arena = verdict->arena;
+  CompileOptions options = {.product = PRODUCT_OBJECT, .seconds = seconds};
+  Compilation direct = compiler_run(compiler, arena, subject, options);
+  if (direct.status == COMPILE_FAILED) {
+    failure_check(verdict, &direct);
+    verdict->findings.at[verdict->findings.count - 1]->explanation = "it fails only with -filetype=obj";
+  }
+  if (direct.status != COMPILE_OK) return;
+  Case assembly = as_module(arena, subject, listing, verdict->listing);
+  Compilation assembled = compiler_run(compiler, arena, &assembly, options);
+  if (assembled.status != COMPILE_OK) return (void)VEC_PUSH(arena, verdict->unavailable, "object: LLVM's assembler does not take this listing back");
+  compare_section(verdict, &direct, &assembled, ".text");
+  if (verdict->outcome != OUTCOME_FINDING) compare_section(verdict, &direct, &assembled, ".rodata");
+}

@@ -1,0 +1,45 @@
+#include "oracle/run/descriptor.h"
+
+static void read_resource_register(KernelDescriptor *descriptor, int64_t bits) {
+  static const struct {
+    KernelField field;
+    unsigned shift, width;
+  } layout[] = {{FIELD_WAVE_OFFSET, 0, 1}, {FIELD_USER_SGPRS, 1, 5}, {FIELD_GROUP_X, 7, 1},      {FIELD_GROUP_Y, 8, 1},
+                {FIELD_GROUP_Z, 9, 1},     {FIELD_GROUP_INFO, 10, 1}, {FIELD_LAST_ITEM_ID, 11, 2}};
+  FOR_ARRAY (row, layout) descriptor->fields[row->field] = (int64_t)((uint64_t)bits >> row->shift & mask64(row->width));
+}
+
+// PAL's metadata has one set of compute registers for the whole module, into which every kernel's are merged.
+static const char *pal_resource_register(const Listing *listing) {
+  static const char key[] = "(COMPUTE_PGM_RSRC2)";
+  const char *found = listing->metadata ? strstr(listing->metadata, key) : NULL;
+  if (!found) return NULL;
+  found += strlen(key) + strspn(found + strlen(key), "': ");
+  return arena_strndup(listing->arena, found, strcspn(found, "'\n"));
+}
+
+KernelDescriptor descriptor_read(const Listing *listing, const Target *target, const char *kernel) {
+  static const char *const names[FIELD_COUNT][2] = {
+#define NAMES(constant, hsa, legacy) {".amdhsa_" hsa, legacy},
+      KERNEL_FIELDS(NAMES)
+#undef NAMES
+  };
+  KernelDescriptor descriptor = {0};
+  const Descriptor *given = map_find(&listing->descriptors, kernel);
+  FOR_ARRAY (field, descriptor.fields) *field = FIELD_UNKNOWN;
+  descriptor.names_user_sgprs = given && given->fields.count;
+  for (KernelField field = 0; descriptor.names_user_sgprs && field < FIELD_COUNT; field++) {
+    const char *text = map_find(&given->fields, names[field][0]);
+    text = text ? text : map_find(&given->fields, names[field][1]);
+    // A size may depend on a function that is linked in later.
+    if (text && !listing_evaluate(listing, text, NULL, NULL, &descriptor.fields[field])) descriptor.fields[field] = FIELD_UNKNOWN;
+  }
+  if (descriptor.names_user_sgprs) return descriptor;
+  const char *text = target->os == OS_PAL ? pal_resource_register(listing) : given ? given->resource_register : NULL;
+  int64_t bits;
+  if (text && listing_evaluate(listing, text, NULL, NULL, &bits))
+    read_resource_register(&descriptor, bits);
+  else
+    descriptor.problem = "a kernel whose descriptor cannot be read";
+  return descriptor;
+}

@@ -1,0 +1,59 @@
+#include "oracle/verdict.h"
+
+const char *const kind_names[KIND_COUNT] = {
+#define NAME(constant, name, severity) name,
+    FINDING_KINDS(NAME)
+#undef NAME
+};
+const char *const severity_names[SEVERITY_COUNT] = {"high", "medium", "low"};
+const char *const outcome_names[OUTCOME_REJECTED + 1] = {"clean", "inconclusive", "finding", "rejected"};
+
+Finding *verdict_add(Verdict *verdict, FindingKind kind, const char *rule, const char *title) {
+  static const Severity severities[KIND_COUNT] = {
+#define SEVERITY(constant, name, severity) SEVERITY_##severity,
+      FINDING_KINDS(SEVERITY)
+#undef SEVERITY
+  };
+  Finding *finding = ARENA_NEW(verdict->arena, Finding, 1);
+  *finding = (Finding){.kind = kind, .severity = severities[kind], .rule = rule, .title = title, .thread = -1};
+  finding->detail = finding->function = finding->pass = finding->explanation = "";
+  finding->expected = finding->actual = finding->inputs = finding->log = "";
+  VEC_PUSH(verdict->arena, verdict->findings, finding);
+  verdict->outcome = OUTCOME_FINDING;
+  return finding;
+}
+
+void verdict_inconclusive(Verdict *verdict, const char *reason) {
+  if (verdict->outcome != OUTCOME_CLEAN) return;
+  verdict->outcome = OUTCOME_INCONCLUSIVE;
+  verdict->reason = reason;
+}
+
+// Further lines of `value` line up under its first.
+static void add_field(Text *text, const char *label, const char *value) {
+  for (; *value; label = "") {
+    int length = (int)strcspn(value, "\n");
+    text_printf(text, "  %-9s %.*s\n", label, length, value);
+    value += length + (value[length] != 0);
+  }
+}
+
+void finding_describe(const Finding *finding, Text *text) {
+  enum { MAX_CULPRITS = 40 };
+  Arena *arena = text->arena;
+  add_field(text, "rule", finding->rule);
+  add_field(text, "function", *finding->function ? arena_printf(arena, "@%s", finding->function) : "");
+  add_field(text, "pass", finding->pass);
+  add_field(text, "what", finding->explanation);
+  add_field(text, "lane", finding->thread >= 0 ? arena_printf(arena, "%d", finding->thread) : "");
+  add_field(text, "expected", finding->expected);
+  add_field(text, "actual", finding->actual);
+  add_field(text, "inputs", finding->inputs);
+  size_t first = finding->culprits.count > MAX_CULPRITS ? finding->culprits.count - MAX_CULPRITS : 0;
+  if (first) add_field(text, "at fault", arena_printf(arena, "(%zu earlier instructions)", first));
+  for (size_t i = first; i < finding->culprits.count; i++) {
+    const Culprit *culprit = &finding->culprits.at[i];
+    add_field(text, i ? "" : "at fault", culprit->line ? arena_printf(arena, "line %u: %s", culprit->line, culprit->text) : culprit->text);
+  }
+  add_field(text, "log", finding->log);
+}

@@ -1,0 +1,28 @@
+// Which pass holds a bug, and which configurations and releases have it.
+#pragma once
+
+#include "triage/specimen.h"
+
+// The pass or stage, by the name that LLVM's crash reports use for it.
+const char *bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen);
+
+typedef struct {
+  Config config;
+  ReplayResult result;
+} ConfigResult;
+
+typedef VEC(ConfigResult) ConfigResults;
+
+// Tries each generation that the compiler knows: for each, both selectors, and for each of those, every level.
+ConfigResults bisect_configs(Arena *arena, Compiler *compiler, const Specimen *specimen);
+
+// Where a bug begins and ends among releases, which are added from the oldest on.
+typedef struct {
+  const char *first_bad, *first_fixed; // or NULL
+  bool was_clean_before;
+} ReleaseRange;
+
+void release_range_add(ReleaseRange *range, const char *llvm, ReplayResult result);
+
+// Such as "first bad in 18.1.8, first fixed in 20.1.8", or "" when no release is bad.
+const char *release_range_describe(Arena *arena, ReleaseRange range);

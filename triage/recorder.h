@@ -1,0 +1,29 @@
+// Turns hits into findings: counts those that are known, and reduces the rest as far as its time allows.
+#pragma once
+
+#include "triage/reduce.h"
+#include "triage/store.h"
+#include "triage/suppress.h"
+
+typedef struct {
+  // Set by the caller.
+  Db *db;
+  Compiler *compiler; // one without coverage, so that reduction does not use up the engines' novelty
+  const char *run;
+  Suppressions suppressions;
+  TimeLimit limit;
+  double started, allowance; // the seconds that it may use before its share of the time applies
+
+  double spent;
+} Recorder;
+
+typedef enum { HIT_KNOWN, HIT_NEW, HIT_NOT_CONFIRMED } HitResult;
+
+HitResult recorder_add(Recorder *recorder, Arena *arena, const Specimen *hit);
+
+// Reduces one stored finding that is still waiting for it, if there is time. `job` and `jobs` share them out.
+void recorder_catch_up(Recorder *recorder, Arena *arena, unsigned job, unsigned jobs);
+
+// Reduces and bisects a stored finding. Returns the id that holds the result, which is another if it turns
+// out to be a duplicate, or 0 when it does not reproduce.
+int64_t recorder_reduce(Recorder *recorder, Arena *arena, const Row *finding);

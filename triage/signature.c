@@ -1,0 +1,189 @@
+#include "triage/signature.h"
+
+#include "oracle/ref/ir.h"
+
+#include <stdlib.h>
+
+bool signature_is_immediate(const Finding *finding) {
+  return kind_is_failure(finding->kind) || finding->kind == KIND_CHAIN || str_in_list(finding->rule, "object metadata");
+}
+
+// ---- Shapes -------------------------------------------------------------------------------------------
+
+// Reductions of one bug differ in what feeds it, and agree in the rarest thing that they hold. Each table
+// lists families from the rarest down; a name ending in "*" is a prefix.
+typedef struct {
+  const char *family, *members;
+} Family;
+
+static const Family operation_families[] = {
+    {"a call", "call"},
+    {"a wave reduction", "amdgcn.wave.reduce*"},
+    {"a cross-lane operation", "amdgcn.readfirstlane amdgcn.readlane amdgcn.ballot"},
+    {"a buffer access", "amdgcn.raw*"},
+    {"a memory intrinsic", "mem*"},
+    {"an atomic update", "atomicrmw cmpxchg"},
+    {NULL, "amdgcn.ubfe amdgcn.sbfe amdgcn.perm amdgcn.mul* amdgcn.sad* amdgcn.msad* amdgcn.lerp amdgcn.alignbyte amdgcn.sffbh amdgcn.udot* amdgcn.sdot* amdgcn.fmed3"},
+    {"a signed division", "sdiv srem"},
+    {"an unsigned division", "udiv urem"},
+    {NULL, "fdiv frem sqrt ldexp frexp round roundeven rint nearbyint floor ceil is.fpclass copysign canonicalize"},
+    {"a conversion to integer", "fptoui* fptosi*"},
+    {"a conversion from integer", "uitofp sitofp"},
+    {"a floating-point min or max", "minnum maxnum minimum* maximum*"},
+    {"floating-point arithmetic", "fadd fsub fmul fma fmuladd"},
+    {"a floating-point resize", "fpext fptrunc"},
+    {"a floating-point sign or comparison", "fneg fabs fcmp"},
+    {"a vector reduction", "vector.reduce*"},
+    {"saturating arithmetic", "uadd.sat usub.sat sadd.sat ssub.sat ushl.sat sshl.sat"},
+    {"an overflow test", "uadd.with* usub.with* sadd.with* ssub.with* umul.with* smul.with*"},
+    {"a funnel shift", "fshl fshr"},
+    {"a bit count", "ctlz cttz ctpop"},
+    {NULL, "bswap bitreverse abs"},
+    {"a min or max", "smin smax umin umax"},
+    {"a multiplication", "mul"},
+};
+
+static const Family instruction_families[] = {
+    {"v_bitop3", "v_bitop3*"}, {"v_dot", "v_dot*"}, {"v_perm", "v_perm_b32"}, {"v_med3", "v_med3*"}, {"v_sad", "v_sad*"}, {"a mixed-precision fma", "v_fma_mix* v_mad_mix*"},
+};
+
+static bool is_member(const char *name, const char *members) {
+  for (const char *member = members; *member; member += strspn(member, " ")) {
+    size_t length = strcspn(member, " *");
+    if (strncmp(name, member, length) == 0 && (member[length] == '*' || !name[length])) return true;
+    member += strcspn(member, " ");
+  }
+  return false;
+}
+
+// A family without a name of its own stands for each of its members by itself.
+static const char *rarest(const Family *families, size_t count, StringList names) {
+  for (const Family *family = families; family < families + count; family++)
+    FOR_EACH (name, names)
+      if (is_member(*name, family->members)) return family->family ? family->family : *name;
+  return NULL;
+}
+
+static int by_text(const void *a, const void *b) { return strcmp(*(const char *const *)a, *(const char *const *)b); }
+
+static StringList sorted_set(StringList words) {
+  if (words.count) qsort((void *)words.at, words.count, sizeof *words.at, by_text);
+  size_t kept = 0;
+  FOR_EACH (word, words)
+    if (!kept || !str_equal(words.at[kept - 1], *word)) words.at[kept++] = *word;
+  words.count = kept;
+  return words;
+}
+
+typedef struct {
+  StringList operations, traits;
+  bool has_loop, has_branch, has_vector, has_odd_signature, has_inreg;
+} Features;
+
+static bool is_odd(const IrType *type) {
+  for (uint64_t i = 0; type->leaves && i < type->cells; i++)
+    if (type->leaves[i].type->bits & (type->leaves[i].type->bits - 1)) return true;
+  return false;
+}
+
+static void note_type(Arena *arena, Features *features, const IrType *type) {
+  const IrType *scalar = ir_scalar_type(type);
+  features->has_vector |= type->kind == TYPE_VECTOR;
+  if (type->kind == TYPE_VECTOR) VEC_PUSH(arena, features->traits, arena_printf(arena, "vector-of-%u", scalar->bits));
+  if (scalar->kind == TYPE_FLOAT || (scalar->kind == TYPE_INT && scalar->bits != 32)) VEC_PUSH(arena, features->traits, scalar->name);
+}
+
+static void note_function(Arena *arena, Features *features, const IrFunction *function) {
+  note_type(arena, features, function->result);
+  features->has_odd_signature |= is_odd(function->result) && function->result->kind == TYPE_VECTOR;
+  FOR_EACH (parameter, function->parameters) {
+    note_type(arena, features, parameter->value.type);
+    features->has_odd_signature |= is_odd(parameter->value.type) && parameter->value.type->kind == TYPE_VECTOR;
+    features->has_inreg |= (parameter->attributes.flags & IR_INREG) != 0;
+  }
+  FOR_EACH (block, function->blocks) {
+    FOR_EACH (instr, (*block)->instrs) {
+      note_type(arena, features, instr->type);
+      if (instr->opcode != OP_UNSUPPORTED) VEC_PUSH(arena, features->operations, instr->name);
+      features->has_branch |= instr->opcode >= OP_BRANCH && instr->blocks.count > 1;
+      FOR_EACH (target, instr->blocks) features->has_loop |= instr->opcode >= OP_BRANCH && (*target)->index <= (*block)->index;
+    }
+  }
+}
+
+// Of the function at fault, and if that calls any, of all.
+static Features features_of(Arena *arena, const Specimen *specimen) {
+  const IrModule *module = ir_parse(arena, specimen->subject.text);
+  Features features = {0};
+  FOR_EACH (function, module->functions)
+    if (str_equal((*function)->name, specimen->finding->function)) note_function(arena, &features, *function);
+  bool calls = !features.operations.count || rarest(operation_families, 1, features.operations);
+  FOR_EACH (function, module->functions)
+    if (calls) note_function(arena, &features, *function);
+  features.operations = sorted_set(features.operations);
+  return features;
+}
+
+static StringList mnemonics_of(Arena *arena, const Finding *finding) {
+  StringList names = {0};
+  FOR_EACH (culprit, finding->culprits)
+    if (culprit->line) VEC_PUSH(arena, names, arena_strndup(arena, culprit->text, strcspn(culprit->text, " \t")));
+  return sorted_set(names);
+}
+
+static const char *shape_of(Arena *arena, const Specimen *specimen) {
+  // A broken rule says in its own words what is wrong, whatever the program computes.
+  if (!str_in_list(specimen->finding->rule, "value control result-missing result-extension")) return "";
+  Features features = features_of(arena, specimen);
+  const char *instruction = rarest(instruction_families, COUNT_OF(instruction_families), mnemonics_of(arena, specimen->finding));
+  const char *operation = rarest(operation_families, COUNT_OF(operation_families), features.operations);
+  if (operation == operation_families[0].family && features.has_inreg) return "a call with an inreg argument";
+  if (features.has_odd_signature) return "a vector of odd-sized integers in a signature";
+  return instruction ? instruction : features.has_loop ? "a loop" : operation ? operation : features.has_branch ? "a branch" : "integer arithmetic";
+}
+
+const char *signature_key(Arena *arena, const Specimen *reduced, const char *pass) {
+  const Finding *finding = reduced->finding;
+  // A failure is keyed on where it happened, which needs no bisection. The verifier's place depends on the level.
+  if (signature_is_immediate(finding)) pass = finding->kind == KIND_VERIFIER ? "" : finding->pass;
+  return arena_printf(arena, "%s|%s|%s|%s%s", kind_names[finding->kind], finding->rule, pass, finding->detail, shape_of(arena, reduced));
+}
+
+const char *signature_title(Arena *arena, const Specimen *reduced) {
+  const char *shape = shape_of(arena, reduced);
+  return *shape ? arena_printf(arena, "%s, with %s", reduced->finding->title, shape) : reduced->finding->title;
+}
+
+const char *signature_provisional_key(Arena *arena, const Specimen *hit) {
+  const char *instruction = rarest(instruction_families, COUNT_OF(instruction_families), mnemonics_of(arena, hit->finding));
+  return arena_printf(arena, "%s|%s" PROVISIONAL_MARK "%s%s %s", kind_names[hit->finding->kind], hit->finding->rule, hit->finding->detail, instruction ? instruction : "",
+                      selector_names[hit->subject.config.selector]);
+}
+
+// ---- Patterns -----------------------------------------------------------------------------------------
+
+const char *signature_pattern(Arena *arena, const Specimen *specimen) {
+  static const char plumbing[] = "load store getelementptr ret br phi amdgcn.workitem.id.x amdgcn.mbcnt.*";
+  const Finding *finding = specimen->finding;
+  Features features = features_of(arena, specimen);
+  StringList words = features.traits, mnemonics = mnemonics_of(arena, finding);
+  FOR_EACH (name, features.operations)
+    if (!is_member(*name, plumbing)) VEC_PUSH(arena, words, *name);
+  const char *instruction = rarest(instruction_families, COUNT_OF(instruction_families), mnemonics);
+  FOR_EACH (mnemonic, mnemonics) instruction = !instruction && str_ends_with(*mnemonic, "_sdwa") ? "sdwa" : instruction;
+  const char *const marks[] = {instruction, features.has_loop ? "loop" : NULL, features.has_inreg ? "inreg" : NULL};
+  FOR_ARRAY (mark, marks)
+    if (*mark) VEC_PUSH(arena, words, arena_printf(arena, "with:%s", text_join(arena, text_split(arena, *mark, " "), "-")));
+  // What a rule is about is in its detail, so there the program's own operations are left out.
+  if (!*shape_of(arena, specimen)) words.count = 0;
+  VEC_PUSH(arena, words, arena_printf(arena, "rule:%s:%s", finding->rule, text_join(arena, text_split(arena, finding->detail, " "), "-")));
+  VEC_PUSH(arena, words, arena_printf(arena, "isel:%s", selector_names[specimen->subject.config.selector]));
+  return text_join(arena, sorted_set(words), " ");
+}
+
+bool signature_pattern_covers(Arena *arena, const char *hit, const char *reduced) {
+  StringList words = text_split(arena, reduced, " ");
+  FOR_EACH (word, words)
+    if (!str_in_list(*word, hit)) return false;
+  return true;
+}

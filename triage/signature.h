@@ -1,0 +1,21 @@
+// What makes two hits one finding. docs/triage.md gives the reasons.
+#pragma once
+
+#include "triage/specimen.h"
+
+// Whether the key can be told without reducing and bisecting the case.
+bool signature_is_immediate(const Finding *finding);
+
+// `pass` is the guilty one. The result depends on nothing but the arguments, so it is the same on every machine.
+const char *signature_key(Arena *arena, const Specimen *reduced, const char *pass);
+const char *signature_title(Arena *arena, const Specimen *reduced);
+
+#define PROVISIONAL_MARK "|not reduced|"
+
+// Groups hits that there has been no time to reduce.
+const char *signature_provisional_key(Arena *arena, const Specimen *hit);
+
+// The traits of a case and of its faulty instructions, as sorted words. A hit whose traits include all those
+// of a reduced case is probably the same bug.
+const char *signature_pattern(Arena *arena, const Specimen *specimen);
+bool signature_pattern_covers(Arena *arena, const char *hit, const char *reduced);

@@ -1,0 +1,28 @@
+// A specimen: a case with one finding that it shows.
+#pragma once
+
+#include "oracle/judge.h"
+
+typedef struct {
+  Case subject;
+  const Finding *finding;
+  const char *listing;
+} Specimen;
+
+// What a compiler makes of a specimen's case.
+typedef enum { REPLAY_SAME, REPLAY_CLEAN, REPLAY_OTHER, REPLAY_INCONCLUSIVE } ReplayResult;
+
+// "affected", "clean", "other finding" and "inconclusive".
+extern const char *const replay_names[REPLAY_INCONCLUSIVE + 1];
+
+// Judges `subject`, with only the checks that the original needs. On REPLAY_SAME, fills in `again` if it is not NULL.
+ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *original, const Case *subject, bool fresh, Specimen *again);
+
+// Whether two findings look like one bug. Across releases, passes and frames may have been renamed.
+bool findings_match(const Finding *a, const Finding *b);
+
+// Whether the check that made a finding was not available for a verdict.
+bool finding_was_not_checked(const Finding *finding, const Verdict *verdict);
+
+Specimen specimen_copy(Arena *arena, const Specimen *specimen);
+size_t specimen_instructions(Arena *arena, const Specimen *specimen);

@@ -155,10 +155,11 @@ static const char *record_findings(const Verdict *verdict, const Case *subject) 
 }
 
 static void judge_input(const uint8_t *input, size_t size) {
+  enum { HANG_COST = 16 };
   Board *board = harness.board;
   InputHeader header = gen_header(input, size);
   Case subject = gen_case(&harness.arena, &harness.scope, input, size);
-  JudgeOptions options = {JUDGE_QUICK_DATA_SETS, gen_checks_chains(&header) || harness.replays, gen_checks_object(&header), .seconds = JUDGE_QUICK_SECONDS};
+  JudgeOptions options = {JUDGE_QUICK_DATA_SETS, gen_checks_chains(&header) || harness.replays, gen_checks_object(&header), .seconds = judge_quick_seconds(&subject)};
   const Verdict *verdict = judge_case(&harness.arena, harness.compiler, &subject, options);
   // A user's own program may be meant to fail, or be for another GPU than the campaign's.
   bool is_unfit = header.body == BODY_IR && (verdict->outcome == OUTCOME_REJECTED || (!verdict->listing && is_unchanged_seed(&header)));
@@ -166,8 +167,9 @@ static void judge_input(const uint8_t *input, size_t size) {
   if (verdict->outcome == OUTCOME_REJECTED) board_count_reason(board, "LLVM rejected a generated program");
   if (verdict->outcome == OUTCOME_INCONCLUSIVE) board_count_reason(board, verdict->reason);
   board->cases++;
+  bool is_hang = verdict->findings.count && verdict->findings.at[0]->kind == KIND_HANG;
   give_feedback(verdict, &subject, input, size);
-  steering_learn(&board->reached.steering, subject.config.selector, input, size, record_findings(verdict, &subject));
+  steering_learn(&board->reached.steering, subject.config.selector, input, size, record_findings(verdict, &subject), is_hang ? HANG_COST : 1);
 }
 
 void harness_run(const uint8_t *input, size_t size) {

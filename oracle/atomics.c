@@ -31,6 +31,7 @@ typedef struct {
 static bool is_barrier(const RefAccess *access) { return access->kind == ACCESS_FENCE && access->instr->opcode == OP_INTRINSIC; }
 static bool is_fence(const RefAccess *access) { return access->instr->opcode == OP_FENCE; }
 static bool is_atomic(const RefAccess *access) { return access->size && access->instr->ordering >= ORDER_MONOTONIC; }
+static bool is_constant(const RefAccess *access) { return access->declared == SPACE_CONSTANT || access->declared == SPACE_CONSTANT_32; }
 static bool acquires(IrOrdering ordering) { return ordering == ORDER_ACQUIRE || ordering >= ORDER_ACQ_REL; }
 
 static IrScope scope_of(const Model *model, const RefAccess *access) {
@@ -80,7 +81,7 @@ static void find_points(Model *model) {
     if (is_barrier(ir)) {
       while (barrier < history->machine_end && machine_action(barrier) != ACTION_NONE) barrier++;
       if (barrier < history->machine_end) point.first = point.last = barrier++;
-    } else if (point.space != SPACE_PRIVATE && !ir->is_unshared && !is_ambiguous(history, ir)) {
+    } else if (point.space != SPACE_PRIVATE && !is_constant(ir) && !is_ambiguous(history, ir)) {
       for (const GcnAccess *machine = history->machine; machine < history->machine_end; machine++)
         if (accesses_overlap(ir, machine)) point.last = machine, point.first = point.first ? point.first : machine;
     }

@@ -53,6 +53,13 @@ static bool follows_its_arguments(Verdict *verdict, const Dag *dag, bool has_noa
   return true;
 }
 
+// The pieces of one split access need no order among themselves.
+static bool may_be_one_access(const DagNode *a, const DagNode *b) {
+  const char *first = strstr(a->memory, "%ir."), *second = strstr(b->memory, "%ir.");
+  size_t length = first ? strcspn(first, " ,)") : 0;
+  return str_equal(a->opcode, b->opcode) && (!first || !second || (strncmp(first, second, length) == 0 && strchr(" ,)", second[length])));
+}
+
 static bool keeps_program_order(Verdict *verdict, const Dag *dag) {
   VEC(const DagNode *) ordered = {0};
   // Combining may free an atomic from accesses that it cannot alias, but never one volatile from another.
@@ -64,18 +71,25 @@ static bool keeps_program_order(Verdict *verdict, const Dag *dag) {
       if ((*earlier)->order >= (*later)->order || before[(*earlier)->index]) continue;
       // A combine gives its result the position of the node that it replaces, so later on only the
       // existence of an order can be told, and not its direction.
-      if (dag->level != AS_BUILT && dag_reach(verdict->arena, dag, *earlier, true, true)[(*later)->index]) continue;
+      if (dag->level != AS_BUILT && (may_be_one_access(*earlier, *later) || dag_reach(verdict->arena, dag, *earlier, true, true)[(*later)->index])) continue;
       return report(verdict, "chain-order", "volatile or atomic operations are not chained in program order", dag, *earlier, *later);
     }
   }
   return true;
 }
 
+// Lowering may build a node again with another chain, and leave the first for dead.
+static bool has_live_twin(const Dag *dag, const DagNode *dead, const bool *reached) {
+  FOR_EACH (node, dag->nodes)
+    if (reached[(*node)->index] && (*node)->order == dead->order && str_equal((*node)->memory, dead->memory)) return true;
+  return false;
+}
+
 static bool effects_reach_root(Verdict *verdict, const Dag *dag) {
   const DagNode *root = dag->nodes.at[dag->nodes.count - 1];
   const bool *reached = dag_reach(verdict->arena, dag, root, true, true);
   FOR_EACH (node, dag->nodes)
-    if (!reached[(*node)->index] && (is_volatile(*node) || is_atomic(*node) || str_equal((*node)->opcode, "store")))
+    if (!reached[(*node)->index] && (is_volatile(*node) || is_atomic(*node) || str_equal((*node)->opcode, "store")) && !has_live_twin(dag, *node, reached))
       return report(verdict, "chain-root", "a side effect does not reach the root of the DAG", dag, *node, root);
   return true;
 }

@@ -64,6 +64,8 @@ static Case as_module(Arena *arena, const Case *subject, const char *text, const
     if (str_after(word, ".amd") && str_ends_with(word, "_metadata")) break;
     for (number++; next < end && next->line <= number; next++)
       if (next->text) text_printf(&module, "module asm \"%s%u:\"\n", line_label, number);
+    // Padding, and the header that may follow it, must not count as the instruction before.
+    if (str_equal(word, ".p2align")) text_printf(&module, "module asm \"%s%u:\"\n", line_label, number);
     if (str_in_list(word, own_directives)) continue;
     text_add(&module, "module asm \"");
     for (const char *c = start; *c && *c != '\n'; c++) *c == '"' || *c == '\\' ? text_printf(&module, "\\%02X", *c) : text_add_bytes(&module, c, 1);
@@ -87,11 +89,28 @@ static const Statement *statement_on(const Listing *listing, unsigned line) {
   return NULL;
 }
 
-// A 16-bit operand reads only the low half of its literal, and the listing does not show the other.
-static bool differs_only_in_unused_half(const Statement *statement, uint32_t direct, uint32_t assembled) {
-  const char *sixteen = statement ? strstr(statement->text, "16") : NULL;
+// Bits that the hardware ignores, and the listing therefore does not show.
+static uint32_t unshown_bits(const char *text, uint32_t direct, uint32_t assembled) {
+  static const struct {
+    const char *text;
+    uint32_t bits;
+  } fields[] = {{"s_wait_alu ", 0x80}, {"s_waitcnt_depctr ", 0x80}};
+  enum { CACHE_POLICY = 0xc000 };
+  FOR_ARRAY (field, fields)
+    if (str_after(text, field->text)) return field->bits;
+  // On gfx90a this instruction has no cache policy.
+  if (str_equal(text, "buffer_wbl2")) return CACHE_POLICY;
+  // A 16-bit operand reads only the low half of its literal.
+  const char *sixteen = strstr(text, "16");
   bool is_extension = (direct >> 16 == 0 || direct >> 16 == 0xffff) && (assembled >> 16 == 0 || assembled >> 16 == 0xffff);
-  return sixteen && sixteen < strchrnul(statement->text, ' ') && !str_after(statement->text, "v_pk_") && is_extension && (uint16_t)direct == (uint16_t)assembled;
+  return sixteen && sixteen < strchrnul(text, ' ') && !str_after(text, "v_pk_") && is_extension ? 0xffff0000 : 0;
+}
+
+// Of a kernel descriptor, the sizes and the inputs. The assembler works the register counts out anew.
+static bool is_compared_descriptor_word(size_t offset) {
+  enum { DESCRIPTOR_SIZE = 64, SIZES_END = 12, INPUTS_START = 52, INPUTS_END = 60 };
+  offset %= DESCRIPTOR_SIZE;
+  return offset < SIZES_END || (offset >= INPUTS_START && offset < INPUTS_END);
 }
 
 static void compare_section(Verdict *verdict, const Compilation *direct, const Compilation *assembled, const char *name) {
@@ -100,7 +119,8 @@ static void compare_section(Verdict *verdict, const Compilation *direct, const C
   for (size_t at = 0; at + 4 <= MIN(ours.size, theirs.size); at += 4) {
     if (word_at(ours, at) == word_at(theirs, at)) continue;
     const Statement *statement = statement_on(verdict->listing, line_at(assembled, theirs, at));
-    if (differs_only_in_unused_half(statement, word_at(ours, at), word_at(theirs, at))) continue;
+    if (str_equal(name, ".text") ? !statement : !is_compared_descriptor_word(at)) continue;
+    if (statement && !((word_at(ours, at) ^ word_at(theirs, at)) & ~unshown_bits(statement->text, word_at(ours, at), word_at(theirs, at)))) continue;
     const char *what = statement ? arena_strndup(arena, statement->text, strcspn(statement->text, " \t")) : name;
     Finding *finding = verdict_add(verdict, KIND_WRONG_CODE, "object", arena_printf(arena, "the object and the listing differ in %s", what));
     finding->detail = what;

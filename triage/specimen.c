@@ -19,7 +19,7 @@ bool finding_was_not_checked(const Finding *finding, const Verdict *verdict) {
 ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *original, const Case *subject, bool fresh, Specimen *again) {
   bool needs_object = str_equal(original->rule, "object") || strstr(original->explanation, "-filetype=obj");
   JudgeOptions options = {.data_sets = kind_is_failure(original->kind) && !fresh ? 1 : JUDGE_THOROUGH_DATA_SETS, .checks_chains = original->kind == KIND_CHAIN,
-                          .checks_object = needs_object, .fresh = fresh, .seconds = fresh ? 0 : JUDGE_QUICK_SECONDS};
+                          .checks_object = needs_object, .fresh = fresh, .seconds = fresh ? 0 : judge_quick_seconds(subject)};
   const Verdict *verdict = judge_case(arena, compiler, subject, options);
   FOR_EACH (finding, verdict->findings) {
     if (!findings_match(original, *finding)) continue;

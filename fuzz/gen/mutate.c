@@ -31,7 +31,7 @@ static size_t write_draft(const Draft *draft, uint8_t *input, size_t capacity) {
 
 // ---- Steering -----------------------------------------------------------------------------------------
 
-void steering_learn(Steering *steering, Selector selector, const uint8_t *input, size_t size, const char *blamed) {
+void steering_learn(Steering *steering, Selector selector, const uint8_t *input, size_t size, const char *blamed, unsigned cost) {
   Draft draft = read_draft(input, size);
   SelectorTallies *tallies = &steering->by_selector[selector];
   long function = 0, guilty = blamed && *blamed == 'f' ? strtol(blamed + 1, NULL, 10) : -1;
@@ -41,7 +41,7 @@ void steering_learn(Steering *steering, Selector selector, const uint8_t *input,
     Tally *touched[] = {&tallies->all, &tallies->operations[record->operation % gen_operation_count], &tallies->types[record->type % TYPE_COUNT]};
     FOR_ARRAY (tally, touched) {
       (*tally)->uses++;
-      if (function == guilty) (*tally)->hits++;
+      if (function == guilty) (*tally)->hits += cost;
     }
   }
 }

@@ -19,8 +19,9 @@ typedef struct {
   SelectorTallies by_selector[2];
 } Steering;
 
-// `blamed` is the name of the function that hit a known bug, or NULL when none did.
-void steering_learn(Steering *steering, Selector selector, const uint8_t *input, size_t size, const char *blamed);
+// `blamed` is the name of the function that hit a known bug, or NULL when none did. `cost` is what the hit
+// wasted, in ordinary cases.
+void steering_learn(Steering *steering, Selector selector, const uint8_t *input, size_t size, const char *blamed, unsigned cost);
 
 typedef struct {
   const Scope *scope;

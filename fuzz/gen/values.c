@@ -149,7 +149,8 @@ static bool asks_for_input(uint8_t byte) { return byte >> 4 == 9 || byte >> 4 ==
 static Value take_input(Builder *builder, Type type, uint8_t byte, Want want) {
   Value input = new_input(builder, type, want & WANT_UNIFORM || byte % 4 == 0);
   // It comes in behind the newest value, which stays the nearest.
-  size_t count = builder->function.values.count, floor = builder->function.depth ? builder->function.regions[builder->function.depth - 1].first_value : 0;
+  size_t count = builder->function.values.count, floor = 0;
+  for (unsigned i = 0; i < builder->function.depth; i++) floor = MAX(builder->function.regions[i].first_value, builder->function.regions[i].values_at_break);
   push(builder, input);
   Value *values = builder->function.values.at;
   values[count].is_used = true;

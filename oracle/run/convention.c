@@ -6,10 +6,11 @@
 typedef struct {
   unsigned first_sgpr, sgpr_end, vgpr_end;
   bool has_stack;
+  bool stacks_booleans; // it has no register for an i1, and passes it as a byte in memory
 } Pool;
 
 static const Pool argument_pools[] = {
-    [CONVENTION_C] = {0, 30, VGPR_ITEM_IDS, true}, [CONVENTION_GFX] = {4, 30, 32, true}, [CONVENTION_SHADER] = {0, 40, 136, false}};
+    [CONVENTION_C] = {0, 30, VGPR_ITEM_IDS, true}, [CONVENTION_GFX] = {4, 30, 32, true, true}, [CONVENTION_SHADER] = {0, 40, 136, false}};
 static const Pool result_pools[] = {
     [CONVENTION_C] = {0, 0, 32, false}, [CONVENTION_GFX] = {0, 0, 136, false}, [CONVENTION_SHADER] = {0, 44, 136, false}};
 
@@ -28,7 +29,10 @@ static void give_up(Placer *placer, const char *problem) {
 
 static void assign(Placer *placer, PartList *parts, ValuePart part, bool wants_sgpr) {
   unsigned sgpr = (unsigned)__builtin_ctzll(~(placer->taken_sgprs | mask64(placer->pool.first_sgpr)));
-  if (wants_sgpr && sgpr < placer->pool.sgpr_end) {
+  if (part.kind == PLACE_STACK) {
+    part.index = placer->stack_size;
+    placer->stack_size += 4;
+  } else if (wants_sgpr && sgpr < placer->pool.sgpr_end) {
     placer->taken_sgprs |= 1ull << sgpr;
     part.kind = PLACE_SGPR;
     part.index = sgpr;
@@ -39,8 +43,7 @@ static void assign(Placer *placer, PartList *parts, ValuePart part, bool wants_s
   } else {
     if (!placer->pool.has_stack) give_up(placer, "a result that is returned through memory");
     part.kind = PLACE_STACK;
-    part.index = placer->stack_size;
-    placer->stack_size += 4;
+    return assign(placer, parts, part, false);
   }
   VEC_PUSH(placer->arena, *parts, part);
 }
@@ -62,12 +65,15 @@ static void place_value(Placer *placer, PartList *parts, const IrType *type, uin
   bool has_16_bit = placer->target->generation->major >= 8, is_float = scalar->kind == TYPE_FLOAT;
   // The two selectors disagree on the first, and the releases on the second.
   if (is_float && scalar->bits == 16 && !has_16_bit) give_up(placer, "16-bit floats in registers before gfx8");
-  if (is_float && scalar->format == FLOAT_BFLOAT && placer->target->release < 18) give_up(placer, "bfloat in registers before LLVM 18");
+  if (is_float && scalar->format == FLOAT_BFLOAT && placer->target->release < 18 && placer->target->selector == SELECTOR_DAG)
+    give_up(placer, "bfloat in registers before LLVM 18");
   bool is_packed = type->kind == TYPE_VECTOR && scalar->bits == 16 && has_16_bit;
   // A shader returns floats in VGPRs, but a double or a pair of bfloats is first split into integers.
   bool splits_to_integers = scalar->bits > 32 || (is_packed && scalar->format == FLOAT_BFLOAT);
   bool wants_sgpr = bank == IN_SGPRS || (bank == INTEGERS_IN_SGPRS && (!is_float || splits_to_integers));
   Extension extension = flags & IR_SIGNEXT ? EXTEND_SIGN : flags & IR_ZEROEXT ? EXTEND_ZERO : EXTEND_ANY;
+  if (placer->pool.stacks_booleans && type->kind == TYPE_INT && type->bits == 1)
+    return assign(placer, parts, (ValuePart){PLACE_STACK, 0, scalar, cell, 1, 0, EXTEND_ZERO}, false);
   for (uint32_t i = 0; i < type->cells; i += 1 + is_packed)
     for (unsigned shift = 0; shift < scalar->bits; shift += 32)
       assign(placer, parts, (ValuePart){PLACE_VGPR, 0, scalar, cell + i, is_packed && i + 1 < type->cells ? 2 : 1, shift, extension}, wants_sgpr);
@@ -222,7 +228,7 @@ uint32_t convention_part_value(const ValuePart *part, const Cell *cells, uint32_
 bool convention_saves_sgpr(const Target *target, IrConvention convention, unsigned reg) {
   // The return address is judged by where the function returns to.
   if (reg == SGPR_RETURN_ADDRESS || reg == SGPR_RETURN_ADDRESS + 1) return false;
-  if (reg >= SGPR_STACK_POINTER && reg <= SGPR_STACK_POINTER + 2) return true;
+  if (reg >= SGPR_STACK_POINTER && reg <= SGPR_STACK_POINTER + 1) return true;
   if (convention == CONVENTION_GFX) return target->release >= 14 && ((reg >= 4 && reg < 30) || reg >= 64);
   // Since LLVM 21, saved and scratch SGPRs alternate in eights up to s95.
   return reg > SGPR_STACK_POINTER && (target->release < 21 || reg >= 96 || reg % 16 < 8);

@@ -64,4 +64,6 @@ target_link_libraries(gcnfuzz gcnfuzz-core)
 
 if(NOT GCNFUZZ_SANITIZE)
   include(cmake/engines.cmake)
+  add_executable(gcnfuzz-speed tests/bench/speed.c)
+  target_link_libraries(gcnfuzz-speed gcnfuzz-core)
 endif()

@@ -189,12 +189,15 @@ static Finding *classify(Verdict *verdict, const Compilation *compilation, const
   return finding;
 }
 
-// The part of a log that is worth keeping: the verifier prints a whole function before its complaint.
+// The part of a log that is worth keeping. The verifier prints a whole function before its complaint, and
+// below a pass's entry the stack is always the same.
 static const char *log_excerpt(Arena *arena, const char *log) {
   const char *complaint = strstr(log, "*** Bad machine code");
   StringList lines = text_split(arena, complaint ? complaint : log, "\n"), kept = {0};
-  FOR_EACH (line, lines)
-    if (kept.count < MAX_LOG_LINES && !str_after(*line, "PLEASE submit") && !strstr(*line, "Program arguments:")) VEC_PUSH(arena, kept, *line);
+  FOR_EACH (line, lines) {
+    if (kept.count == MAX_LOG_LINES || strstr(*line, "FPPassManager::runOnFunction")) break;
+    if (!str_after(*line, "PLEASE submit") && !strstr(*line, "Program arguments:")) VEC_PUSH(arena, kept, *line);
+  }
   return text_join(arena, kept, "\n");
 }
 

@@ -95,10 +95,11 @@ static const char *prepare_program(Arena *arena, Program *program, int release) 
   program->target = target_for(arena, &program->subject->config, release, program->function);
   if (!program->target.generation) return arena_printf(arena, "the GPU %s", program->target.cpu);
   read_group_sizes(arena, program);
-  program->placement = convention_place(arena, &program->target, program->module, program->function);
+  int64_t pixel_inputs = descriptor_register(program->listing, &program->target, program->module, program->function, REGISTER_PIXEL_INPUTS);
+  program->placement = convention_place(arena, &program->target, program->module, program->function, pixel_inputs);
   FOR_ARRAY (field, program->descriptor.fields) *field = FIELD_UNKNOWN;
   if (program->placement.problem || program->function->convention != CONVENTION_KERNEL) return program->placement.problem;
-  program->descriptor = descriptor_read(program->listing, &program->target, program->function->name);
+  program->descriptor = descriptor_read(program->listing, &program->target, program->module, program->function);
   return program->descriptor.problem;
 }
 

@@ -55,7 +55,7 @@ static unsigned line_at(const Compilation *object, Section code, size_t offset) 
 
 // Module-level assembly reaches LLVM's assembler through the same door as any other case.
 static Case as_module(Arena *arena, const Case *subject, const char *text, const Listing *listing) {
-  static const char own_directives[] = ".amdgcn_target .amd_amdgpu_isa .hsa_code_object_version .hsa_code_object_isa .ident .amdgpu_lds";
+  static const char own_directives[] = ".amdgcn_target .amd_amdgpu_isa .hsa_code_object_version .hsa_code_object_isa .ident .amdgpu_lds .amd_amdgpu_pal_metadata";
   Text module = {.arena = arena};
   const Statement *next = listing->statements.at, *end = next + listing->statements.count;
   unsigned number = 0;

@@ -36,6 +36,8 @@ static bool is_indivisible(const RefAccess *access) {
   const IrType *type = access->instr->opcode == OP_LOAD ? access->instr->type : access->instr->operands.at[access->instr->opcode != OP_STORE].type;
   uint64_t alignment = access->instr->attributes.alignment ? access->instr->attributes.alignment : type->alignment;
   bool is_legal_type = type->kind <= TYPE_POINTER ? type->bits % 8 == 0 && type->bits <= 64 : type->kind == TYPE_VECTOR && type->element->bits == 32;
+  // There are no atomic updates of less than a dword.
+  if (access->kind == ACCESS_UPDATES && access->size < 4) return false;
   return is_legal_type && !(access->size & (access->size - 1)) && alignment >= access->size && access->size <= (access->declared == SPACE_GLOBAL ? 16u : 4u);
 }
 

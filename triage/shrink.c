@@ -233,6 +233,9 @@ static bool drop_word(IrEditor *editor, size_t index) {
   }
   if (index / SHRINK_VARIANTS >= words.count) return false;
   const IrSpan *chosen = &words.at[index / SHRINK_VARIANTS];
+  // A call that does not match its callee is undefined, and a failure to compile would not show that.
+  bool binds_callers = str_in_list(span_text(editor->arena, (IrSpan){chosen->start + 1, chosen->end}), "inreg signext zeroext fastcc amdgpu_gfx");
+  if (index % SHRINK_VARIANTS && binds_callers && editor->module->functions.count > 1) return true;
   FOR_EACH (word, words)
     if (word == chosen || (index % SHRINK_VARIANTS == 0 && str_equal(span_text(editor->arena, *word), span_text(editor->arena, *chosen)))) edit_replace(editor, *word, "");
   return true;

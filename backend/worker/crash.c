@@ -66,7 +66,7 @@ void crash_log_frames(const Mailbox *dead) {
     // A return address may lie just past the function that made the call.
     char *name = library_function_name(address - 1);
     fprintf(stderr, "#%d %p %s%s(%s+0x%zx)\n", logged++, (const void *)address, name ? name : "", name ? " " : "",
-            library.path, (size_t)(address - library.base));
+            strrchr(library.path, '/') + 1, (size_t)(address - library.base));
     free(name);
   }
 }

@@ -8,6 +8,7 @@
 #include "support/process.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -110,7 +111,9 @@ static void serve(bool keep_warm) {
     if (++worker->compiles >= COMPILES_PER_WORKER || mailbox->wanted.fresh) retire(worker);
     // Only a machine that has just worked is safe to build in the server.
     bool machine_works = mailbox->status == COMPILE_OK && mailbox->wanted.product != PRODUCT_IR;
-    if (keep_warm && machine_works) compile_warm_up(&mailbox->machine);
+    // Nor is one with unusual features worth the memory, which every fork has to map.
+    bool is_usual = !*mailbox->machine.features || str_equal(mailbox->machine.features, "+wavefrontsize64");
+    if (keep_warm && machine_works && is_usual) compile_warm_up(&mailbox->machine);
     return;
   }
   int status = retire(worker);
@@ -132,6 +135,9 @@ int main(int argc, char **argv) {
   mailbox = mmap(NULL, sizeof *mailbox, PROT_READ | PROT_WRITE, MAP_SHARED, mailbox_file, 0);
   if (mailbox == MAP_FAILED) return 2;
   if (!library_load(argv[1], mailbox->version, sizeof mailbox->version, &mailbox->start_problem)) return 2;
+  // Memory that is given back after one compilation would be faulted in again by the next.
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
   compile_initialize();
   compile_set_options("");
   // As it crashes, LLVM puts back the signal handlers that it found, and the probes' must be among them.

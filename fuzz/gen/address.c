@@ -179,6 +179,9 @@ static Pointer make_pointer(Builder *builder, Source source) {
   static const AddressSpace other_spaces[] = {SPACE_CONSTANT, SPACE_LOCAL, SPACE_FLAT};
   IrConvention convention = builder->function.signature.convention;
   bool has_flat = builder->generation->major >= 7, has_caller = convention == CONVENTION_C || convention == CONVENTION_GFX;
+  // A work-group that is split over compute units has no local memory.
+  bool has_local = config_feature(builder->config->features, "tgsplit") <= 0;
+  if (!has_local && (source == SOURCE_LOCAL || source == SOURCE_LOCAL_VARIABLE || source == SOURCE_LOADED_OTHER)) source = SOURCE_LOADED;
   switch (source) {
   case SOURCE_GLOBAL: return passed(builder, SPACE_GLOBAL, "");
   case SOURCE_SECOND_GLOBAL: return passed(builder, SPACE_GLOBAL, builder->record->type & 1 ? "noalias " : "");

@@ -114,7 +114,7 @@ InputHeader gen_random_header(const Scope *scope, Rng *rng) {
   header.gpu = (uint8_t)(gpu - gpu_table);
   header.level = (uint8_t)allowed(scope->levels, RNG_PICK(rng, levels), 4);
   header.selector = (uint8_t)allowed(scope->selectors, rng_one_in(rng, 3), 2);
-  header.feature = rng_one_in(rng, 4) ? (uint8_t)(1 + rng_below(rng, COUNT_OF(features))) : 0;
+  header.feature = rng_one_in(rng, 6) ? (uint8_t)(1 + rng_below(rng, COUNT_OF(features))) : 0;
   header.option = rng_one_in(rng, 40) ? (uint8_t)(1 + rng_below(rng, COUNT_OF(options))) : 0;
   return header;
 }

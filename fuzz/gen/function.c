@@ -128,6 +128,7 @@ static const char *attributes_of(Builder *builder) {
   const Record *record = &function->record;
   bool is_kernel = function->signature.convention == CONVENTION_KERNEL;
   Text text = {.arena = builder->arena};
+  if (str_after(function->signature.convention_name, "amdgpu_ps")) text_add(&text, " \"InitialPSInputAddr\"=\"65535\"");
   if (function->signature.is_convergent) text_add(&text, " convergent");
   if (record->operands[0] >> 4 == 15) text_add(&text, record->operands[0] & 1 ? " optsize" : " minsize optsize");
   if (record->operands[1] >> 4 == 15 && !is_kernel) text_add(&text, " \"frame-pointer\"=\"all\"");

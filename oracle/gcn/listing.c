@@ -8,8 +8,8 @@ typedef struct {
   uint64_t address;
   Descriptor *open_descriptor;
   Descriptor *latest;             // of the last function label
-  const char *resource_register;  // for the next function label
-  bool resource_register_is_next;
+  const char *registers[REGISTER_COUNT]; // for the next function label
+  long last_word;                        // registers come as pairs of words: a number, and a value
 } Reader;
 
 // A symbol may be in quotes.
@@ -44,12 +44,11 @@ static void read_label(Reader *reader, const char *name, unsigned line) {
   map_set(listing->arena, &listing->labels, name, (const void *)(listing->statements.count + 1));
   if (str_after(name, ".L") || str_after(name, "BB")) return;
   reader->latest = descriptor_for(listing, name);
-  reader->latest->resource_register = reader->resource_register;
-  reader->resource_register = NULL;
+  for (int i = 0; i < REGISTER_COUNT; i++) reader->latest->registers[i] = reader->registers[i], reader->registers[i] = NULL;
 }
 
 static void read_directive(Reader *reader, char *name) {
-  enum { COMPUTE_PGM_RSRC2 = 0xb84c };
+  static const long numbers[REGISTER_COUNT] = {[REGISTER_COMPUTE_RESOURCES] = 0xb84c, [REGISTER_PIXEL_INPUTS] = 0x286d0};
   Listing *listing = reader->listing;
   char *value = split_first_word(name);
   if (str_after(name, ".end_amd")) {
@@ -64,8 +63,9 @@ static void read_directive(Reader *reader, char *name) {
     const char *expression = split_first_word(value);
     map_set(listing->arena, &listing->assignments, unquote(value), expression);
   } else if (str_equal(name, ".long")) {
-    if (reader->resource_register_is_next) reader->resource_register = value;
-    reader->resource_register_is_next = strtol(value, NULL, 0) == COMPUTE_PGM_RSRC2;
+    for (int i = 0; i < REGISTER_COUNT; i++)
+      if (reader->last_word == numbers[i]) reader->registers[i] = value;
+    reader->last_word = strtol(value, NULL, 0);
   }
 }
 

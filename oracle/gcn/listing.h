@@ -12,10 +12,12 @@ typedef struct {
   const struct Instr *decoded; // by the emulator, on first use
 } Statement;
 
+typedef enum { REGISTER_COMPUTE_RESOURCES, REGISTER_PIXEL_INPUTS, REGISTER_COUNT } ConfigRegister;
+
 // What the listing says of one entry point.
 typedef struct {
   Map fields;                     // of .amdhsa_kernel or .amd_kernel_code_t, by name, as expression text
-  const char *resource_register;  // COMPUTE_PGM_RSRC2 from .AMDGPU.config, as expression text, or NULL
+  const char *registers[REGISTER_COUNT]; // from .AMDGPU.config, as expression text, or NULL
 } Descriptor;
 
 typedef struct Listing {

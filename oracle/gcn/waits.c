@@ -2,28 +2,6 @@
 // would still have outstanding, and notices a register that is touched too early.
 #include "oracle/gcn/wave.h"
 
-MemoryEvent *waits_issue(Wave *wave, unsigned counters, unsigned awaits) {
-  Arena *arena = wave->emulator->arena;
-  MemoryEvent *event = ARENA_NEW(arena, MemoryEvent, 1);
-  *event = (MemoryEvent){.statement = wave->current, .issued = (uint32_t)wave->trace.count, .awaits = awaits};
-  for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
-    if (counters >> counter & 1) VEC_PUSH(arena, wave->scoreboard.queues[counter], event);
-  return event;
-}
-
-void waits_check(Wave *wave, const MemoryEvent *pending, OperandKind file, unsigned reg, const char *verb) {
-  MissingWait *first = &wave->emulator->missing_wait;
-  // An instruction has read its sources before it starts its own event.
-  if (!pending || pending->completed || pending->issued == wave->trace.count || first->user) return;
-  *first = (MissingWait){wave->current, pending->statement, register_name(wave->emulator->arena, file, reg), verb};
-}
-
-void waits_check_return(Wave *wave) {
-  for (unsigned reg = 0; reg < SCALAR_REGISTERS; reg++) waits_check(wave, wave->scoreboard.scalar[reg], OPERAND_SCALAR, reg, "returns");
-  for (unsigned reg = 0; reg < VECTOR_REGISTERS; reg++)
-    for (int half = 0; half < 2; half++) waits_check(wave, wave->scoreboard.vector[reg][half], OPERAND_VECTOR, reg, "returns");
-}
-
 // Waits until at most `allowed` events of a queue are outstanding.
 static void wait_for(Wave *wave, Counter counter, int64_t allowed) {
   __typeof__(&wave->scoreboard.queues[0]) queue = &wave->scoreboard.queues[counter];
@@ -38,6 +16,37 @@ static void wait_for(Wave *wave, Counter counter, int64_t allowed) {
   }
   memmove((void *)queue->at, (const void *)(queue->at + finished), (size_t)allowed * sizeof(MemoryEvent *));
   queue->count = (size_t)allowed;
+}
+
+// A counter cannot overflow: the wave stalls until there is room.
+static int64_t capacity_of(const Wave *wave, Counter counter) {
+  int major = wave_major(wave);
+  return counter == COUNTER_EXPORT ? 7 : major < (counter == COUNTER_LOAD ? 9 : 10) ? 15 : 63;
+}
+
+MemoryEvent *waits_issue(Wave *wave, unsigned counters, unsigned awaits) {
+  Arena *arena = wave->emulator->arena;
+  MemoryEvent *event = ARENA_NEW(arena, MemoryEvent, 1);
+  *event = (MemoryEvent){.statement = wave->current, .issued = (uint32_t)wave->trace.count, .awaits = awaits};
+  for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
+    if (!(counters >> counter & 1)) continue;
+    wait_for(wave, counter, capacity_of(wave, counter) - 1);
+    VEC_PUSH(arena, wave->scoreboard.queues[counter], event);
+  }
+  return event;
+}
+
+void waits_check(Wave *wave, const MemoryEvent *pending, OperandKind file, unsigned reg, const char *verb) {
+  MissingWait *first = &wave->emulator->missing_wait;
+  // An instruction has read its sources before it starts its own event.
+  if (!pending || pending->completed || pending->issued == wave->trace.count || first->user) return;
+  *first = (MissingWait){wave->current, pending->statement, register_name(wave->emulator->arena, file, reg), verb};
+}
+
+void waits_check_return(Wave *wave) {
+  for (unsigned reg = 0; reg < SCALAR_REGISTERS; reg++) waits_check(wave, wave->scoreboard.scalar[reg], OPERAND_SCALAR, reg, "returns");
+  for (unsigned reg = 0; reg < VECTOR_REGISTERS; reg++)
+    for (int half = 0; half < 2; half++) waits_check(wave, wave->scoreboard.vector[reg][half], OPERAND_VECTOR, reg, "returns");
 }
 
 // Before gfx12, LDS and scalar memory share one counter. Whatever the scalar loads do, the LDS accesses

@@ -129,6 +129,7 @@ static const RefObject *admit(Machine *machine, const Access *access, uint64_t s
   uint64_t offset = address_of(*location) - object->start;
   bool is_constant = object->is_constant || access->space == SPACE_CONSTANT || access->space == SPACE_CONSTANT_32;
   const char *unsupported = access->space == SPACE_REGION || access->space > SPACE_CONSTANT_32 ? "this address space"
+                            : object->space == SPACE_LOCAL && machine->setup->lacks_local_memory ? "local memory in tgsplit mode"
                             : object->is_unmodelled ? "an access to this kind of variable"
                                                     : NULL;
   const char *undefined = pointer.state == CELL_UNKNOWN ? "an access through a poison pointer"

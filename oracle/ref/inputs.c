@@ -151,7 +151,7 @@ static Cell pointer_argument(Machine *machine, const IrParameter *parameter, Add
   bool is_flat = space == SPACE_FLAT;
   if (is_flat || space > SPACE_CONSTANT_32) space = SPACE_GLOBAL;
   if (is_flat && setup->function->convention == CONVENTION_C && !setup->module->restricts_aliasing && setup->aliases)
-    space = RNG_PICK(&machine->rng, ((const AddressSpace[]){SPACE_GLOBAL, SPACE_LOCAL, SPACE_PRIVATE}));
+    space = RNG_PICK(&machine->rng, ((const AddressSpace[]){SPACE_GLOBAL, setup->lacks_local_memory ? SPACE_GLOBAL : SPACE_LOCAL, SPACE_PRIVATE}));
   bool may_alias = setup->aliases && !setup->module->restricts_aliasing && !(attributes->flags & (IR_NOALIAS | IR_SRET));
   bool shares = may_alias && shareable[space].bits && !rng_one_in(&machine->rng, 3);
   Cell pointer = shares ? shareable[space] : new_buffer(machine, space, name);

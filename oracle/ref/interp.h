@@ -27,6 +27,7 @@ typedef struct {
   bool aliases;              // pointer arguments that may alias do
   IrContext licence;         // what the configuration leaves open in floating point
   const uint64_t *addresses; // for each parameter, where the convention puts a byval or byref object, else 0
+  bool lacks_local_memory;   // as in a work-group that is split over compute units
   Memory *initial;           // memory as the function finds it; the interpreter adds what it invents
 } RefSetup;
 

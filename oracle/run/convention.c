@@ -19,6 +19,7 @@ typedef struct {
   const Target *target;
   Placement *placement;
   Pool pool;
+  int64_t pixel_inputs;
   uint64_t taken_sgprs;
   unsigned next_vgpr, stack_size;
 } Placer;
@@ -130,29 +131,23 @@ static void reserve_implicit_inputs(Placer *placer, const IrFunction *function) 
       placer->taken_sgprs |= mask64(input->count) << input->reg;
 }
 
-static bool is_read(const IrFunction *function, const IrParameter *parameter) {
-  FOR_INSTRS (instr, function)
-    FOR_EACH (operand, instr->operands)
-      if (!operand->constant && operand->slot == parameter->value.slot) return true;
-  return false;
-}
-
-// The first 16 vector arguments of a pixel shader stand for hardware inputs, and only those that it reads
-// are loaded. Returns a bit for each parameter that is left out.
+// The first 16 vector arguments of a pixel shader stand for hardware inputs, and only those that it asks for
+// get registers. Returns a bit for each parameter that is left out.
 static uint64_t skip_pixel_inputs(Placer *placer, const IrFunction *function) {
-  enum { INPUTS = 16, INTERPOLATED = 0x7f, PERSPECTIVE = 0xf, POSITION_W = 1 << 11 };
+  enum { INPUTS = 16, ALL = 0xffff, PERSPECTIVE = 0xf, INTERPOLATED = 0x7f, POSITION_W = 1 << 11 };
   const char *forced = ir_function_attribute(placer->arena, function, "InitialPSInputAddr");
-  uint64_t skipped = 0, loaded = forced ? strtoull(forced, NULL, 0) : 0;
+  int64_t loaded = forced && (strtoll(forced, NULL, 0) & ALL) == ALL ? ALL : placer->pixel_inputs;
+  uint64_t skipped = 0;
   unsigned input = 0;
   for (size_t i = 0; i < MIN(function->parameters.count, (size_t)64) && input < INPUTS; i++) {
     const IrParameter *parameter = &function->parameters.at[i];
     if (parameter->attributes.flags & IR_INREG) continue;
-    if (parameter->value.type->kind > TYPE_VECTOR) give_up(placer, "an aggregate among a pixel shader's inputs");
-    if (is_read(function, parameter)) loaded |= 1ull << input;
+    if (loaded < 0 || parameter->value.type->kind > TYPE_VECTOR) give_up(placer, "a pixel shader whose inputs cannot be told");
     if (!(loaded >> input++ & 1)) skipped |= 1ull << i;
   }
-  // The hardware needs one interpolated input, used or not.
-  if (!(loaded & INTERPOLATED) || (!(loaded & PERSPECTIVE) && loaded & POSITION_W)) placer->next_vgpr = 2;
+  // The hardware needs one interpolated input. The first may be there only for that, and then has two registers.
+  bool may_be_padding = (loaded & INTERPOLATED) == 1 ? loaded > 1 : (loaded & PERSPECTIVE) == 1 && loaded & POSITION_W;
+  if (may_be_padding) give_up(placer, "a pixel shader whose inputs cannot be told");
   return skipped;
 }
 
@@ -193,10 +188,10 @@ static const char *unmodelled_signature(Arena *arena, const Target *target, cons
   return NULL;
 }
 
-Placement convention_place(Arena *arena, const Target *target, const IrModule *module, const IrFunction *function) {
+Placement convention_place(Arena *arena, const Target *target, const IrModule *module, const IrFunction *function, int64_t pixel_inputs) {
   Placement placement = {.problem = unmodelled_signature(arena, target, module, function),
                          .offsets = ARENA_NEW(arena, uint64_t, function->parameters.count)};
-  Placer placer = {.arena = arena, .target = target, .placement = &placement};
+  Placer placer = {.arena = arena, .target = target, .placement = &placement, .pixel_inputs = pixel_inputs};
   if (placement.problem) return placement;
   if (function->convention == CONVENTION_KERNEL) return place_kernel_arguments(&placer, function), placement;
   placer.pool = argument_pools[function->convention];

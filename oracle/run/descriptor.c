@@ -9,23 +9,33 @@ static void read_resource_register(KernelDescriptor *descriptor, int64_t bits) {
   FOR_ARRAY (row, layout) descriptor->fields[row->field] = (int64_t)((uint64_t)bits >> row->shift & mask64(row->width));
 }
 
-// PAL's metadata has one set of compute registers for the whole module, into which every kernel's are merged.
-static const char *pal_resource_register(const Listing *listing) {
-  static const char key[] = "(COMPUTE_PGM_RSRC2)";
-  const char *found = listing->metadata ? strstr(listing->metadata, key) : NULL;
+// PAL's metadata has one set of registers for each stage, into which those of all functions are merged.
+static const char *pal_register(const Listing *listing, ConfigRegister which) {
+  static const char *const keys[REGISTER_COUNT] = {"(COMPUTE_PGM_RSRC2)", "(SPI_PS_INPUT_ADDR)"};
+  const char *found = listing->metadata ? strstr(listing->metadata, keys[which]) : NULL;
   if (!found) return NULL;
-  found += strlen(key) + strspn(found + strlen(key), "': ");
+  found += strlen(keys[which]);
+  found += strspn(found, "': ");
   return arena_strndup(listing->arena, found, strcspn(found, "'\n"));
 }
 
-KernelDescriptor descriptor_read(const Listing *listing, const Target *target, const char *kernel) {
+int64_t descriptor_register(const Listing *listing, const Target *target, const IrModule *module, const IrFunction *function, ConfigRegister which) {
+  const Descriptor *given = map_find(&listing->descriptors, function->name);
+  const char *text = target->os == OS_PAL ? pal_register(listing, which) : given ? given->registers[which] : NULL;
+  FOR_EACH (other, module->functions)
+    if (target->os == OS_PAL && *other != function && str_equal((*other)->convention_name, function->convention_name)) return FIELD_UNKNOWN;
+  int64_t bits;
+  return text && listing_evaluate(listing, text, NULL, NULL, &bits) ? bits : FIELD_UNKNOWN;
+}
+
+KernelDescriptor descriptor_read(const Listing *listing, const Target *target, const IrModule *module, const IrFunction *kernel) {
   static const char *const names[FIELD_COUNT][2] = {
 #define NAMES(constant, hsa, legacy) {".amdhsa_" hsa, legacy},
       KERNEL_FIELDS(NAMES)
 #undef NAMES
   };
   KernelDescriptor descriptor = {0};
-  const Descriptor *given = map_find(&listing->descriptors, kernel);
+  const Descriptor *given = map_find(&listing->descriptors, kernel->name);
   FOR_ARRAY (field, descriptor.fields) *field = FIELD_UNKNOWN;
   descriptor.names_user_sgprs = given && given->fields.count;
   for (KernelField field = 0; descriptor.names_user_sgprs && field < FIELD_COUNT; field++) {
@@ -35,9 +45,8 @@ KernelDescriptor descriptor_read(const Listing *listing, const Target *target, c
     if (text && !listing_evaluate(listing, text, NULL, NULL, &descriptor.fields[field])) descriptor.fields[field] = FIELD_UNKNOWN;
   }
   if (descriptor.names_user_sgprs) return descriptor;
-  const char *text = target->os == OS_PAL ? pal_resource_register(listing) : given ? given->resource_register : NULL;
-  int64_t bits;
-  if (text && listing_evaluate(listing, text, NULL, NULL, &bits))
+  int64_t bits = descriptor_register(listing, target, module, kernel, REGISTER_COMPUTE_RESOURCES);
+  if (bits >= 0)
     read_resource_register(&descriptor, bits);
   else
     descriptor.problem = "a kernel whose descriptor cannot be read";

@@ -51,6 +51,9 @@ typedef struct {
   int64_t fields[FIELD_COUNT];
 } KernelDescriptor;
 
-KernelDescriptor descriptor_read(const Listing *listing, const Target *target, const char *kernel);
+KernelDescriptor descriptor_read(const Listing *listing, const Target *target, const IrModule *module, const IrFunction *kernel);
+
+// A configuration register of an entry point, or FIELD_UNKNOWN.
+int64_t descriptor_register(const Listing *listing, const Target *target, const IrModule *module, const IrFunction *function, ConfigRegister which);
 
 static inline bool descriptor_enables(const KernelDescriptor *descriptor, KernelField field) { return descriptor->fields[field] > 0; }

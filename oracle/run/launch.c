@@ -62,7 +62,7 @@ static void set_mode(Trial *trial, Wave *wave, const IrContext *licence) {
 static void provide_pal_table(Trial *trial, const Wave *wave) {
   uint32_t words[4];
   emulator_scratch_resource(words);
-  for (uint64_t at = 0; at < 2 * sizeof words; at += sizeof words) memory_write(&trial->initial, (CODE_ADDRESS | wave->scalar[0]) + at, words, sizeof words, 0);
+  for (uint64_t at = 0; at < 2 * sizeof words; at += sizeof words) memory_write(&trial->initial, (CODE_ADDRESS | (wave->scalar[0] & ~3u)) + at, words, sizeof words, 0);
 }
 
 // ---- Kernels ------------------------------------------------------------------------------------------

@@ -63,7 +63,7 @@ static RefSetup *describe_run(Trial *trial) {
     if (function->parameters.at[i].attributes.flags & (is_kernel ? IR_BYREF : IR_BYVAL))
       addresses[i] = (is_kernel ? KERNARG_ADDRESS : REF_STACK_START) + program->placement.offsets[i];
   RefSetup setup = {program->module, function, trial->dispatch, trial->plan.seed, trial->plan.style, trial->plan.shape != SHAPE_FULL,
-                    licence_of(&program->subject->config), addresses, &trial->initial};
+                    licence_of(&program->subject->config), addresses, program->target.group_spans_caches && program->target.generation->major < 10, &trial->initial};
   // Before LLVM 11, single precision flushed unless told otherwise.
   setup.licence.flushes[1] |= program->target.release < 11;
   return arena_copy(trial->arena, &setup, sizeof setup);

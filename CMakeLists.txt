@@ -64,6 +64,8 @@ target_link_libraries(gcnfuzz gcnfuzz-core)
 
 if(NOT GCNFUZZ_SANITIZE)
   include(cmake/engines.cmake)
-  add_executable(gcnfuzz-speed tests/bench/speed.c)
-  target_link_libraries(gcnfuzz-speed gcnfuzz-core)
+  include(cmake/install.cmake)
 endif()
+
+enable_testing()
+add_subdirectory(tests)

@@ -1,10 +1,14 @@
 #include "cli/verdict.h"
+#include "support/hash.h"
+
+enum { OBJECT_SAMPLE = 16 };
 
 typedef struct {
   const Arguments *arguments;
   Compiler *compiler;
   Scope scope;
   const char *listing; // from --asm, or NULL
+  bool has_many_files;
 } Checker;
 
 static const Verdict *judge(const Checker *checker, Arena *arena, const Case *subject, JudgeOptions options) {
@@ -24,6 +28,8 @@ static int check_file(const Checker *checker, Arena *arena, const char *path) {
   if (!case_load(arena, path, &subject, &error) || !argument_number(arguments, OPTION_SEED, 0, UINT64_MAX, &subject.seed, &error)) return complain(&error);
   if (checker->listing) config_adopt_listing(arena, &subject.config, checker->listing);
   JudgeOptions options = judge_thoroughly;
+  // The object takes two more compilations, so among many files it is checked for a sample.
+  options.checks_object = !checker->has_many_files || hash_bytes(subject.text, subject.size) % OBJECT_SAMPLE == 0;
   options.function = argument(arguments, OPTION_FUNCTION);
   ConfigList configs = subject_configs(arena, &checker->scope, &subject.config);
   int status = STATUS_CLEAN;
@@ -56,6 +62,7 @@ static int run(const Arguments *arguments) {
       !(checker.compiler = compiler_open(argument(arguments, OPTION_LLVM), 0, &error)))
     return complain(&error);
   if (listing.data) checker.listing = file_normalise_text(arguments->arena, listing).data;
+  checker.has_many_files = paths.count > OBJECT_SAMPLE;
   int status = STATUS_CLEAN;
   Arena arena = {0};
   FOR_EACH (path, paths) {

@@ -18,6 +18,7 @@ static void print_for_people(Db *db, Arena *arena, const Row *row, const Specime
   Finding finding = *specimen->finding;
   finding.title = row_text(row, "title");
   finding.pass = row_text(row, "pass");
+  finding.kind = (FindingKind)MAX(str_index(row_text(row, "kind"), kind_names, KIND_COUNT), 0);
   print_finding(arena, arena_printf(arena, "finding %s", row_text(row, "id")), &finding);
   print_text("\n");
   print_field("state", arena_printf(arena, "%s%s%s%s", row_text(row, "state"), *row_text(row, "duplicate_of") ? " of " : "", row_text(row, "duplicate_of"), row_integer(row, "flaky") ? ", flaky" : ""));

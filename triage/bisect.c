@@ -1,5 +1,6 @@
 #include "triage/bisect.h"
 
+#include "oracle/gcn/listing.h"
 #include "oracle/mir.h"
 
 #include <stdlib.h>
@@ -54,19 +55,63 @@ static bool shows_within(Compiler *compiler, const Specimen *specimen, size_t li
   return shows;
 }
 
-const char *bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+// The stage that answers for a rule, when it is broken with every optional pass skipped.
+static const char *required_stage(const Specimen *specimen) {
+  static const struct {
+    const char *rules, *stage;
+  } stages[] = {
+      {"missing-wait", "SI Insert Waitcnts"},
+      {"release-wait acquire-wait seq-cst-wait volatile-wait", "SI Memory Legalizer or SI Insert Waitcnts"},
+      {"atomic-bits acquire-invalidate release-write-back", "SI Memory Legalizer"},
+      {"callee-saved inactive-lanes stack-pointer caller-frame", "register allocation or frame lowering"},
+      {"descriptor metadata", "AMDGPU Assembly Printer"},
+  };
+  FOR_ARRAY (row, stages)
+    if (str_in_list(specimen->finding->rule, row->rules)) return row->stage;
+  return *specimen->finding->pass ? specimen->finding->pass : selection_stage(&specimen->subject.config);
+}
+
+static bool is_selection(const char *pass) { return str_equal(pass, dag_selection) || str_in_list(pass, "amdgpu-isel InstructionSelect instruction-select"); }
+
+// Such as "v_or" for v_or_b32_e32, for each instruction that the first `limit` passes give.
+static StringList stems_within(Arena *arena, Compiler *compiler, const Case *subject, size_t limit) {
+  Case limited = with_option(arena, subject, arena_printf(arena, "-opt-bisect-limit=%zu", limit));
+  const Listing *listing = listing_parse(arena, compiler_run(compiler, arena, &limited, (CompileOptions){.fresh = true}).output);
+  StringList stems = {0};
+  FOR_EACH (statement, listing->statements) {
+    const char *text = statement->text;
+    if (text && (str_after(text, "v_") || str_after(text, "s_"))) VEC_PUSH(arena, stems, arena_strndup(arena, text + 2, strcspn(text + 2, "_ \t")));
+  }
+  return stems;
+}
+
+// A peephole's bug is reached from many programs, but always does away with the same kind of instruction.
+static const char *casualty_of(Arena *arena, Compiler *compiler, const Case *subject, size_t pass) {
+  static const char telling[] = "ashrrev ashr bfe cvt fma mad mul or xor and lshrrev lshr lshlrev lshl cndmask cmp sub add";
+  StringList before = stems_within(arena, compiler, subject, pass - 1), after = stems_within(arena, compiler, subject, pass), stems = text_split(arena, telling, " ");
+  FOR_EACH (stem, stems) {
+    int lost = 0;
+    FOR_EACH (held, before) lost += str_equal(*held, *stem);
+    FOR_EACH (held, after) lost -= str_equal(*held, *stem);
+    if (lost > 0) return str_ends_with(*stem, "rev") ? arena_strndup(arena, *stem, strlen(*stem) - strlen("rev")) : *stem;
+  }
+  return "";
+}
+
+Guilt bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen) {
   const Finding *finding = specimen->finding;
-  if (finding->kind == KIND_CHAIN || finding->kind == KIND_HANG || str_equal(finding->rule, "object") || specimen->subject.format == FORMAT_MIR) return finding->pass;
+  if (finding->kind == KIND_CHAIN || finding->kind == KIND_HANG || str_equal(finding->rule, "object") || specimen->subject.format == FORMAT_MIR) return (Guilt){finding->pass, ""};
   const char *stage = str_in_list(finding->rule, "nontemporal volatile-scalar volatile-bits") ? stage_in_mir(arena, compiler, specimen) : NULL;
-  if (stage) return stage;
-  // These rules are about what one pass adds, however the code before it came about.
-  if (str_after(finding->rule, "atomic-bits") || str_in_list(finding->rule, "acquire-invalidate release-write-back")) return "SI Memory Legalizer";
+  if (stage) return (Guilt){stage, ""};
   StringList passes = optional_passes(arena, compiler, &specimen->subject);
   // The finding shows with `bad` passes and not with `good`.
   size_t good = 0, bad = passes.count;
-  if (!bad || shows_within(compiler, specimen, 0)) return *finding->pass ? finding->pass : finding->kind == KIND_ORDERING ? "(no pass that can be skipped)" : selection_stage(&specimen->subject.config);
+  if (!bad || shows_within(compiler, specimen, 0)) return (Guilt){required_stage(specimen), ""};
   while (bad - good > 1) *(shows_within(compiler, specimen, (good + bad) / 2) ? &bad : &good) = (good + bad) / 2;
-  return passes.at[bad - 1];
+  if (is_selection(passes.at[bad - 1])) return (Guilt){selection_stage(&specimen->subject.config), ""};
+  bool is_after_selection = false;
+  for (size_t i = 0; i + 1 < bad; i++) is_after_selection |= is_selection(passes.at[i]);
+  return (Guilt){passes.at[bad - 1], is_after_selection && finding->kind == KIND_WRONG_CODE ? casualty_of(arena, compiler, &specimen->subject, bad) : ""};
 }
 
 ConfigResults bisect_configs(Arena *arena, Compiler *compiler, const Specimen *specimen) {

@@ -3,8 +3,13 @@
 
 #include "triage/specimen.h"
 
-// The pass or stage, by the name that LLVM's crash reports use for it.
-const char *bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen);
+typedef struct {
+  const char *pass; // or the stage, where no pass can be skipped
+  // The stem of a mnemonic that the pass takes away, for one that runs after selection; else "".
+  const char *casualty;
+} Guilt;
+
+Guilt bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen);
 
 typedef struct {
   Config config;

@@ -40,7 +40,7 @@ static int64_t merge_row(Db *target, Arena *arena, const Row *finding) {
   if (!id) return rows_integer(insert_row(target, arena, "findings", finding, &(Bound){0}, "RETURNING id"));
   db_script(target, "DELETE FROM incoming");
   insert_row(target, arena, "incoming", finding, NULL, "");
-  prefer(target, arena, id, "key", "ours.key = theirs.first_key");
+  prefer(target, arena, id, "key, kind", "ours.key = theirs.first_key");
   prefer(target, arena, id, "title, pass, llvm, cpu, level, selector, reduced, instructions, reduce_seconds, case_text, evidence, listing",
          "(-theirs.reduced, theirs.instructions, length(theirs.case_text), theirs.case_text, theirs.llvm, theirs.reduce_seconds, theirs.evidence) <"
          " (-ours.reduced, ours.instructions, length(ours.case_text), ours.case_text, ours.llvm, ours.reduce_seconds, ours.evidence)");

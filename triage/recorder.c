@@ -32,9 +32,11 @@ static Entry analyse(Recorder *recorder, Arena *arena, const Specimen *hit) {
   entry.reduce_seconds = process_clock() - start;
   if (!time_is_up(recorder->limit)) {
     entry.is_reduced = true;
-    entry.pass = bisect_pass(arena, recorder->compiler, &specimen);
-    entry.key = signature_key(arena, &specimen, entry.pass);
-    entry.title = signature_title(arena, &specimen);
+    Guilt guilt = bisect_pass(arena, recorder->compiler, &specimen);
+    Signature signature = signature_of(arena, &specimen, guilt);
+    entry.pass = guilt.pass;
+    entry.key = signature.key;
+    entry.title = signature.title;
   }
   recorder->spent += process_clock() - start;
   return entry;
@@ -91,7 +93,7 @@ static HitResult file_provisionally(Recorder *recorder, Arena *arena, const Spec
 // The example that a hit most resembles, among those that have not proved misleading.
 static const Row *resembling_example(Db *db, Arena *arena, const Specimen *hit) {
   const char *pattern = signature_pattern(arena, hit);
-  Rows examples = DB_RUN(db, arena, "SELECT finding, pattern, agreed, state FROM examples, findings WHERE id = finding AND rule = ? AND 4 * disagreed <= agreed ORDER BY length(pattern) DESC", BIND(hit->finding->rule));
+  Rows examples = DB_RUN(db, arena, "SELECT finding, pattern, agreed, state FROM examples, findings WHERE id = finding AND 4 * disagreed <= agreed ORDER BY length(pattern) DESC");
   FOR_EACH (example, examples)
     if (signature_pattern_covers(arena, pattern, row_text(example, "pattern"))) return example;
   return NULL;
@@ -100,7 +102,7 @@ static const Row *resembling_example(Db *db, Arena *arena, const Specimen *hit) 
 HitResult recorder_add(Recorder *recorder, Arena *arena, const Specimen *hit) {
   Db *db = recorder->db;
   if (signature_is_immediate(hit->finding)) {
-    const char *key = signature_key(arena, hit, "");
+    const char *key = signature_of(arena, hit, (Guilt){"", ""}).key;
     int64_t id = id_for_key(db, arena, key);
     return id ? count_hit(recorder, arena, id, hit) : file_unreduced(recorder, arena, hit, key);
   }
@@ -153,7 +155,7 @@ int64_t recorder_reduce(Recorder *recorder, Arena *arena, const Row *finding) {
   if (entry.is_reduced && strstr(row_text(finding, "key"), PROVISIONAL_MARK)) {
     int64_t holder = id_for_key(db, arena, entry.key);
     if (holder && holder != id) fold(recorder, arena, finding, holder, entry.key);
-    if (!holder) DB_RUN(db, arena, "UPDATE findings SET key = ? WHERE id = ?", BIND(entry.key), BIND(id));
+    if (!holder) DB_RUN(db, arena, "UPDATE findings SET key = ?1, kind = substr(?1, 1, instr(?1, '|') - 1) WHERE id = ?2", BIND(entry.key), BIND(id));
     id = holder ? holder : id;
   }
   store_offer(db, arena, id, &entry);

@@ -43,6 +43,18 @@ static const Family operation_families[] = {
     {"a multiplication", "mul"},
 };
 
+// These are in nearly every program, and count only where there is nothing else.
+static const Family common_families[] = {
+    {"an arithmetic shift", "ashr"},
+    {"a shift", "shl lshr"},
+    {"a comparison", "icmp select"},
+    {"an addition", "add sub"},
+    {"bitwise logic", "and or xor"},
+    {"a vector element", "extractelement insertelement shufflevector"},
+    {"an extension", "sext zext"},
+    {"a cast", "trunc bitcast addrspacecast"},
+};
+
 static const Family instruction_families[] = {
     {"v_bitop3", "v_bitop3*"}, {"v_dot", "v_dot*"}, {"v_perm", "v_perm_b32"}, {"v_med3", "v_med3*"}, {"v_sad", "v_sad*"}, {"a mixed-precision fma", "v_fma_mix* v_mad_mix*"},
 };
@@ -77,28 +89,29 @@ static StringList sorted_set(StringList words) {
 
 typedef struct {
   StringList operations, traits;
-  bool has_loop, has_branch, has_vector, has_odd_signature, has_inreg;
+  const char *unusual_signature;
+  bool has_loop, has_branch, has_inreg;
 } Features;
 
-static bool is_odd(const IrType *type) {
-  for (uint64_t i = 0; type->leaves && i < type->cells; i++)
-    if (type->leaves[i].type->bits & (type->leaves[i].type->bits - 1)) return true;
-  return false;
+static void note_passed_type(Features *features, const IrFunction *function, const IrType *type) {
+  for (uint64_t i = 0; type->kind == TYPE_STRUCT && i < type->count; i++) note_passed_type(features, function, type->fields[i]);
+  unsigned bits = type->kind == TYPE_VECTOR ? type->element->bits : 8;
+  if (function->convention == CONVENTION_KERNEL ? bits % 8 : bits & (bits - 1))
+    features->unusual_signature = bits < 8 ? "a kernel's vector of elements below a byte" : "a vector of odd-sized integers";
 }
 
 static void note_type(Arena *arena, Features *features, const IrType *type) {
   const IrType *scalar = ir_scalar_type(type);
-  features->has_vector |= type->kind == TYPE_VECTOR;
   if (type->kind == TYPE_VECTOR) VEC_PUSH(arena, features->traits, arena_printf(arena, "vector-of-%u", scalar->bits));
   if (scalar->kind == TYPE_FLOAT || (scalar->kind == TYPE_INT && scalar->bits != 32)) VEC_PUSH(arena, features->traits, scalar->name);
 }
 
 static void note_function(Arena *arena, Features *features, const IrFunction *function) {
   note_type(arena, features, function->result);
-  features->has_odd_signature |= is_odd(function->result) && function->result->kind == TYPE_VECTOR;
+  note_passed_type(features, function, function->result);
   FOR_EACH (parameter, function->parameters) {
     note_type(arena, features, parameter->value.type);
-    features->has_odd_signature |= is_odd(parameter->value.type) && parameter->value.type->kind == TYPE_VECTOR;
+    note_passed_type(features, function, parameter->value.type);
     features->has_inreg |= (parameter->attributes.flags & IR_INREG) != 0;
   }
   FOR_EACH (block, function->blocks) {
@@ -131,27 +144,36 @@ static StringList mnemonics_of(Arena *arena, const Finding *finding) {
   return sorted_set(names);
 }
 
-static const char *shape_of(Arena *arena, const Specimen *specimen) {
-  // A broken rule says in its own words what is wrong, whatever the program computes.
-  if (!str_in_list(specimen->finding->rule, "value control result-missing result-extension")) return "";
-  Features features = features_of(arena, specimen);
-  const char *instruction = rarest(instruction_families, COUNT_OF(instruction_families), mnemonics_of(arena, specimen->finding));
-  const char *operation = rarest(operation_families, COUNT_OF(operation_families), features.operations);
-  if (operation == operation_families[0].family && features.has_inreg) return "a call with an inreg argument";
-  if (features.has_odd_signature) return "a vector of odd-sized integers in a signature";
-  return instruction ? instruction : features.has_loop ? "a loop" : operation ? operation : features.has_branch ? "a branch" : "integer arithmetic";
+static bool is_about_values(const Finding *finding) { return str_in_list(finding->rule, "value control result-missing result-extension"); }
+
+// A value that is passed wrongly breaks one rule or another, in either selector, as chance has it. Where even
+// the reduced case needs an unusual signature, that is the shape, and all else is left out of the key.
+static const char *convention_shape(const Features *features) {
+  bool calls = rarest(operation_families, 1, features->operations);
+  return calls && features->has_inreg ? "an inreg argument of a call" : features->unusual_signature;
 }
 
-const char *signature_key(Arena *arena, const Specimen *reduced, const char *pass) {
+static const char *value_shape(Arena *arena, const Features *features, const Finding *finding, Guilt guilt) {
+  if (*guilt.casualty) return arena_printf(arena, "a folded %s", guilt.casualty);
+  const char *instruction = rarest(instruction_families, COUNT_OF(instruction_families), mnemonics_of(arena, finding));
+  const char *operation = rarest(operation_families, COUNT_OF(operation_families), features->operations);
+  const char *common = rarest(common_families, COUNT_OF(common_families), features->operations);
+  return instruction ? instruction : features->has_loop ? "a loop" : operation ? operation : features->has_branch ? "a branch" : common ? common : "a plain copy";
+}
+
+Signature signature_of(Arena *arena, const Specimen *reduced, Guilt guilt) {
   const Finding *finding = reduced->finding;
-  // A failure is keyed on where it happened, which needs no bisection. The verifier's place depends on the level.
-  if (signature_is_immediate(finding)) pass = finding->kind == KIND_VERIFIER ? "" : finding->pass;
-  return arena_printf(arena, "%s|%s|%s|%s%s", kind_names[finding->kind], finding->rule, pass, finding->detail, shape_of(arena, reduced));
-}
-
-const char *signature_title(Arena *arena, const Specimen *reduced) {
-  const char *shape = shape_of(arena, reduced);
-  return *shape ? arena_printf(arena, "%s, with %s", reduced->finding->title, shape) : reduced->finding->title;
+  const char *kind = kind_names[finding->kind];
+  // A failure is keyed on where it happened. Where the verifier notices a fault depends on the level.
+  if (signature_is_immediate(finding))
+    return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, finding->rule, finding->kind == KIND_VERIFIER ? "" : finding->pass, finding->detail), finding->title};
+  Features features = features_of(arena, reduced);
+  const char *shape = convention_shape(&features);
+  if (shape) return (Signature){arena_printf(arena, "abi|passing||%s", shape), arena_printf(arena, "%s is passed wrongly", shape)};
+  // A broken rule says in its own words what is wrong, whatever the program computes.
+  if (!is_about_values(finding)) return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, finding->rule, guilt.pass, finding->detail), finding->title};
+  shape = finding->kind == KIND_ABI ? "" : value_shape(arena, &features, finding, guilt);
+  return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, finding->rule, guilt.pass, shape), *shape ? arena_printf(arena, "%s, with %s", finding->title, shape) : finding->title};
 }
 
 const char *signature_provisional_key(Arena *arena, const Specimen *hit) {
@@ -171,11 +193,11 @@ const char *signature_pattern(Arena *arena, const Specimen *specimen) {
     if (!is_member(*name, plumbing)) VEC_PUSH(arena, words, *name);
   const char *instruction = rarest(instruction_families, COUNT_OF(instruction_families), mnemonics);
   FOR_EACH (mnemonic, mnemonics) instruction = !instruction && str_ends_with(*mnemonic, "_sdwa") ? "sdwa" : instruction;
-  const char *const marks[] = {instruction, features.has_loop ? "loop" : NULL, features.has_inreg ? "inreg" : NULL};
+  const char *const marks[] = {instruction, features.has_loop ? "loop" : NULL, features.has_branch ? "branch" : NULL, convention_shape(&features)};
   FOR_ARRAY (mark, marks)
     if (*mark) VEC_PUSH(arena, words, arena_printf(arena, "with:%s", text_join(arena, text_split(arena, *mark, " "), "-")));
   // What a rule is about is in its detail, so there the program's own operations are left out.
-  if (!*shape_of(arena, specimen)) words.count = 0;
+  if (!is_about_values(finding) && !convention_shape(&features)) words.count = 0;
   VEC_PUSH(arena, words, arena_printf(arena, "rule:%s:%s", finding->rule, text_join(arena, text_split(arena, finding->detail, " "), "-")));
   VEC_PUSH(arena, words, arena_printf(arena, "isel:%s", selector_names[specimen->subject.config.selector]));
   return text_join(arena, sorted_set(words), " ");

@@ -1,14 +1,17 @@
 // What makes two hits one finding. docs/triage.md gives the reasons.
 #pragma once
 
-#include "triage/specimen.h"
+#include "triage/bisect.h"
 
 // Whether the key can be told without reducing and bisecting the case.
 bool signature_is_immediate(const Finding *finding);
 
-// `pass` is the guilty one. The result depends on nothing but the arguments, so it is the same on every machine.
-const char *signature_key(Arena *arena, const Specimen *reduced, const char *pass);
-const char *signature_title(Arena *arena, const Specimen *reduced);
+typedef struct {
+  const char *key, *title;
+} Signature;
+
+// It depends on nothing but the arguments, so it is the same on every machine. An immediate one needs no guilt.
+Signature signature_of(Arena *arena, const Specimen *reduced, Guilt guilt);
 
 #define PROVISIONAL_MARK "|not reduced|"
 

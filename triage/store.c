@@ -67,7 +67,7 @@ int64_t store_insert(Db *db, Arena *arena, const Entry *entry, const Case *origi
   int64_t id = rows_integer(DB_RUN(db, arena,
       "INSERT INTO findings (key, first_key, kind, rule, severity, first_run, original_text, first_seen, last_seen, title, pass, llvm, cpu, level, selector, reduced,"
       " instructions, reduce_seconds, case_text, evidence, listing) VALUES (?1, ?1, ?2, ?3, ?4, ?5, ?6, " SQL_NOW ", " SQL_NOW ", '', '', '', '', 0, '', -1, 0, 0, '', '', '') RETURNING id",
-      BIND(entry->key), BIND(kind_names[finding->kind]), BIND(finding->rule), BIND(severity_names[finding->severity]), BIND(run), BIND(case_serialize(arena, original))));
+      BIND(entry->key), BIND(arena_strndup(arena, entry->key, strcspn(entry->key, "|"))), BIND(finding->rule), BIND(severity_names[finding->severity]), BIND(run), BIND(case_serialize(arena, original))));
   store_offer(db, arena, id, entry);
   return id;
 }

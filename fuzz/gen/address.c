@@ -11,7 +11,7 @@ typedef enum {
   SOURCE_STACK, SOURCE_LOADED, SOURCE_LOADED_OTHER, SOURCE_CAST, SOURCE_INPUT, SOURCE_OUTPUT, SOURCE_UNIFORM_INPUT,
 } Source;
 
-static bool is_kernel(const Builder *builder) { return builder->function.signature.convention == CONVENTION_KERNEL; }
+static bool is_kernel(const Builder *builder) { return builder->function.prototype.convention == CONVENTION_KERNEL; }
 
 // Moves writing between the entry block's start, which dominates everything, and the current place.
 static void swap_with_prologue(Builder *builder) {
@@ -23,7 +23,7 @@ static void swap_with_prologue(Builder *builder) {
 Value lane_number(Builder *builder) {
   Function *function = &builder->function;
   if (function->lane.name) return function->lane;
-  bool has_ids = is_kernel(builder) || (function->signature.convention == CONVENTION_C && builder->release >= 14);
+  bool has_ids = is_kernel(builder) || (function->prototype.convention == CONVENTION_C && builder->release >= 14);
   StringList body = function->lines;
   if (!function->is_in_prologue) function->lines = function->prologue;
   Value all = constant_of(builder, I32, UINT32_MAX), lane = constant_of(builder, I32, 0);
@@ -137,7 +137,7 @@ static Pointer filled(Builder *builder, Pointer pointer) {
 }
 
 static Pointer variable(Builder *builder, AddressSpace space, unsigned size) {
-  const char *name = builder_format(builder, "@%s.%s", builder->function.signature.name, space_name(space));
+  const char *name = builder_format(builder, "@%s.%s", builder->function.prototype.name, space_name(space));
   const char *type = builder_format(builder, "[%u x i32]", size / 4);
   text_printf(&builder->declarations, "%s = %s addrspace(%u) global %s%s, align 64\n", name,
               space == SPACE_LOCAL ? "internal" : builder->function.record.type & 1 ? "external hidden" : "external", space, type, space == SPACE_LOCAL ? " undef" : "");
@@ -175,9 +175,22 @@ static Pointer cast_to_flat(Builder *builder) {
   return pointer;
 }
 
+static const char *private_attributes(const Builder *builder) {
+  const Function *function = &builder->function;
+  bool may_be_result = !function->parameters.count && !function->prototype.result.count;
+  return builder->release < 15 || builder->record->type % 3 == 0 ? "" : may_be_result && builder->record->type & 1 ? "sret([8 x i32]) " : "byval([8 x i32]) align 16 ";
+}
+
+// An argument that lies whole in the kernarg segment.
+static Pointer passed_by_reference(Builder *builder) {
+  Pointer pointer = passed(builder, SPACE_CONSTANT, "byref([8 x i32]) align 16 ");
+  pointer.reach = REACH_SLOT;
+  return pointer;
+}
+
 static Pointer make_pointer(Builder *builder, Source source) {
   static const AddressSpace other_spaces[] = {SPACE_CONSTANT, SPACE_LOCAL, SPACE_FLAT};
-  IrConvention convention = builder->function.signature.convention;
+  IrConvention convention = builder->function.prototype.convention;
   bool has_flat = builder->generation->major >= 7, has_caller = convention == CONVENTION_C || convention == CONVENTION_GFX;
   // A work-group that is split over compute units has no local memory.
   bool has_local = config_feature(builder->config->features, "tgsplit") <= 0;
@@ -188,8 +201,10 @@ static Pointer make_pointer(Builder *builder, Source source) {
   case SOURCE_CONSTANT: return passed(builder, SPACE_CONSTANT, "");
   case SOURCE_LOCAL: return passed(builder, SPACE_LOCAL, "");
   case SOURCE_FLAT: return has_flat ? passed(builder, SPACE_FLAT, "") : *pointer_from(builder, SOURCE_GLOBAL);
-  case SOURCE_PRIVATE: return has_caller ? passed(builder, SPACE_PRIVATE, builder->record->type & 1 && builder->release >= 15 ? "byval([8 x i32]) align 16 " : "") : on_stack(builder);
-  case SOURCE_UNIFORM: return convention >= CONVENTION_GFX ? passed(builder, SPACE_GLOBAL, "inreg ") : *pointer_from(builder, SOURCE_GLOBAL);
+  case SOURCE_PRIVATE: return has_caller ? passed(builder, SPACE_PRIVATE, private_attributes(builder)) : on_stack(builder);
+  case SOURCE_UNIFORM:
+    if (is_kernel(builder) && builder->release >= 15) return passed_by_reference(builder);
+    return convention >= CONVENTION_GFX ? passed(builder, SPACE_GLOBAL, "inreg ") : *pointer_from(builder, SOURCE_GLOBAL);
   case SOURCE_LOCAL_VARIABLE: return is_kernel(builder) ? filled(builder, variable(builder, SPACE_LOCAL, MAX_LANES * SLOT_SIZE)) : *pointer_from(builder, SOURCE_LOCAL);
   case SOURCE_VARIABLE: return config_os(builder->config) == OS_HSA ? variable(builder, SPACE_GLOBAL, SLOT_SIZE) : *pointer_from(builder, SOURCE_GLOBAL);
   case SOURCE_STACK: return on_stack(builder);

@@ -34,7 +34,7 @@ const char *mangled(Builder *builder, const char *name, Type type) {
 
 static void add_line(Builder *builder, const Text *line) {
   VEC_PUSH(builder->arena, builder->function.lines, text_string(line));
-  builder->function.signature.cost += builder->function.repeats;
+  builder->function.prototype.cost += builder->function.repeats;
 }
 
 void emit(Builder *builder, const char *format, ...) {

@@ -68,7 +68,7 @@ typedef struct {
   VEC(Parameter) parameters;
   uint64_t cost; // an estimate of the steps of one run
   bool is_convergent, may_be_open;
-} Signature;
+} Prototype;
 
 typedef enum { REGION_THEN, REGION_ELSE, REGION_LOOP } RegionKind;
 
@@ -87,7 +87,7 @@ typedef struct {
 enum { MAX_DEPTH = 4, POINTER_SOURCES = 16 };
 
 typedef struct {
-  Signature signature;
+  Prototype prototype;
   Record record; // the one that opened it
   StringList parameters, prologue, lines;
   VEC(Value) values; // those in scope, oldest first
@@ -109,7 +109,7 @@ typedef struct {
   Text module;
   Map declared;
   Text declarations;
-  VEC(Signature) callees;
+  VEC(Prototype) callees;
   Function function;
   unsigned functions;
   const Record *record; // the one being written

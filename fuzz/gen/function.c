@@ -37,7 +37,7 @@ static Shape shape_from(const Builder *builder, const Record *record, unsigned l
 // Returns the parameter's name, or NULL when there is no room for it.
 static const char *add_parameter(Builder *builder, Shape shape, bool is_inreg) {
   Function *function = &builder->function;
-  IrConvention convention = function->signature.convention;
+  IrConvention convention = function->prototype.convention;
   unsigned registers = 0, *used = is_inreg ? &function->sgprs : &function->vgprs;
   for (unsigned i = 0; i < shape.count; i++) registers += registers_for(shape.members[i]);
   // Before LLVM 14 the stack's part in the convention is not modelled.
@@ -46,29 +46,38 @@ static const char *add_parameter(Builder *builder, Shape shape, bool is_inreg) {
   *used += registers;
   if (is_inreg) shape.attributes = builder_format(builder, "inreg %s", shape.attributes);
   const char *name = builder_format(builder, "%%a%zu", function->parameters.count);
-  VEC_PUSH(builder->arena, function->signature.parameters, (Parameter){.shape = shape});
+  VEC_PUSH(builder->arena, function->prototype.parameters, (Parameter){.shape = shape});
   VEC_PUSH(builder->arena, function->parameters, builder_format(builder, "%s %s%s", shape_name(builder, &shape), shape.attributes, name));
   return name;
 }
 
+static bool preloads_arguments(const Builder *builder) {
+  const Function *function = &builder->function;
+  return function->prototype.convention == CONVENTION_KERNEL && builder->generation->features & GPU_KERNARG_PRELOAD && builder->release >= 20 &&
+         config_os(builder->config) == OS_HSA && function->record.variant & 0x40;
+}
+
 static bool allows_inreg(const Builder *builder) {
   const Function *function = &builder->function;
-  return function->signature.convention >= CONVENTION_GFX || (function->signature.convention == CONVENTION_C && function->record.variant & 0x40 && builder->release != 18);
+  // In a kernel it asks for the argument to be preloaded into SGPRs.
+  if (function->prototype.convention == CONVENTION_KERNEL) return preloads_arguments(builder);
+  return function->prototype.convention >= CONVENTION_GFX || (function->prototype.convention == CONVENTION_C && function->record.variant & 0x40 && builder->release != 18);
 }
 
 Value function_add_argument(Builder *builder, Type type, bool is_uniform) {
-  bool is_kernel = builder->function.signature.convention == CONVENTION_KERNEL, is_inreg = is_uniform && allows_inreg(builder);
+  bool is_kernel = builder->function.prototype.convention == CONVENTION_KERNEL, is_inreg = is_uniform && allows_inreg(builder);
   Shape shape = {{is_kernel ? type : passable(builder, type)}, 1, extension_for(type, builder->record->constant[0])};
   // Shader inputs are whole registers.
-  if (builder->function.signature.convention == CONVENTION_SHADER && type.bits != 16 && type.bits % 32) return (Value){0};
+  if (builder->function.prototype.convention == CONVENTION_SHADER && type.bits != 16 && type.bits % 32) return (Value){0};
   Value value = {add_parameter(builder, shape, is_inreg), shape.members[0], .is_uniform = is_kernel || is_inreg};
   return value.name ? convert(builder, value, type, false) : value;
 }
 
 void function_add_pointer(Builder *builder, Pointer *pointer, const char *attributes) {
   Function *function = &builder->function;
+  if (preloads_arguments(builder) && !strstr(attributes, "byref")) attributes = builder_format(builder, "%sinreg ", attributes);
   pointer->name = builder_format(builder, "%%%s%zu", space_name(pointer->space), function->parameters.count);
-  VEC_PUSH(builder->arena, function->signature.parameters, (Parameter){.shape.attributes = attributes, .pointer = *pointer});
+  VEC_PUSH(builder->arena, function->prototype.parameters, (Parameter){.shape.attributes = attributes, .pointer = *pointer});
   VEC_PUSH(builder->arena, function->parameters, builder_format(builder, "%s %s%s", pointer_type_name(builder, pointer->space), attributes, pointer->name));
 }
 
@@ -76,12 +85,12 @@ void write_argument(Builder *builder, const Operation *operation) {
   const Record *record = builder->record;
   Function *function = &builder->function;
   Shape shape = shape_from(builder, record, MAX_RESULT_VGPRS);
-  if (function->signature.convention == CONVENTION_SHADER) return write_input(builder, operation);
+  if (function->prototype.convention == CONVENTION_SHADER) return write_input(builder, operation);
   // Padding that takes up registers, so that what follows goes on the stack.
   if (record->variant % 8 == 0 && function->vgprs < 30) add_parameter(builder, (Shape){{type_with_lanes(I32, 16)}, 1, ""}, false);
   if (record->variant % 8 == 0 && function->vgprs < 30) add_parameter(builder, (Shape){{type_with_lanes(I32, 30 - function->vgprs)}, 1, ""}, false);
   bool is_inreg = record->variant >> 6 == 3 && allows_inreg(builder);
-  Value whole = {add_parameter(builder, shape, is_inreg), shape.members[0], .is_uniform = is_inreg || function->signature.convention == CONVENTION_KERNEL};
+  Value whole = {add_parameter(builder, shape, is_inreg), shape.members[0], .is_uniform = is_inreg || function->prototype.convention == CONVENTION_KERNEL};
   for (unsigned i = 0; whole.name && i < shape.count; i++)
     push(builder, shape.count == 1 ? whole : emit_value(builder, shape.members[i], &whole, 1, "extractvalue %s %s, %u", shape_name(builder, &shape), whole.name, i));
 }
@@ -100,10 +109,10 @@ void function_open(Builder *builder, const Record *record) {
   unsigned choice = record->variant % 64 % (os == OS_HSA || builder->release < 14 ? COMPUTE_CONVENTIONS : COUNT_OF(conventions));
   // PAL has no kernels, only compute shaders, and it merges what it says of all of a module's.
   if (os == OS_PAL && conventions[choice].convention == CONVENTION_KERNEL && builder->release >= 14) choice = COMPUTE_CONVENTIONS + 2;
-  Signature signature = {builder_format(builder, "f%u", builder->functions++), conventions[choice].name, conventions[choice].convention, .result.attributes = ""};
-  if (signature.convention != CONVENTION_KERNEL && record->constant[0] >> 5) signature.result = shape_from(builder, record, MAX_RESULT_VGPRS);
-  if (signature.convention == CONVENTION_SHADER && signature.result.count) signature.result = (Shape){{type_with_lanes(F32, record->type % 4 ? 0 : 4)}, 1, ""};
-  builder->function = (Function){.signature = signature, .record = *record, .block = "entry", .repeats = 1};
+  Prototype prototype = {builder_format(builder, "f%u", builder->functions++), conventions[choice].name, conventions[choice].convention, .result.attributes = ""};
+  if (prototype.convention != CONVENTION_KERNEL && record->constant[0] >> 5) prototype.result = shape_from(builder, record, MAX_RESULT_VGPRS);
+  if (prototype.convention == CONVENTION_SHADER && prototype.result.count) prototype.result = (Shape){{type_with_lanes(F32, record->type % 4 ? 0 : 4)}, 1, ""};
+  builder->function = (Function){.prototype = prototype, .record = *record, .block = "entry", .repeats = 1};
 }
 
 static const char *build_aggregate(Builder *builder, const Shape *shape, const Value *members) {
@@ -114,22 +123,22 @@ static const char *build_aggregate(Builder *builder, const Shape *shape, const V
 }
 
 void function_return(Builder *builder, const Value *result) {
-  Signature *signature = &builder->function.signature;
-  const Shape *shape = &signature->result;
+  Prototype *prototype = &builder->function.prototype;
+  const Shape *shape = &prototype->result;
   if (!shape->count) return emit(builder, "ret void");
   Value members[MAX_MEMBERS];
   for (unsigned i = 0; i < shape->count; i++) members[i] = convert(builder, *result, shape->members[i], i & 1);
-  signature->may_be_open |= result->may_be_open;
+  prototype->may_be_open |= result->may_be_open;
   emit(builder, "ret %s %s", shape_name(builder, shape), build_aggregate(builder, shape, members));
 }
 
 static const char *attributes_of(Builder *builder) {
   const Function *function = &builder->function;
   const Record *record = &function->record;
-  bool is_kernel = function->signature.convention == CONVENTION_KERNEL;
+  bool is_kernel = function->prototype.convention == CONVENTION_KERNEL;
   Text text = {.arena = builder->arena};
-  if (str_after(function->signature.convention_name, "amdgpu_ps")) text_add(&text, " \"InitialPSInputAddr\"=\"65535\"");
-  if (function->signature.is_convergent) text_add(&text, " convergent");
+  if (str_after(function->prototype.convention_name, "amdgpu_ps")) text_add(&text, " \"InitialPSInputAddr\"=\"65535\"");
+  if (function->prototype.is_convergent) text_add(&text, " convergent");
   if (record->operands[0] >> 4 == 15) text_add(&text, record->operands[0] & 1 ? " optsize" : " minsize optsize");
   if (record->operands[1] >> 4 == 15 && !is_kernel) text_add(&text, " \"frame-pointer\"=\"all\"");
   if (function->is_crowded && !function->calls && record->operands[1] & 1) text_add(&text, " \"amdgpu-waves-per-eu\"=\"8\"");
@@ -144,23 +153,23 @@ static const char *attributes_of(Builder *builder) {
 
 void function_close(Builder *builder) {
   Function *function = &builder->function;
-  const Signature *signature = &function->signature;
+  const Prototype *prototype = &function->prototype;
   builder->record = &function->record;
   if (!function->is_finished) {
     flow_close_all(builder);
-    if (!function->values.count) push(builder, new_input(builder, signature->result.count ? signature->result.members[0] : I32, false));
+    if (!function->values.count) push(builder, new_input(builder, prototype->result.count ? prototype->result.members[0] : I32, false));
     Value *last = &function->values.at[function->values.count - 1];
-    last->is_used |= signature->result.count != 0;
+    last->is_used |= prototype->result.count != 0;
     store_unused(builder, 0);
     function_return(builder, last);
   }
-  const char *linkage = signature->convention == CONVENTION_KERNEL || signature->convention == CONVENTION_SHADER || function->record.constant[1] % 4 == 0 ? "" : "hidden ";
-  text_printf(&builder->module, "define %s%s%s%s @%s(%s)%s {\nentry:\n", linkage, signature->convention_name, signature->result.attributes, shape_name(builder, &signature->result),
-              signature->name, text_join(builder->arena, function->parameters, ", "), attributes_of(builder));
+  const char *linkage = prototype->convention == CONVENTION_KERNEL || prototype->convention == CONVENTION_SHADER || function->record.constant[1] % 4 == 0 ? "" : "hidden ";
+  text_printf(&builder->module, "define %s%s%s%s @%s(%s)%s {\nentry:\n", linkage, prototype->convention_name, prototype->result.attributes, shape_name(builder, &prototype->result),
+              prototype->name, text_join(builder->arena, function->parameters, ", "), attributes_of(builder));
   FOR_EACH (line, function->prologue) text_printf(&builder->module, "%s\n", *line);
   FOR_EACH (line, function->lines) text_add(&builder->module, *line), text_add(&builder->module, "\n");
   text_add(&builder->module, "}\n\n");
-  if (signature->convention == CONVENTION_C || signature->convention == CONVENTION_GFX) VEC_PUSH(builder->arena, builder->callees, *signature);
+  if (prototype->convention == CONVENTION_C || prototype->convention == CONVENTION_GFX) VEC_PUSH(builder->arena, builder->callees, *prototype);
 }
 
 void write_function(Builder *builder, const Operation *operation) {
@@ -173,9 +182,9 @@ void write_function(Builder *builder, const Operation *operation) {
 
 // ---- Calls --------------------------------------------------------------------------------------------
 
-static bool may_call(const Builder *builder, const Signature *callee) {
+static bool may_call(const Builder *builder, const Prototype *callee) {
   enum { MAX_CALL_COST = 2000 };
-  bool is_graphics = builder->function.signature.convention >= CONVENTION_GFX;
+  bool is_graphics = builder->function.prototype.convention >= CONVENTION_GFX;
   return (callee->convention == CONVENTION_GFX) == is_graphics && callee->cost * builder->function.repeats < MAX_CALL_COST &&
          (!callee->is_convergent || is_convergent_here(builder)) && builder->release >= 14;
 }
@@ -190,11 +199,14 @@ static const char *argument_for(Builder *builder, const Parameter *parameter, un
   return builder_format(builder, "%s %s%s", shape_name(builder, shape), shape->attributes, build_aggregate(builder, shape, members));
 }
 
+// A function with an sret parameter has to go on returning nothing.
+static bool has_result_pointer(const Function *function) { return function->parameters.count && strstr(function->parameters.at[0], "sret"); }
+
 void write_call(Builder *builder, const Operation *operation) {
   (void)operation;
   const Record *record = builder->record;
   Function *function = &builder->function;
-  const Signature *callee = NULL;
+  const Prototype *callee = NULL;
   for (size_t i = 0; i < builder->callees.count && !(callee && may_call(builder, callee)); i++) callee = &builder->callees.at[(record->type + i) % builder->callees.count];
   if (!callee || !may_call(builder, callee)) return;
   StringList arguments = {0};
@@ -203,16 +215,16 @@ void write_call(Builder *builder, const Operation *operation) {
   // Freezing a function's address hides it well enough to make the call indirect.
   if (record->variant % 8 == 0 && builder->release >= 15) target = emit_named(builder, "select %s, ptr %s, ptr %s", typed(builder, condition(builder, 0, WANT_ANY)), target, emit_named(builder, "freeze ptr %s", target));
   const Shape *result = &callee->result;
-  bool is_tail = record->variant >> 6 == 3 && !function->depth && function->signature.convention == callee->convention && !function->has_stack_objects;
+  bool is_tail = record->variant >> 6 == 3 && !function->depth && function->prototype.convention == callee->convention && !function->has_stack_objects && !has_result_pointer(function);
   if (is_tail) store_unused(builder, 0);
   const char *call = builder_format(builder, "%scall %s%s%s %s(%s)", is_tail ? "tail " : "", callee->convention_name, result->attributes, shape_name(builder, result), target, text_join(builder->arena, arguments, ", "));
   Value whole = {result->count ? emit_named(builder, "%s", call) : (emit(builder, "%s", call), NULL), result->members[0], .may_be_open = callee->may_be_open};
   function->calls++;
-  function->signature.cost += callee->cost * function->repeats;
-  function->signature.is_convergent |= callee->is_convergent;
+  function->prototype.cost += callee->cost * function->repeats;
+  function->prototype.is_convergent |= callee->is_convergent;
   if (is_tail && !function->has_returned_early) {
-    function->signature.result = *result;
-    function->signature.may_be_open |= callee->may_be_open;
+    function->prototype.result = *result;
+    function->prototype.may_be_open |= callee->may_be_open;
     function->is_finished = true;
     return emit(builder, "ret %s %s", shape_name(builder, result), whole.name ? whole.name : "");
   }

@@ -24,7 +24,7 @@ static void write_record(Builder *builder, const Record *record) {
   builder->record = record;
   if (!builder->functions && operation->write != write_function) function_open(builder, record);
   bool is_available = builder->release >= operation->since && generation->major >= operation->oldest_gpu && !(operation->gpu_features & ~generation->features);
-  if (is_available && ((builder->function.signature.cost < MAX_COST && !builder->function.is_finished) || operation->write == write_function)) operation->write(builder, operation);
+  if (is_available && ((builder->function.prototype.cost < MAX_COST && !builder->function.is_finished) || operation->write == write_function)) operation->write(builder, operation);
 }
 
 static const char *write_module(Arena *arena, const Config *config, int release, const Record *records, size_t count) {

@@ -16,7 +16,7 @@ static Flavour flavour_numbered(Builder *builder, unsigned number) {
 }
 
 Value new_input(Builder *builder, Type type, bool is_uniform) {
-  bool is_kernel = builder->function.signature.convention == CONVENTION_KERNEL;
+  bool is_kernel = builder->function.prototype.convention == CONVENTION_KERNEL;
   Value argument = is_uniform || !is_kernel ? function_add_argument(builder, type, is_uniform) : (Value){0};
   return argument.name ? argument : emit_load(builder, type, address_of_input(builder, type, is_uniform), "", "");
 }
@@ -108,7 +108,7 @@ void write_twin_arms(Builder *builder, const Operation *operation) {
   Function *function = &builder->function;
   bool stores = record->variant >> 6 == 3, returns = record->constant[1] & 2 && !function->depth;
   const Pointer *pointer = pointer_numbered(builder, record->operands[1], stores);
-  const Shape *result = &function->signature.result;
+  const Shape *result = &function->prototype.result;
   Type type = fitted(returns && result->count ? result->members[0] : type_numbered(builder, record->type), pointer);
   Value chooser = condition(builder, 0, record->constant[1] & 12 ? WANT_UNIFORM : WANT_ANY), arms[2];
   if (stores) arms[0] = arms[1] = operand_of(builder, 2, type, WANT_ANY);

@@ -65,7 +65,7 @@ static void synchronise_group(Builder *builder) {
 void write_barrier(Builder *builder, const Operation *operation) {
   (void)operation;
   const Pointer *pointer = pointer_numbered(builder, builder->record->operands[1], true);
-  if (builder->function.signature.convention != CONVENTION_KERNEL || !is_convergent_here(builder) || pointer->reach == REACH_SLOT) return;
+  if (builder->function.prototype.convention != CONVENTION_KERNEL || !is_convergent_here(builder) || pointer->reach == REACH_SLOT) return;
   Value lane = lane_number(builder), partner = emit_binary(builder, "xor", lane, constant_of(builder, I32, builder->record->variant & 1 ? builder->wave_size : 1 + builder->record->type % 63));
   emit_store(builder, operand_of(builder, 0, I32, WANT_ANY), address_of_slot(builder, pointer, lane), "", "");
   synchronise_group(builder);
@@ -82,7 +82,7 @@ void write_cross_lane(Builder *builder, const Operation *operation) {
   name = is_ballot ? mangled(builder, name, mask) : reduces || builder->release >= 19 ? mangled(builder, name, type) : name;
   Value result = emit_intrinsic(builder, is_ballot ? mask : type, name, arguments, reduces || strstr(name, "readlane") ? 2 : 1);
   result.may_be_open |= strstr(name, "readlane") != NULL;
-  result.is_uniform = builder->function.signature.is_convergent = true;
+  result.is_uniform = builder->function.prototype.is_convergent = true;
   push(builder, result);
 }
 
@@ -95,7 +95,7 @@ void write_position(Builder *builder, const Operation *operation) {
     count.is_uniform = false;
     return push(builder, count);
   }
-  if (variant > 3 || builder->function.signature.convention > CONVENTION_KERNEL) return push(builder, lane_number(builder));
+  if (variant > 3 || builder->function.prototype.convention > CONVENTION_KERNEL) return push(builder, lane_number(builder));
   push(builder, emit_intrinsic(builder, I32, names[variant], NULL, 0));
 }
 
@@ -105,5 +105,5 @@ void write_hint(Builder *builder, const Operation *operation) {
   Value mask = constant_of(builder, I32, builder->record->constant[0] & 0x3f);
   bool takes_mask = builder->record->variant & 1 && builder->release >= 15;
   emit_intrinsic(builder, (Type){0}, takes_mask ? "amdgcn.sched.barrier" : "amdgcn.wave.barrier", &mask, takes_mask);
-  builder->function.signature.is_convergent = true;
+  builder->function.prototype.is_convergent = true;
 }

@@ -35,7 +35,7 @@ void report_markdown(Text *out, Db *db, const Row *row, const Specimen *specimen
   int64_t id = row_integer(row, "id");
   const char *releases = store_describe_releases(arena, store_releases(db, arena, id));
   text_add(out, "# \\[AMDGPU\\] ");
-  markup_add_markdown(out, arena_printf(arena, "%s: %s", kind_names[finding->kind], row_text(row, "title")));
+  markup_add_markdown(out, arena_printf(arena, "%s: %s", row_text(row, "kind"), row_text(row, "title")));
   text_add(out, "\n\n");
   add_item(out, "LLVM version", row_text(row, "llvm"));
   add_item(out, "Pass", row_text(row, "pass"));
@@ -78,7 +78,7 @@ void report_lit_test(Text *out, Db *db, const Row *row, const Specimen *specimen
   text_printf(out, faulty.count && !*output_option(specimen) ? "%c RUN: %s < %%s | FileCheck %%s\n" : "%c RUN: %s < %%s -o /dev/null\n", mark, command);
   if (mark == ';') text_printf(out, "; gcnfuzz-seed: %llu\n", (unsigned long long)specimen->subject.seed);
   text_add(out, "\n");
-  add_comment(out, mark, "", arena_printf(arena, "%s, in LLVM %s: %s", kind_names[finding->kind], row_text(row, "llvm"), row_text(row, "title")));
+  add_comment(out, mark, "", arena_printf(arena, "%s, in LLVM %s: %s", row_text(row, "kind"), row_text(row, "llvm"), row_text(row, "title")));
   add_comment(out, mark, "", finding->explanation);
   add_comment(out, mark, "With ", finding->inputs);
   add_comment(out, mark, "Expected ", finding->expected);

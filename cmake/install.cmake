@@ -1,0 +1,36 @@
+# cmake --install, and a .deb from cpack.
+
+# The programs find each other by lying in one folder.
+set(programs ${CMAKE_INSTALL_LIBEXECDIR}/gcnfuzz)
+foreach(target gcnfuzz gcnfuzz-worker gcnfuzz-libfuzzer gcnfuzz-afl-mutator)
+  if(TARGET ${target})
+    install(TARGETS ${target} DESTINATION ${programs})
+  endif()
+endforeach()
+if(TARGET afl-target)
+  install(PROGRAMS ${PROJECT_BINARY_DIR}/gcnfuzz-afl DESTINATION ${programs})
+endif()
+
+file(RELATIVE_PATH from_bin /${CMAKE_INSTALL_BINDIR} /${programs}/gcnfuzz)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/links)
+file(CREATE_LINK ${from_bin} ${PROJECT_BINARY_DIR}/links/gcnfuzz SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/links/gcnfuzz TYPE BIN)
+install(PROGRAMS scripts/nightly TYPE BIN RENAME gcnfuzz-nightly)
+install(PROGRAMS scripts/slurm TYPE BIN RENAME gcnfuzz-slurm)
+
+install(DIRECTORY corpus/seeds DESTINATION ${CMAKE_INSTALL_DATADIR}/gcnfuzz)
+install(FILES packaging/gcnfuzz.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES packaging/gcnfuzz.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME gcnfuzz)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+install(FILES .github/workflows/nightly.yml DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The gcnfuzz project")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "llvm-22 | llvm-21 | llvm-20 | llvm-19 | llvm-18 | llvm-17 | llvm-16 | llvm-15")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "afl++, sqlite3")
+include(CPack)

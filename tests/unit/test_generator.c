@@ -1,0 +1,178 @@
+// Any bytes give a valid program that terminates, and nearby bytes a nearby program.
+#include "fuzz/gen/gen.h"
+#include "fuzz/gen/mutate_ir.h"
+#include "fuzz/gen/operations.h"
+#include "oracle/ref/interp.h"
+#include "tests/unit/helpers.h"
+
+enum { CAPACITY = 8192 };
+
+static Scope newest_scope(void) { return (Scope){.release = compiler_info(test_compiler())->major}; }
+
+static void expect_valid(Arena *arena, const Case *made) {
+  Compilation parsed = compiler_run(test_compiler(), arena, made, (CompileOptions){.product = PRODUCT_IR});
+  if (parsed.status != COMPILE_OK) fail_msg("%s\n%s", parsed.log, case_serialize(arena, made));
+}
+
+static void expect_termination(Arena *arena, const Case *made) {
+  const IrModule *module = ir_parse(arena, made->text);
+  assert_true(module->functions.count > 0);
+  FOR_EACH (function, module->functions) {
+    Memory initial = {.arena = arena};
+    const RefRun *run = ref_run(arena, &(RefSetup){module, *function, {.size = {1, 1, 1}, .wave_size = 64, .active = 1}, .seed = made->seed, .initial = &initial});
+    if (run->status == REF_UNSUPPORTED || (run->reason && str_equal(run->reason, "out of fuel"))) fail_msg("@%s: %s\n%s", (*function)->name, run->reason, made->text);
+  }
+}
+
+TEST(any_bytes_give_a_valid_program) {
+  Scope scope = newest_scope();
+  Rng rng = {1};
+  Arena arena = {0};
+  for (unsigned i = 0; i < 400; i++) {
+    uint8_t input[CAPACITY];
+    size_t size = i < 40 ? i : rng_below(&rng, i % 8 ? 400 : 2000);
+    for (size_t at = 0; at < size; at++) input[at] = i % 50 == 1 ? 0xff : (uint8_t)rng_next(&rng);
+    arena_reset(&arena);
+    Case made = gen_case(&arena, &scope, input, size);
+    expect_valid(&arena, &made);
+    expect_termination(&arena, &made);
+  }
+  arena_free(&arena);
+}
+
+TEST(mutants_and_crossings_are_valid) {
+  Scope scope = newest_scope();
+  Mutator mutator = {.scope = &scope, .rng = {2}};
+  uint8_t inputs[2][CAPACITY];
+  size_t sizes[2] = {0, 0};
+  Arena arena = {0};
+  for (unsigned i = 0; i < 400; i++) {
+    unsigned own = i % 2;
+    sizes[own] = i % 3 ? mutate_input(&mutator, inputs[own], sizes[own], CAPACITY) : mutate_cross(&mutator, inputs[own], sizes[own], inputs[!own], sizes[!own], CAPACITY);
+    arena_reset(&arena);
+    Case made = gen_case(&arena, &scope, inputs[own], sizes[own]);
+    expect_valid(&arena, &made);
+  }
+  arena_free(&arena);
+}
+
+// The share of one program's lines that the other has too, with names and numbers left out.
+static double likeness(const char *a, const char *b) {
+  Map counts = {0};
+  size_t shared = 0, total = 0;
+  for (int side = 0; side < 2; side++) {
+    StringList lines = text_split(&test_arena, side ? b : a, "\n");
+    FOR_EACH (line, lines) {
+      const char *shape = text_join(&test_arena, text_split(&test_arena, *line, "0123456789"), "");
+      size_t count = (size_t)map_find(&counts, shape);
+      shared += side && count;
+      map_set(&test_arena, &counts, shape, (const void *)(side ? count - (count > 0) : count + 1));
+    }
+    total = MAX(total, lines.count);
+  }
+  return (double)shared / (double)total;
+}
+
+TEST(a_changed_byte_changes_little) {
+  enum { TRIES = 100 };
+  Scope scope = newest_scope();
+  Mutator mutator = {.scope = &scope, .rng = {3}};
+  double total = 0;
+  unsigned changed = 0;
+  for (unsigned i = 0; i < TRIES; i++) {
+    uint8_t input[CAPACITY];
+    size_t size = mutate_fresh(&mutator, input, CAPACITY);
+    const char *before = gen_case(&test_arena, &scope, input, size).text;
+    assert_string_equal(before, gen_case(&test_arena, &scope, input, size).text);
+    input[sizeof(InputHeader) + rng_below(&mutator.rng, size - sizeof(InputHeader))] ^= (uint8_t)(1 + rng_below(&mutator.rng, 255));
+    const char *after = gen_case(&test_arena, &scope, input, size).text;
+    changed += !str_equal(before, after);
+    total += likeness(before, after);
+  }
+  assert_true(changed > TRIES / 4);
+  assert_true(total / TRIES > 0.9);
+}
+
+TEST(programs_have_every_promised_feature) {
+  static const char *const features[] = {
+      "amdgpu_kernel", "amdgpu_gfx", "amdgpu_cs", "fastcc", "tail call", "byval", "load volatile", "store volatile", "!nontemporal", "addrspace(3)", "addrspace(4)", "alloca",
+      "addrspacecast", "load ptr addrspace(1)", "<2 x i8> @", "<3 x i8>", "<4 x i1>", "<3 x i16>", "half", "bfloat", "to i96", "to i128", "signext", "zeroext", "inreg", "insertvalue",
+      "twin", "loop", "switch", "atomicrmw", "cmpxchg", "fence", "s.barrier", "readfirstlane", "raw.buffer", "-amdgpu-ir-lower-kernel-arguments=0", "-global-isel", "-O0", "gfx600",
+      "gfx1200", "+wavefrontsize64", "amdpal", "mesa3d"};
+  Scope scope = {.release = 22};
+  Mutator mutator = {.scope = &scope, .rng = {4}};
+  Text all = {.arena = &test_arena};
+  for (unsigned i = 0; i < 600; i++) {
+    uint8_t input[CAPACITY];
+    Case made = gen_case(&test_arena, &scope, input, mutate_fresh(&mutator, input, CAPACITY));
+    text_add(&all, case_serialize(&test_arena, &made));
+  }
+  FOR_ARRAY (feature, features)
+    if (!strstr(text_string(&all), *feature)) fail_msg("no program has %s", *feature);
+}
+
+TEST(a_scope_narrows_any_input) {
+  const char *cpus[] = {"gfx90a:xnack+"};
+  Scope scope = {22, {cpus, 1, 1}, 1 << 1, 1 << SELECTOR_GLOBAL};
+  Rng rng = {5};
+  for (unsigned i = 0; i < 100; i++) {
+    uint64_t input[] = {rng_next(&rng), rng_next(&rng)};
+    Config config = gen_case(&test_arena, &scope, (const uint8_t *)input, sizeof input).config;
+    assert_string_equal(config.cpu, "gfx90a");
+    assert_int_equal(config_feature(config.features, "xnack"), 1);
+    assert_int_equal(config.level, 1);
+    assert_int_equal(config.selector, SELECTOR_GLOBAL);
+  }
+}
+
+static unsigned count_uses(const Steering *steering, uint8_t operation) {
+  Scope scope = {.release = 22, .selectors = 1 << SELECTOR_DAG};
+  Mutator mutator = {&scope, steering, {6}, false};
+  unsigned uses = 0;
+  for (unsigned i = 0; i < 1000; i++) {
+    uint8_t input[CAPACITY];
+    size_t size = mutate_fresh(&mutator, input, CAPACITY);
+    for (size_t at = sizeof(InputHeader); at < size; at += sizeof(Record)) uses += input[at] == operation;
+  }
+  return uses;
+}
+
+TEST(steering_draws_less_of_what_hits_known_bugs) {
+  static Steering steering;
+  struct {
+    InputHeader header;
+    Record records[2];
+  } input = {0};
+  for (unsigned i = 0; i < 200 * gen_operation_count; i++) {
+    input.records[1].operation = (uint8_t)(i % gen_operation_count);
+    steering_learn(&steering, SELECTOR_DAG, (const uint8_t *)&input, sizeof input, input.records[1].operation == 1 ? "f0" : NULL, 1);
+  }
+  unsigned steered = count_uses(&steering, 1);
+  assert_true(steered > 0);
+  assert_true(3 * steered < count_uses(NULL, 1));
+}
+
+TEST(seeds_are_mutated_as_ir) {
+  Scope scope = newest_scope();
+  Mutator mutator = {.scope = &scope, .rng = {7}};
+  StringList paths = file_list(&test_arena, "corpus/seeds");
+  unsigned valid = 0, changed = 0, total = 0;
+  FOR_EACH (path, paths) {
+    Case seed = case_from(read_text(*path));
+    InputList inputs = seeds_from_case(&test_arena, &seed);
+    for (unsigned i = 0; i < 20; i++, total++) {
+      uint8_t input[CAPACITY];
+      memcpy(input, inputs.at->data, inputs.at->size);
+      Case mutant = gen_case(&test_arena, &scope, input, mutate_ir(&mutator, input, inputs.at->size, CAPACITY));
+      assert_string_equal(mutant.config.cpu, seed.config.cpu);
+      changed += !str_equal(mutant.text, inputs.at->data + sizeof(InputHeader));
+      valid += compiler_run(test_compiler(), &test_arena, &mutant, (CompileOptions){.product = PRODUCT_IR}).status == COMPILE_OK;
+    }
+  }
+  assert_true(2 * changed > total);
+  assert_true(10 * valid > 9 * total);
+}
+
+RUN_TESTS(cmocka_unit_test(any_bytes_give_a_valid_program), cmocka_unit_test(mutants_and_crossings_are_valid), cmocka_unit_test(a_changed_byte_changes_little),
+          cmocka_unit_test(programs_have_every_promised_feature), cmocka_unit_test(a_scope_narrows_any_input), cmocka_unit_test(steering_draws_less_of_what_hits_known_bugs),
+          cmocka_unit_test(seeds_are_mutated_as_ir))

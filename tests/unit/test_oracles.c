@@ -1,0 +1,78 @@
+// Each oracle stays quiet on a right listing, DAG or MIR file, and fires on each broken variant of it.
+#include "oracle/chain.h"
+#include "oracle/mir.h"
+#include "oracle/object.h"
+#include "tests/unit/helpers.h"
+
+enum { RELEASE = 22 };
+
+static void judge_each_variant(const char *folder, const Verdict *(*judge)(const char *text)) {
+  StringList paths = file_list(&test_arena, folder);
+  assert_true(paths.count > 0);
+  FOR_EACH (path, paths) {
+    Variants variants = variants_of(read_text(*path));
+    assert_true(variants.count > 1);
+    FOR_EACH (variant, variants) expect_rule(*path, variant, judge(variant->text));
+  }
+}
+
+static Verdict *empty_verdict(void) { return arena_copy(&test_arena, &(Verdict){.arena = &test_arena}, sizeof(Verdict)); }
+
+// The file is a case, a line "=== listing", and its listing.
+static const Verdict *judge_ir_and_listing(const char *text) {
+  const char *listing = strstr(text, "=== listing\n");
+  Case subject = case_from(arena_strndup(&test_arena, text, (size_t)(listing - text)));
+  return judge_listing(&test_arena, &subject, strchr(listing, '\n') + 1, RELEASE, (JudgeOptions){.data_sets = 6});
+}
+
+static const Verdict *judge_dags(const char *text) {
+  Verdict *verdict = empty_verdict();
+  chain_check(verdict, text, false);
+  return verdict;
+}
+
+static const Verdict *judge_mir(const char *text) {
+  Verdict *verdict = empty_verdict();
+  Case subject = case_from(text);
+  mir_compare(verdict, &subject.config, RELEASE, "", text, true);
+  return verdict;
+}
+
+TEST(listings) { judge_each_variant("tests/data/listings", judge_ir_and_listing); }
+TEST(dags) { judge_each_variant("tests/data/dags", judge_dags); }
+TEST(mir) { judge_each_variant("tests/data/mir", judge_mir); }
+
+TEST(a_finding_explains_itself) {
+  Case subject = case_from("define i32 @f(i32 %a) {\n %b = or i32 %a, -1\n ret i32 %b\n}\n");
+  const Verdict *verdict = judge_listing(&test_arena, &subject, "f:\n v_mov_b32 v1, 9\n v_mov_b32 v0, 5\n s_setpc_b64 s[30:31]\n", RELEASE, judge_thoroughly);
+  assert_int_equal(verdict->findings.count, 1);
+  const Finding *finding = verdict->findings.at[0];
+  assert_string_equal(finding->expected, "0xffffffff");
+  assert_string_equal(finding->actual, "0x5");
+  assert_int_equal(finding->thread, 0);
+  assert_int_equal(finding->culprits.count, 1);
+  assert_int_equal(finding->culprits.at[0].line, 3);
+}
+
+TEST(an_object_that_differs_from_its_listing) {
+  Case subject = case_from("define i32 @f(i32 %a) {\n %b = xor i32 %a, 123456\n ret i32 %b\n}\n");
+  Verdict *verdict = judge_case(&test_arena, test_compiler(), &subject, judge_thoroughly);
+  assert_int_equal(verdict->outcome, OUTCOME_CLEAN);
+  assert_int_equal(verdict->unavailable.count, 0);
+  char *listing = arena_strdup(&test_arena, verdict->compilation.output);
+  strstr(listing, "0x1e240")[2] = '2';
+  object_check(verdict, test_compiler(), &subject, listing, 0);
+  expect_rule("an edited listing", &(Variant){.rule = "object"}, verdict);
+  assert_string_equal(verdict->findings.at[0]->detail, "v_xor_b32_e32");
+}
+
+TEST(real_dags_are_captured) {
+  Case subject = case_from("; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -amdgpu-ir-lower-kernel-arguments=0\n"
+                           "define amdgpu_kernel void @k(ptr addrspace(1) %p) {\n store volatile i32 1, ptr addrspace(1) %p\n ret void\n}\n");
+  const Verdict *verdict = judge_case(&test_arena, test_compiler(), &subject, judge_thoroughly);
+  assert_int_equal(verdict->outcome, OUTCOME_CLEAN);
+  assert_non_null(strstr(verdict->compilation.dags, "volatile store"));
+}
+
+RUN_TESTS(cmocka_unit_test(listings), cmocka_unit_test(dags), cmocka_unit_test(mir), cmocka_unit_test(a_finding_explains_itself),
+          cmocka_unit_test(an_object_that_differs_from_its_listing), cmocka_unit_test(real_dags_are_captured))

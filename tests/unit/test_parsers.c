@@ -1,0 +1,73 @@
+// A short seeded fuzzing run of our own parsers, and of what works on their results. The sanitizers are the
+// oracle. GCNFUZZ_TEST_ROUNDS makes it longer.
+#include "oracle/chain.h"
+#include "oracle/failure.h"
+#include "oracle/mir.h"
+#include "support/hash.h"
+#include "tests/unit/helpers.h"
+
+#include <stdlib.h>
+
+static const char *damage(Arena *arena, Rng *rng, const char *text) {
+  static const char *const tokens[] = {"\n", " ", ",", "(", ")", "[", "]", ":", "\"", "\\", "-", "=", "0x", "<", "99999999999999999999", "-1", "v[0:255]", "s105", "|", " :: ", "'", "%", "@", "\xff"};
+  for (unsigned edits = 1 + rng_below(rng, 3); edits--;) {
+    size_t length = strlen(text), at = rng_below(rng, length + 1), cut = rng_below(rng, rng_one_in(rng, 8) ? length : 4), from = rng_below(rng, length + 1);
+    const char *piece = rng_one_in(rng, 2) ? RNG_PICK(rng, tokens) : arena_printf(arena, "%.*s", (int)rng_below(rng, 24), text + from);
+    text = arena_printf(arena, "%.*s%s%s", (int)at, text, piece, text + MIN(at + cut, length));
+  }
+  return text;
+}
+
+// `parse` returns whether it got something out of the text.
+static void fuzz_folder(const char *folder, bool (*parse)(Arena *, const char *original, Rng *)) {
+  unsigned long rounds = getenv("GCNFUZZ_TEST_ROUNDS") ? strtoul(getenv("GCNFUZZ_TEST_ROUNDS"), NULL, 10) : 1500, fruitful = 0;
+  StringList paths = file_list(&test_arena, folder), texts = {0};
+  FOR_EACH (path, paths) VEC_PUSH(&test_arena, texts, variants_of(read_text(*path)).at[0].text);
+  Rng rng = {hash_string(folder)};
+  Arena arena = {0};
+  for (unsigned long i = 0; i < rounds && texts.count; i++) {
+    arena_reset(&arena);
+    fruitful += parse(&arena, texts.at[i % texts.count], &rng);
+  }
+  arena_free(&arena);
+  assert_true(fruitful > 0);
+}
+
+static bool parse_listing(Arena *arena, const char *original, Rng *rng) {
+  const char *listing = strstr(original, "=== listing\n");
+  Case subject;
+  case_parse(arena, (Bytes){arena_strndup(arena, original, (size_t)(listing - original)), (size_t)(listing - original)}, &subject, &(Error){0});
+  return judge_listing(arena, &subject, damage(arena, rng, strchr(listing, '\n')), 22, (JudgeOptions){.data_sets = 1})->findings.count;
+}
+
+static bool parse_dag(Arena *arena, const char *original, Rng *rng) {
+  Verdict verdict = {.arena = arena};
+  chain_check(&verdict, damage(arena, rng, original), false);
+  return verdict.findings.count;
+}
+
+static bool parse_mir(Arena *arena, const char *original, Rng *rng) {
+  Verdict verdict = {.arena = arena};
+  mir_compare(&verdict, &(Config){.cpu = RNG_PICK(rng, gpu_generations).cpu}, 22, original, damage(arena, rng, original), true);
+  return verdict.findings.count;
+}
+
+static bool parse_log(Arena *arena, const char *original, Rng *rng) {
+  Verdict verdict = {.arena = arena};
+  failure_check(&verdict, &(Compilation){.status = COMPILE_FAILED, .log = damage(arena, rng, original)});
+  return *verdict.findings.at[0]->pass;
+}
+
+static bool parse_run_line(Arena *arena, const char *original, Rng *rng) {
+  const char *text = damage(arena, rng, arena_strndup(arena, original, strcspn(original, "\n") + 1));
+  Case parsed;
+  return case_parse(arena, (Bytes){(char *)text, strlen(text)}, &parsed, &(Error){0}) && *case_serialize(arena, &parsed);
+}
+
+TEST(listings) { fuzz_folder("tests/data/listings", parse_listing); }
+TEST(dags) { fuzz_folder("tests/data/dags", parse_dag); }
+TEST(mir) { fuzz_folder("tests/data/mir", parse_mir); }
+TEST(logs) { fuzz_folder("tests/data/logs", parse_log); }
+TEST(run_lines) { fuzz_folder("corpus/regressions", parse_run_line); }
+
+RUN_TESTS(cmocka_unit_test(listings), cmocka_unit_test(dags), cmocka_unit_test(mir), cmocka_unit_test(logs), cmocka_unit_test(run_lines))

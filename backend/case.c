@@ -45,6 +45,10 @@ bool case_parse(Arena *arena, Bytes contents, Case *parsed, Error *error) {
   parsed->size = contents.size;
   bool has_run_line = config->triple || config->cpu;
   if (!config->triple) config->triple = quoted_after(arena, contents.data, "target triple = \"");
+  // HSA has no graphics conventions.
+  static const char *const graphics[] = {"amdgpu_ps ", "amdgpu_vs ", "amdgpu_cs ", "amdgpu_gs ", "amdgpu_hs ", "amdgpu_gfx "};
+  FOR_ARRAY (convention, graphics)
+    if (!config->triple && strstr(contents.data, *convention)) config->triple = "amdgcn-amd-amdpal";
   if (!config->triple) config->triple = "amdgcn-amd-amdhsa";
   if (!str_after(config->triple, "amdgcn"))
     return FAIL(error, "the program is for the target '%s'; gcnfuzz judges amdgcn only", config->triple);

@@ -107,6 +107,8 @@ static bool stores_fit(Trial *trial) {
 static bool argument_loads_fit(Trial *trial) {
   enum { SEGMENT_ALIGNMENT = 16, FAR = 1 << 20 };
   int64_t size = trial->program->descriptor.fields[FIELD_KERNARG_SIZE];
+  // A program that reads the segment by itself may well read past it.
+  if (ir_declares(trial->program->module, "llvm.amdgcn.kernarg") || ir_declares(trial->program->module, "llvm.amdgcn.implicitarg")) return true;
   FOR_EACH (access, trial->emulator.waves->accesses[0])
     if (access->location - KERNARG_ADDRESS < FAR && size >= 0 &&
         !within(trial, "kernarg bytes", access->location - KERNARG_ADDRESS + 1, (int64_t)align_up((uint64_t)size, SEGMENT_ALIGNMENT), access->event->statement))

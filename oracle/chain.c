@@ -9,7 +9,10 @@ static bool is_load(const DagNode *node) { return str_equal(node->opcode, "load"
 
 // Nothing can change constant memory, so a load from it has no place in any order.
 static bool is_constant(const DagNode *node) { return mentions(node, "addrspace 4") || mentions(node, "addrspace 6") || mentions(node, "invariant "); }
-static bool is_volatile(const DagNode *node) { return mentions(node, "(volatile ") && !is_constant(node); }
+static bool is_volatile(const DagNode *node) {
+  // The buffer intrinsics only read or write as far as IR knows, whatever their volatile bit says.
+  return mentions(node, "(volatile ") && !is_constant(node) && !str_after(node->opcode, "llvm.") && !strstr(node->opcode, "BUFFER_") && !str_after(node->opcode, "intrinsic");
+}
 
 static bool is_atomic(const DagNode *node) {
   return (str_after(node->opcode, "Atomic") && !mentions(node, " unordered ") && !is_constant(node));

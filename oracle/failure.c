@@ -217,3 +217,17 @@ void failure_check(Verdict *verdict, const Compilation *compilation) {
   if (!*finding->detail) finding->detail = finding->title;
   finding->log = log_excerpt(arena, compilation->log);
 }
+
+bool failure_is_users_error(const char *log) {
+  static const char *const refusals[] = {
+      "non-compute shaders with HSA", "non-hsa intrinsic with hsa target", "unsupported hsa intrinsic", "intrinsic not supported on subtarget", "invalid addrspacecast",
+      "unsupported initializer for address space", "Unsupported expression in static initializer", "inline asm", "inline assembly", "for constraint '", "can't parse ",
+      "invalid call to entry function", "nsupported calling convention", "unsupported required tail call", "unsupported call to variadic", "is only available on code object",
+      "must specify exactly one of", "invalid register \"", "invalid type for register", "Unsupported atomic synchronization scope", "printf format string",
+      "does not match module", "exceeds limit (", "Anonymous kernels cannot", "bsolute address LDS", "cannot mix absolute", "unsupported dynamic alloca",
+  };
+  const char *start = strstr(log, "error: ") ? strstr(log, "error: ") : strstr(log, "LLVM ERROR: ");
+  FOR_ARRAY (refusal, refusals)
+    if (start && memmem(start, strcspn(start, "\n"), *refusal, strlen(*refusal))) return true;
+  return false;
+}

@@ -66,6 +66,8 @@ static FunctionVerdict run_function(Verdict *verdict, Arena *scratch, const Prog
     }
     Verdict first_look = {.arena = scratch};
     if (!apply_checks(trial, &first_look)) {
+      const char *doubt = program->placement.doubt ? program->placement.doubt : program->descriptor.doubt;
+      if (doubt) return (FunctionVerdict){result.name, OUTCOME_INCONCLUSIVE, doubt};
       if (trial->emulator.used_approximation && !survives_rounding(scratch, program, trial->plan))
         return (FunctionVerdict){result.name, OUTCOME_INCONCLUSIVE, "a result that depends on how hardware rounds an approximation"};
       record_failure(verdict, scratch, trial, first_look.findings.at[0], set);
@@ -100,7 +102,7 @@ static const char *prepare_program(Arena *arena, Program *program, int release) 
   FOR_ARRAY (field, program->descriptor.fields) *field = FIELD_UNKNOWN;
   if (program->placement.problem || program->function->convention != CONVENTION_KERNEL) return program->placement.problem;
   program->descriptor = descriptor_read(program->listing, &program->target, program->module, program->function);
-  return program->descriptor.problem;
+  return NULL;
 }
 
 // ---- A module -----------------------------------------------------------------------------------------
@@ -114,11 +116,14 @@ static Statement *find_entry(Arena *arena, const Listing *listing, const IrFunct
 static void run_functions(Verdict *verdict, const Case *subject, const IrModule *module, Listing *listing, int release, JudgeOptions options) {
   static Arena scratch; // kept between cases, so that its memory is mapped only once
   const Metadata *metadata = metadata_parse(verdict->arena, listing);
+  // LLVM removes a function that uses what its GPU lacks, and its callers then call null.
+  bool lacks_function = false;
+  FOR_EACH (function, module->functions) lacks_function |= !(*function)->is_internal && !find_entry(verdict->arena, listing, *function);
   FOR_EACH (function, module->functions) {
     Program program = {subject, module, *function, listing, .entry = find_entry(verdict->arena, listing, *function)};
     // An internal function may have been inlined away.
     if ((options.function && !str_equal(options.function, (*function)->name)) || (!program.entry && (*function)->is_internal)) continue;
-    FunctionVerdict result = {(*function)->name, OUTCOME_INCONCLUSIVE, program.entry ? prepare_program(verdict->arena, &program, release) : "a function that is not in the listing"};
+    FunctionVerdict result = {(*function)->name, OUTCOME_INCONCLUSIVE, program.entry && !(lacks_function && strstr(subject->text, "target-features")) ? prepare_program(verdict->arena, &program, release) : "a function that is not in the listing"};
     if (!result.reason && metadata && (*function)->convention == CONVENTION_KERNEL && !metadata_check(verdict, metadata, &program))
       result.outcome = OUTCOME_FINDING;
     else if (!result.reason)
@@ -141,9 +146,10 @@ Verdict *judge_listing(Arena *arena, const Case *subject, const char *listing, i
 
 // Returns whether there is output to judge.
 static bool accept_compilation(Verdict *verdict, const Compilation *compilation) {
-  if (compilation->status == COMPILE_FAILED || compilation->status == COMPILE_TIMED_OUT) failure_check(verdict, compilation);
+  bool is_users_error = compilation->status == COMPILE_FAILED && failure_is_users_error(compilation->log);
+  if ((compilation->status == COMPILE_FAILED && !is_users_error) || compilation->status == COMPILE_TIMED_OUT) failure_check(verdict, compilation);
   if (compilation->status == COMPILE_BROKEN) verdict_inconclusive(verdict, compilation->log);
-  if (compilation->status == COMPILE_REJECTED) verdict->outcome = OUTCOME_REJECTED, verdict->reason = compilation->log;
+  if (compilation->status == COMPILE_REJECTED || is_users_error) verdict->outcome = OUTCOME_REJECTED, verdict->reason = compilation->log;
   return compilation->status == COMPILE_OK;
 }
 

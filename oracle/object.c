@@ -136,6 +136,9 @@ static void compare_section(Verdict *verdict, const Compilation *direct, const C
 
 void object_check(Verdict *verdict, Compiler *compiler, const Case *subject, const char *listing, double seconds) {
   Arena *arena = verdict->arena;
+  const char *own_cpu = memmem(subject->text, subject->size, "\"target-cpu\"=\"", strlen("\"target-cpu\"=\""));
+  for (; own_cpu; own_cpu = strstr(own_cpu + 1, "\"target-cpu\"=\""))
+    if (!str_after(strchr(own_cpu, '=') + 2, subject->config.cpu)) return (void)VEC_PUSH(arena, verdict->unavailable, "object: its functions are for different GPUs");
   CompileOptions options = {.product = PRODUCT_OBJECT, .seconds = seconds};
   Compilation direct = compiler_run(compiler, arena, subject, options);
   if (direct.status == COMPILE_FAILED) {

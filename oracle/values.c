@@ -4,7 +4,7 @@
 // ---- Results ------------------------------------------------------------------------------------------
 
 static uint32_t part_in(Wave *wave, const ValuePart *part, uint64_t lane) {
-  return part->kind == PLACE_SGPR ? wave->scalar[part->index] : wave_vector(wave, part->index)[lane];
+  return convention_part_bits(part, part->kind == PLACE_SGPR ? wave->scalar[part->index] : wave_vector(wave, part->index)[lane]);
 }
 
 // One SGPR cannot hold a result that differs between lanes, and IR does not say whose it gets.
@@ -56,11 +56,14 @@ static void expect_nans(const ValuePart *part, const Cell *cells, uint32_t *expe
 
 static bool results_agree(Trial *trial) {
   FOR_EACH (part, trial->program->placement.results) {
+    // A half that travels as a float is compared as a half.
+    ValuePart narrow = *part;
+    narrow.is_widened = false;
     FOR_LANES (lane, dispatch_lanes(&trial->dispatch, 0)) {
       const Cell *cells = trial->ref->threads[lane].result;
       if (!cells) return true;
-      uint32_t known, expected = convention_part_value(part, cells, &known);
-      if (part->kind == PLACE_SGPR && !lanes_agree(trial, part, expected, known)) break;
+      uint32_t known, expected = convention_part_value(&narrow, cells, &known);
+      if (part->kind == PLACE_SGPR && !lanes_agree(trial, &narrow, expected, known)) break;
       expect_nans(part, cells, &expected, &known);
       *(known ? &trial->compared : &trial->left_open) += 1;
       if ((part_in(trial->emulator.waves, part, lane) ^ expected) & known) return report_result(trial, part, (unsigned)lane, expected, known);
@@ -156,9 +159,30 @@ static bool nothing_else_changes(Trial *trial) {
   return true;
 }
 
+// ---- Calls to the outside -----------------------------------------------------------------------------
+
+static bool calls_agree(Trial *trial) {
+  trial->left_open += trial->ref->open_calls;
+  for (unsigned thread = 0; thread < dispatch_threads(&trial->dispatch); thread++) {
+    FOR_EACH (expected, trial->ref->threads[thread].outside_calls) {
+      const OutsideCall *nearest = NULL;
+      FOR_EACH (made, trial->outside_calls[thread])
+        if (made->callee == expected->callee && (!nearest || nearest->digest != expected->digest)) nearest = made;
+      trial->compared += nearest && nearest->digest == expected->digest;
+      // LLVM may drop a call that promises to have no effect.
+      if (!nearest || nearest->digest == expected->digest || (expected->callee->result->kind != TYPE_VOID && strstr(expected->callee->attributes, "nounwind"))) continue;
+      Finding *finding = trial_report(trial, KIND_WRONG_CODE, "argument", "a call passes a wrong argument, or passes it in the wrong place", (int)thread);
+      finding->explanation = trial_quote(trial, expected->instr);
+      trial_blame(trial, finding, nearest->site);
+      return false;
+    }
+  }
+  return true;
+}
+
 bool values_check(Trial *trial) {
   const Emulator *emulator = &trial->emulator;
-  if (emulator->status != EMULATOR_BAD_JUMP) return nothing_else_changes(trial) && stores_are_right(trial) && results_agree(trial);
+  if (emulator->status != EMULATOR_BAD_JUMP) return calls_agree(trial) && nothing_else_changes(trial) && stores_are_right(trial) && results_agree(trial);
   Finding *finding = trial_report(trial, KIND_WRONG_CODE, "control", "execution leaves the code", -1);
   finding->explanation = emulator->reason;
   trial_blame(trial, finding, emulator->stopped_at);

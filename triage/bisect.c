@@ -3,7 +3,7 @@
 #include "oracle/gcn/listing.h"
 #include "oracle/mir.h"
 
-#include <stdlib.h>
+#include <strings.h>
 
 static const char dag_selection[] = "AMDGPU DAG->DAG Pattern Instruction Selection";
 
@@ -109,8 +109,7 @@ Guilt bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen) {
   if (!bad || shows_within(compiler, specimen, 0)) return (Guilt){required_stage(specimen), ""};
   while (bad - good > 1) *(shows_within(compiler, specimen, (good + bad) / 2) ? &bad : &good) = (good + bad) / 2;
   if (is_selection(passes.at[bad - 1])) return (Guilt){selection_stage(&specimen->subject.config), ""};
-  bool is_after_selection = false;
-  for (size_t i = 0; i + 1 < bad; i++) is_after_selection |= is_selection(passes.at[i]);
+  bool is_after_selection = strncasecmp(passes.at[bad - 1], "si", 2) == 0 && strchr(" -", passes.at[bad - 1][2]);
   return (Guilt){passes.at[bad - 1], is_after_selection && finding->kind == KIND_WRONG_CODE ? casualty_of(arena, compiler, &specimen->subject, bad) : ""};
 }
 

@@ -5,7 +5,7 @@
 
 typedef struct {
   const char *pass; // or the stage, where no pass can be skipped
-  // The stem of a mnemonic that the pass takes away, for one that runs after selection; else "".
+  // The stem of a mnemonic that the pass takes away, for one of the target's machine passes; else "".
   const char *casualty;
 } Guilt;
 

@@ -18,6 +18,7 @@ typedef struct {
 
 static const Family operation_families[] = {
     {"a call", "call"},
+    {"an address-space cast", "addrspacecast"},
     {"a wave reduction", "amdgcn.wave.reduce*"},
     {"a cross-lane operation", "amdgcn.readfirstlane amdgcn.readlane amdgcn.ballot"},
     {"a buffer access", "amdgcn.raw*"},
@@ -52,7 +53,7 @@ static const Family common_families[] = {
     {"bitwise logic", "and or xor"},
     {"a vector element", "extractelement insertelement shufflevector"},
     {"an extension", "sext zext"},
-    {"a cast", "trunc bitcast addrspacecast"},
+    {"a cast", "trunc bitcast"},
 };
 
 static const Family instruction_families[] = {
@@ -144,7 +145,7 @@ static StringList mnemonics_of(Arena *arena, const Finding *finding) {
   return sorted_set(names);
 }
 
-static bool is_about_values(const Finding *finding) { return str_in_list(finding->rule, "value control result-missing result-extension"); }
+static bool is_about_values(const Finding *finding) { return str_in_list(finding->rule, "value control argument result-missing result-extension"); }
 
 // A value that is passed wrongly breaks one rule or another, in either selector, as chance has it. Where even
 // the reduced case needs an unusual signature, that is the shape, and all else is left out of the key.
@@ -154,6 +155,8 @@ static const char *convention_shape(const Features *features) {
 }
 
 static const char *value_shape(Arena *arena, const Features *features, const Finding *finding, Guilt guilt) {
+  FOR_EACH (culprit, finding->culprits)
+    if (strcasestr(guilt.pass, "sdwa") && strstr(culprit->text, "sext(")) return "a sign-extending SDWA operand";
   if (*guilt.casualty) return arena_printf(arena, "a folded %s", guilt.casualty);
   const char *instruction = rarest(instruction_families, COUNT_OF(instruction_families), mnemonics_of(arena, finding));
   const char *operation = rarest(operation_families, COUNT_OF(operation_families), features->operations);

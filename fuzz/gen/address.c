@@ -178,7 +178,8 @@ static Pointer cast_to_flat(Builder *builder) {
 static const char *private_attributes(const Builder *builder) {
   const Function *function = &builder->function;
   bool may_be_result = !function->parameters.count && !function->prototype.result.count;
-  return builder->release < 15 || builder->record->type % 3 == 0 ? "" : may_be_result && builder->record->type & 1 ? "sret([8 x i32]) " : "byval([8 x i32]) align 16 ";
+  // amdgpu_gfx has no way to pass a copy.
+  return builder->release < 15 || function->prototype.convention == CONVENTION_GFX || builder->record->type % 3 == 0 ? "" : may_be_result && builder->record->type & 1 ? "sret([8 x i32]) " : "byval([8 x i32]) align 16 ";
 }
 
 // An argument that lies whole in the kernarg segment.

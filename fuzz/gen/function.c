@@ -5,7 +5,7 @@ enum { MAX_FUNCTIONS = 12, MAX_ARGUMENT_VGPRS = 56, MAX_RESULT_VGPRS = 24 };
 
 static unsigned registers_for(Type type) { return type_lanes(type) * ((type.bits + 31u) / 32); }
 
-// The convention does not say how 16-bit floats are passed on a GPU that has none.
+// On a GPU without 16-bit floats, passing one converts it, and IR knows nothing of that.
 static Type passable(const Builder *builder, Type type) {
   return type.is_float && type.bits == 16 && builder->generation->major < 8 ? type_integer(type, 16) : type;
 }

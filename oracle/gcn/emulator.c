@@ -171,6 +171,8 @@ void wave_jump(Wave *wave, uint64_t address) {
   if (address == RETURN_ADDRESS) {
     waits_check_return(wave);
     wave->state = WAVE_RETURNED;
+  } else if (address - OUTSIDE_ADDRESS < OUTSIDE_SIZE && address % OUTSIDE_SPACING == 0 && wave->emulator->call_outside) {
+    wave->emulator->call_outside(wave, (address - OUTSIDE_ADDRESS) / OUTSIDE_SPACING, wave->emulator->context);
   } else if (!address && wave->emulator->is_bare) {
     wave->state = WAVE_RETURNED;
   } else if (!(wave->next = listing_at(wave->emulator->listing, address))) {

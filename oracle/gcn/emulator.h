@@ -12,6 +12,10 @@
 // A jump here ends the wave: it is the return address of a function that is run alone.
 #define RETURN_ADDRESS 0x2ffff0000000ull
 
+// Functions that are not in the listing lie here, each by its number.
+#define OUTSIDE_ADDRESS 0x320000000000ull
+enum { OUTSIDE_SPACING = 256, OUTSIDE_SIZE = 1 << 30 };
+
 // One memory or cache instruction, from its issue until a wait proves it complete.
 typedef struct {
   const Statement *statement;
@@ -89,6 +93,8 @@ typedef struct Emulator {
   bool returns_at_end; // as a shader does, whose results go to an epilog that is appended later
   bool is_bare; // no convention holds: the code may just end, or return to address 0, with loads outstanding
   void (*after_step)(const Wave *wave);
+  void (*call_outside)(Wave *wave, uint64_t number, void *context);
+  void *context;
 
   Wave *waves;
   EmulatorStatus status;

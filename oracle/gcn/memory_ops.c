@@ -80,7 +80,7 @@ static void locate_in_buffer(Wave *wave, const Instr *instr, const Roles *roles,
     if (is_scratch)
       *location = location_private(thread_of(wave, lane), (uint32_t)(*location + (uint64_t)into_scratch / wave->size));
     else if (instr->modifiers.flags & MOD_ADDR64)
-      *location += base;
+      *location = (*location + base) & mask64(48);
     else if ((uint64_t)(uint32_t)*location + form_of(instr)->size > words[2])
       targets->lanes &= ~(1ull << lane);
     else

@@ -125,8 +125,9 @@ DEFINE(fused, float_fma(s->format, s->x, s->y, s->z))
 DEFINE(fused_in_single, narrowed(s, float_fma(s->format, s->x, s->y, s->z)))
 DEFINE(multiply_add, unfused(s, s->x, s->y, s->z))
 DEFINE(multiply_add_in_single, narrowed(s, unfused(s, s->x, s->y, s->z)))
-DEFINE(minimum_legacy, s->x < s->y ? s->x : s->y)
-DEFINE(maximum_legacy, s->x >= s->y ? s->x : s->y)
+// These select one operand, NaN or not.
+static i128 minimum_legacy(Alu *s) { return s->raw[!(s->x < s->y)]; }
+static i128 maximum_legacy(Alu *s) { return s->raw[!(s->x >= s->y)]; }
 DEFINE(round_down, floor(s->x))
 DEFINE(round_up, ceil(s->x))
 DEFINE(round_inward, trunc(s->x))
@@ -190,8 +191,8 @@ const AluRow isa_float_rows[] = {
     ROW("v_maximumminimum_%", "f16 f32", "t=ttt", extremum3, 0, SECOND_IS_OPPOSITE | NAN_WINS | IS_MAX),
     ROW("v_med3_%", "f16 f32", "t=ttt", median, ALU_KEEPS_HIGH, 0),
     ROW("v_med3_num_%", "f16 f32", "t=ttt", median, 0, IGNORES_SIGNALLING),
-    ROW("v_min_legacy_f32", "", "f=ff", minimum_legacy, 0, 0),
-    ROW("v_max_legacy_f32", "", "f=ff", maximum_legacy, 0, 0),
+    TO_BITS("v_min_legacy_f32", "", "f=ff", minimum_legacy, 0, 0),
+    TO_BITS("v_max_legacy_f32", "", "f=ff", maximum_legacy, 0, 0),
 
     ROW("v_floor_% s_floor_%", ALL, "t=t", round_down, 0, 0),
     ROW("v_ceil_% s_ceil_%", ALL, "t=t", round_up, 0, 0),

@@ -62,10 +62,14 @@ static void wait_by_modifiers(Wave *wave, const Instr *instr) {
   wait_for_lgkm(wave, instr->modifiers.lgkmcnt);
 }
 
-static void wait_by_number(Wave *wave, const Instr *instr) {
-  if (instr->operands[0].kind != OPERAND_INTEGER || instr->operands[0].integer) return wave_unmodelled(wave, instr, "a packed count");
+void waits_enter_function(Wave *wave) {
   for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
     if (counter != COUNTER_STORE) wait_for(wave, counter, 0);
+}
+
+static void wait_by_number(Wave *wave, const Instr *instr) {
+  if (instr->operands[0].kind != OPERAND_INTEGER || instr->operands[0].integer) return wave_unmodelled(wave, instr, "a packed count");
+  waits_enter_function(wave);
 }
 
 static int64_t last_operand(const Instr *instr) { return instr->operands[instr->operand_count - 1].integer; }

@@ -49,5 +49,8 @@ MemoryEvent *waits_issue(Wave *wave, unsigned counters, unsigned awaits);
 // Reports a missing wait if `pending` has not completed.
 void waits_check(Wave *wave, const MemoryEvent *pending, OperandKind file, unsigned reg, const char *verb);
 
+// A function starts by waiting for all but stores.
+void waits_enter_function(Wave *wave);
+
 // Checks that a function leaves no load for its caller to wait for.
 void waits_check_return(Wave *wave);

@@ -7,7 +7,10 @@ enum {
   PLACED_START = 1 << 24, // above every real local or private address
   MAX_ACCESS = 1 << 16,
   RUNTIME_OBJECT_SIZE = 4096,
+  ABSOLUTE_GLOBAL_SIZE = 1 << 24,
 };
+
+static const char absolute[] = "address 0";
 
 // ---- Objects ------------------------------------------------------------------------------------------
 
@@ -78,6 +81,9 @@ void access_add_globals(Machine *machine) {
   FOR_ARRAY (row, runtime)
     access_add_object(machine, (RefObject){row->name, SPACE_GLOBAL, row->address, RUNTIME_OBJECT_SIZE - 1, row->address,
                                            ANY_THREAD, true, false, row->is_unmodelled, false});
+  // Null is a valid address in every space but the flat one.
+  access_add_object(machine, (RefObject){.name = absolute, .space = SPACE_GLOBAL, .size = ABSOLUTE_GLOBAL_SIZE, .thread = ANY_THREAD});
+  access_add_object(machine, (RefObject){.name = absolute, .space = SPACE_LOCAL, .size = REF_LOCAL_BUFFERS_START - 1, .thread = ANY_THREAD});
 }
 
 Cell access_allocate(Machine *machine, Thread *thread, uint64_t size, uint64_t alignment) {
@@ -133,7 +139,7 @@ static const RefObject *admit(Machine *machine, const Access *access, uint64_t s
                             : object->is_unmodelled ? "an access to this kind of variable"
                                                     : NULL;
   const char *undefined = pointer.state == CELL_UNKNOWN ? "an access through a poison pointer"
-                          : object->space != location_space(*location) || offset > object->size || size > object->size - offset
+                          : (object->name == absolute && access->space == SPACE_FLAT) || object->space != location_space(*location) || offset > object->size || size > object->size - offset
                               ? "an access out of bounds"
                           : access->alignment && *location % access->alignment ? "a misaligned access"
                           : kind & ACCESS_WRITES && is_constant                 ? "a store to constant memory"
@@ -144,6 +150,7 @@ static const RefObject *admit(Machine *machine, const Access *access, uint64_t s
     run->uses_placed_local = true;
     run->uses_dynamic_local |= !machine->setup->module->globals.at[object - run->objects.at - 1]->type->size;
   }
+  if (object->space == SPACE_LOCAL && object->name == absolute) run->lowest_local_buffer = 0;
   access->thread->has_released = false;
   if (dispatch_watches(&machine->setup->dispatch, access->thread->id))
     VEC_PUSH(machine->arena, run->threads[access->thread->id].accesses,

@@ -99,7 +99,7 @@ static Cell new_buffer(Machine *machine, AddressSpace space, const char *name) {
   unsigned index = machine->buffer_count[plan - buffer_plans]++;
   // A kernel has no caller whose stack a pointer could name.
   bool has_caller = machine->setup->function->convention == CONVENTION_C || machine->setup->function->convention == CONVENTION_GFX;
-  if (index >= plan->count || space == SPACE_REGION || (space == SPACE_PRIVATE && !has_caller)) return cell_of(0x40);
+  if (index >= plan->count || space == SPACE_REGION || (space == SPACE_PRIVATE && !has_caller)) return cell_of(REF_LOCAL_END);
   RefObject buffer = {.name = name,
                       .space = space == SPACE_LOCAL || space == SPACE_PRIVATE ? space : SPACE_GLOBAL,
                       .start = plan->first + index * plan->spacing,
@@ -107,7 +107,7 @@ static Cell new_buffer(Machine *machine, AddressSpace space, const char *name) {
                       .thread = ANY_THREAD,
                       .is_constant = space == SPACE_CONSTANT || space == SPACE_CONSTANT_32};
   buffer.origin = buffer.start + plan->origin;
-  if (space == SPACE_LOCAL) machine->run->lowest_local_buffer = (uint32_t)buffer.start;
+  if (space == SPACE_LOCAL) machine->run->lowest_local_buffer = MIN(machine->run->lowest_local_buffer, (uint32_t)buffer.start);
   return (Cell){buffer.origin, CELL_DEFINED, access_add_object(machine, buffer)};
 }
 
@@ -117,7 +117,8 @@ static Cell as_resource(Cell base) { return cell_of(base.bits | (u128)INT32_MAX 
 static Cell invent_number(Machine *machine, const IrType *type, const IrAttributes *attributes) {
   if (type->kind != TYPE_FLOAT) return cell_of(invent_integer(machine, type->bits, attributes));
   uint64_t bits = invent_float(machine, type->format);
-  for (int tries = 0; tries < 50 && float_class(type->format, bits) & attributes->excluded_classes; tries++)
+  unsigned excluded = attributes->excluded_classes | (type->bits == 16 && machine->setup->widens_halves ? FLOAT_NAN : 0);
+  for (int tries = 0; tries < 50 && float_class(type->format, bits) & excluded; tries++)
     bits = invent_float(machine, type->format);
   return cell_of(bits);
 }

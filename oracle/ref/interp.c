@@ -76,7 +76,7 @@ static const IrFunction *find_callee(Machine *machine, Thread *thread, const IrI
   Cell target = *thread_operand(thread, instr, instr->operands.count - 1);
   const IrGlobal *global = target.object && target.object <= module->globals.count ? module->globals.at[target.object - 1] : NULL;
   const IrFunction *callee = global && target.state == CELL_PLACED ? global->function : NULL;
-  if (!callee || !callee->blocks.count) return machine_stop(machine, REF_UNSUPPORTED, "a call to a function outside the module"), NULL;
+  if (!callee) return machine_stop(machine, REF_UNSUPPORTED, "a call through a pointer to no known function"), NULL;
   if (callee->is_variadic) return machine_stop(machine, REF_UNSUPPORTED, "a variadic function"), NULL;
   const uint32_t passing = IR_INREG | IR_BYVAL | IR_ZEROEXT | IR_SIGNEXT;
   bool matches = callee->result == instr->type && callee->parameters.count == instr->operands.count - 1 && callee->convention == instr->detail;
@@ -109,23 +109,63 @@ static void expect_uniform(Machine *machine, const Thread *thread, const IrValue
            (UniformArgument){value, arena_copy(machine->arena, cells, value->type->cells * sizeof(Cell))});
 }
 
+uint64_t ref_call_digest(const IrFunction *callee, const Cell *arguments) {
+  uint64_t digest = hash_string(callee->name);
+  FOR_EACH (parameter, callee->parameters)
+    for (const Cell *cell = arguments + parameter->value.slot; cell < arguments + parameter->value.slot + parameter->value.type->cells; cell++)
+      digest = hash_pair(hash_pair(digest, (uint64_t)cell->bits), (uint64_t)(cell->bits >> 64));
+  return digest;
+}
+
+void ref_call_result(const IrFunction *callee, uint64_t digest, Cell *result) {
+  for (uint64_t i = 0; callee->result->leaves && i < callee->result->cells; i++) {
+    const IrType *type = callee->result->leaves[i].type;
+    uint64_t bits = hash_pair(digest, i);
+    result[i] = type->kind == TYPE_POINTER ? cell_unknown() : cell_of(type->kind == TYPE_FLOAT ? float_encode(type->format, (int8_t)bits / 4.0) : bits & mask128(type->bits));
+  }
+}
+
+// LLVM knows what the C library's functions do, and what these attributes promise.
+static bool is_opaque(Machine *machine, const IrFunction *callee) {
+  static const char library[] = "abs fabs sqrt sin cos pow exp exp2 log log2 floor ceil trunc round rint nearbyint fmin fmax copysign ldexp memcpy memset memmove memcmp strlen printf";
+  const char *text = arena_strndup(machine->arena, callee->text.start, (size_t)(callee->text.end - callee->text.start));
+  const char *stem = arena_strndup(machine->arena, callee->name, strlen(callee->name) - str_ends_with(callee->name, "f"));
+  return !strstr(text, " returned") && !strstr(callee->attributes, "noreturn") && !str_in_list(callee->name, library) && !str_in_list(stem, library) && !str_after(callee->name, "llvm.");
+}
+
+static void call_outside(Machine *machine, Thread *thread, const IrInstr *instr, const Frame *frame, bool is_defined) {
+  const IrFunction *callee = frame->function;
+  Cell *result = thread->frame->cells + instr->slot;
+  if (!is_opaque(machine, callee)) return (void)machine_stop(machine, REF_UNSUPPORTED, "a call to a library function");
+  uint64_t digest = ref_call_digest(callee, frame->cells);
+  if (is_defined) VEC_PUSH(machine->arena, machine->run->threads[thread->id].outside_calls, (RefCall){instr, callee, digest});
+  machine->run->open_calls += !is_defined;
+  if (callee->result->kind == TYPE_VOID) return;
+  ref_call_result(callee, digest, result);
+  for (uint64_t i = 0; !is_defined && i < callee->result->cells; i++) result[i] = cell_unknown();
+  keeps_promises(machine, &callee->result_attributes, instr->type, result);
+  keeps_promises(machine, &instr->attributes, instr->type, result);
+}
+
 static void call(Machine *machine, Thread *thread, const IrInstr *instr) {
   const IrFunction *callee = find_callee(machine, thread, instr);
   if (!callee) return;
   Frame *frame = new_frame(machine, thread->frame, callee);
+  bool is_defined = true;
   for (size_t i = 0; i < callee->parameters.count; i++) {
     const IrParameter *parameter = &callee->parameters.at[i];
     Cell *cells = frame->cells + parameter->value.slot;
     memcpy(cells, thread_operand(thread, instr, i), parameter->value.type->cells * sizeof(Cell));
     keeps_promises(machine, &instr->argument_attributes[i], parameter->value.type, cells);
     if (parameter->attributes.flags & IR_INREG) expect_uniform(machine, thread, &instr->operands.at[i]);
+    for (uint64_t cell = 0; cell < parameter->value.type->cells; cell++) is_defined &= !cells[cell].state && !(parameter->attributes.flags & IR_BYVAL);
     if (!(parameter->attributes.flags & IR_BYVAL) || !parameter->attributes.pointee) continue;
     const IrType *pointee = parameter->attributes.pointee;
     Access source = {thread, instr, *cells, parameter->value.type->space, 0};
     *cells = access_allocate(machine, thread, pointee->size, MAX(pointee->alignment, parameter->attributes.alignment));
     access_copy(machine, &(Access){thread, instr, *cells, SPACE_PRIVATE, 0}, &source, cell_of(0), pointee->size);
   }
-  start_frame(machine, thread, frame);
+  callee->blocks.count ? start_frame(machine, thread, frame) : call_outside(machine, thread, instr, frame, is_defined);
 }
 
 static void leave(Machine *machine, Thread *thread, const IrInstr *instr) {

@@ -27,6 +27,7 @@ typedef struct {
   bool aliases;              // pointer arguments that may alias do
   IrContext licence;         // what the configuration leaves open in floating point
   const uint64_t *addresses; // for each parameter, where the convention puts a byval or byref object, else 0
+  bool widens_halves;        // the convention passes them as floats, which keeps no NaN as it is
   bool lacks_local_memory;   // as in a work-group that is split over compute units
   Memory *initial;           // memory as the function finds it; the interpreter adds what it invents
 } RefSetup;
@@ -65,7 +66,15 @@ typedef struct {
   bool is_unshared;      // the memory is constant, or a noalias argument's, so no other thread writes it
 } RefAccess;
 
+// A call to a function that the module only declares.
 typedef struct {
+  const IrInstr *instr;
+  const IrFunction *callee;
+  uint64_t digest; // of its arguments
+} RefCall;
+
+typedef struct {
+  VEC(RefCall) outside_calls; // those whose arguments are all defined
   Cell *arguments; // by each parameter's slot
   Cell *result;
   VEC(RefAccess) accesses; // if the dispatch watches this thread
@@ -76,7 +85,7 @@ typedef struct {
   const char *reason;
   RefThread *threads;
   Memory memory;
-  uint64_t steps;
+  uint64_t steps, open_calls; // the latter are outside calls with an argument that is left open
   bool uses_placed_local, uses_dynamic_local; // local variables, and one whose size the launch decides
   uint32_t lowest_local_buffer;
   VEC(struct RefObject) objects;
@@ -95,3 +104,7 @@ bool ref_is_placed(uint64_t location);
 
 // Lays a value out as memory holds it. `bytes` has room for its type's store size, and starts zeroed.
 void ref_encode(const IrType *type, const Cell *cells, uint8_t *bytes);
+
+// What a declared function is taken to return: a hash of its arguments, which are given by their slots.
+uint64_t ref_call_digest(const IrFunction *callee, const Cell *arguments);
+void ref_call_result(const IrFunction *callee, uint64_t digest, Cell *result);

@@ -10,8 +10,19 @@ static const Cell *argument_in_lane(const IntrinsicCall *call, uint64_t lane, si
 
 // ---- The thread's place -------------------------------------------------------------------------------
 
+// An attribute such as "amdgpu-no-queue-ptr" promises that the intrinsic of that name is never reached.
+static bool is_disclaimed(const IntrinsicCall *call) {
+  char name[48] = "\"amdgpu-no";
+  const char *own = call->instr->name + strlen("amdgcn");
+  for (size_t at = strlen(name); *own && at < sizeof name - 1; own++) name[at++] = (char)(*own == '.' ? '-' : *own);
+  for (const Frame *frame = call->thread->frame; frame; frame = frame->caller)
+    if (strstr(frame->function->attributes, name)) return true;
+  return false;
+}
+
 static bool has_kernel_inputs(const IntrinsicCall *call) {
   IrConvention convention = call->machine->setup->function->convention;
+  if (is_disclaimed(call)) return machine_stop(call->machine, REF_UNDEFINED, "an input that an attribute disclaims");
   return convention == CONVENTION_KERNEL || convention == CONVENTION_C ||
          machine_stop(call->machine, REF_UNSUPPORTED, "a kernel's inputs in graphics code");
 }

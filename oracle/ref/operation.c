@@ -213,5 +213,9 @@ const char *operation_evaluate(const IrInstr *instr, const IrContext *context, C
   };
   if (instr->opcode == OP_ELEMENTWISE) return evaluate_elementwise(instr, context, result);
   evaluators[instr->opcode](instr, context, result);
-  return NULL;
+  if (instr->opcode != OP_EXTRACT_ELEMENT && instr->opcode != OP_INSERT_ELEMENT) return NULL;
+  // IR only makes the result poison, but the code would index registers, and upstream does not guard that.
+  const IrValue *index = &instr->operands.at[instr->operands.count - 1];
+  Cell chosen = *ir_cells(context, index);
+  return !index->constant && (chosen.state || chosen.bits >= instr->operands.at[0].type->cells) ? "a vector index out of range" : NULL;
 }

@@ -21,12 +21,8 @@ static double round_to_format(const Scalars *s, double value) {
   return float_decode(format_of(s), float_encode(format_of(s), value));
 }
 
-// A product that may be fused into an addition is known only if rounding it changes nothing.
-static Cell op_fmul(const Scalars *s) {
-  double a = number(s, 0), b = number(s, 1), product = round_to_format(s, a * b);
-  bool is_exact = !isfinite(a) || !isfinite(b) || (fma(a, b, -product) == 0 && (product != 0 || a == 0 || b == 0));
-  return unless(s, is_exact ? 0 : IR_CONTRACT, a * b);
-}
+// Contraction may fuse a product with an addition before it or after it.
+static Cell op_fmul(const Scalars *s) { return unless(s, IR_CONTRACT, number(s, 0) * number(s, 1)); }
 
 static Cell op_fmuladd(const Scalars *s) {
   double a = number(s, 0), b = number(s, 1), c = number(s, 2), product = round_to_format(s, a * b);

@@ -290,7 +290,7 @@ static void resolve_intrinsic(Parser *parser, IrInstr *instr, IrSpan name) {
     if (instr->operation || instr->intrinsic) return;
     // Only a type may be cut off; anything else makes it another intrinsic.
     const char *last = strrchr(stem, '.');
-    if (!last || !strchr("ifpvbsa", last[1]) || !(strpbrk(last, "0123456789"))) break;
+    if (!last || last == str_after(stem, "amdgcn") || !strchr("ifpvbsa", last[1]) || !(strpbrk(last, "0123456789"))) break;
   }
   scan_fail(parser, arena_printf(parser->arena, "llvm.%s", stem));
 }

@@ -79,8 +79,9 @@ static void parse_variable(Parser *parser, IrGlobal *global) {
   scan_expect(parser, "=");
   parse_variable_keywords(parser, global);
   global->type = parse_type(parser);
-  bool is_open = !scan_on_same_line(parser) || *parser->at == ',' || *parser->at == '#' || scan_accept(parser, "undef") ||
-                 scan_accept(parser, "poison");
+  global->is_constant |= global->space == SPACE_CONSTANT && !strstr(arena_strndup(parser->arena, global->text.start, (size_t)(parser->at - global->text.start)), "externally_initialized");
+  bool is_open = !scan_on_same_line(parser) || *parser->at == ',' || *parser->at == '#' ||
+                 (!global->is_constant && (scan_accept(parser, "undef") || scan_accept(parser, "poison")));
   // A variable that may change could hold anything when a function starts.
   if (!is_open && global->is_constant) global->initial = parse_value(parser, global->type).constant;
   global->is_modelled = !parser->problem && global->type->kind != TYPE_OTHER;

@@ -134,7 +134,9 @@ static Cell parse_float(Parser *parser, FloatFormat format) {
   uint64_t bits = strtoull(digits, NULL, 16);
   if (!(float_class(FLOAT_DOUBLE, bits) & FLOAT_NAN)) return cell_of(float_encode(format, float_decode(FLOAT_DOUBLE, bits)));
   uint64_t payload = (bits & mask64(52)) >> (52 - float_layouts[format].fraction_bits);
-  return cell_of((bits >> 63 ? float_sign_bit(format) : 0) | float_infinity(format) | payload);
+  // LLVM folds the usual NaN into one that an operation makes, whose sign is the hardware's choice.
+  CellState state = bits == (float_infinity(FLOAT_DOUBLE) | float_quiet_bit(FLOAT_DOUBLE)) ? CELL_ANY_NAN : CELL_DEFINED;
+  return (Cell){(bits >> 63 ? float_sign_bit(format) : 0) | float_infinity(format) | payload, state, 0};
 }
 
 static void parse_string(Parser *parser, const IrType *type, Cell *cells) {

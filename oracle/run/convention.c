@@ -64,8 +64,9 @@ static void place_value(Placer *placer, PartList *parts, const IrType *type, uin
   }
   const IrType *scalar = ir_scalar_type(type);
   bool has_16_bit = placer->target->generation->major >= 8, is_float = scalar->kind == TYPE_FLOAT;
-  // The two selectors disagree on the first, and the releases on the second.
-  if (is_float && scalar->bits == 16 && !has_16_bit) give_up(placer, "16-bit floats in registers before gfx8");
+  // The document does not say how such a GPU passes them, and the two selectors disagree.
+  bool is_widened = is_float && scalar->bits == 16 && !has_16_bit && placer->target->selector == SELECTOR_DAG;
+  placer->placement->widens_halves |= is_widened;
   if (is_float && scalar->format == FLOAT_BFLOAT && placer->target->release < 18 && placer->target->selector == SELECTOR_DAG)
     give_up(placer, "bfloat in registers before LLVM 18");
   bool is_packed = type->kind == TYPE_VECTOR && scalar->bits == 16 && has_16_bit;
@@ -77,7 +78,7 @@ static void place_value(Placer *placer, PartList *parts, const IrType *type, uin
     return assign(placer, parts, (ValuePart){PLACE_STACK, 0, scalar, cell, 1, 0, EXTEND_ZERO}, false);
   for (uint32_t i = 0; i < type->cells; i += 1 + is_packed)
     for (unsigned shift = 0; shift < scalar->bits; shift += 32)
-      assign(placer, parts, (ValuePart){PLACE_VGPR, 0, scalar, cell + i, is_packed && i + 1 < type->cells ? 2 : 1, shift, extension}, wants_sgpr);
+      assign(placer, parts, (ValuePart){PLACE_VGPR, 0, scalar, cell + i, is_packed && i + 1 < type->cells ? 2 : 1, shift, extension, is_widened}, wants_sgpr);
 }
 
 // ---- Kernels ------------------------------------------------------------------------------------------
@@ -135,6 +136,7 @@ static void reserve_implicit_inputs(Placer *placer, const IrFunction *function) 
 // get registers. Returns a bit for each parameter that is left out.
 static uint64_t skip_pixel_inputs(Placer *placer, const IrFunction *function) {
   enum { INPUTS = 16, ALL = 0xffff, PERSPECTIVE = 0xf, INTERPOLATED = 0x7f, POSITION_W = 1 << 11 };
+  static const char unclear[] = "a pixel shader whose inputs cannot be told";
   const char *forced = ir_function_attribute(placer->arena, function, "InitialPSInputAddr");
   int64_t loaded = forced && (strtoll(forced, NULL, 0) & ALL) == ALL ? ALL : placer->pixel_inputs;
   uint64_t skipped = 0;
@@ -142,12 +144,12 @@ static uint64_t skip_pixel_inputs(Placer *placer, const IrFunction *function) {
   for (size_t i = 0; i < MIN(function->parameters.count, (size_t)64) && input < INPUTS; i++) {
     const IrParameter *parameter = &function->parameters.at[i];
     if (parameter->attributes.flags & IR_INREG) continue;
-    if (loaded < 0 || parameter->value.type->kind > TYPE_VECTOR) give_up(placer, "a pixel shader whose inputs cannot be told");
+    if (loaded < 0 || parameter->value.type->kind > TYPE_VECTOR) placer->placement->doubt = unclear;
     if (!(loaded >> input++ & 1)) skipped |= 1ull << i;
   }
   // The hardware needs one interpolated input. The first may be there only for that, and then has two registers.
   bool may_be_padding = (loaded & INTERPOLATED) == 1 ? loaded > 1 : (loaded & PERSPECTIVE) == 1 && loaded & POSITION_W;
-  if (may_be_padding) give_up(placer, "a pixel shader whose inputs cannot be told");
+  if (may_be_padding) placer->placement->doubt = unclear;
   return skipped;
 }
 
@@ -164,6 +166,7 @@ static void place_arguments(Placer *placer, const IrFunction *function) {
     const IrParameter *parameter = &function->parameters.at[i];
     const IrAttributes *attributes = &parameter->attributes;
     if (attributes->flags & IR_BYVAL && attributes->pointee) {
+      if (!is_c) give_up(placer, "byval outside the C convention");
       uint64_t alignment = attributes->alignment ? attributes->alignment : attributes->pointee->alignment;
       placer->placement->offsets[i] = align_up(placer->stack_size, MAX(alignment, 4u));
       placer->stack_size = (unsigned)(placer->placement->offsets[i] + align_up(MAX(attributes->pointee->size, 4u), 4));
@@ -185,6 +188,12 @@ static const char *unmodelled_signature(Arena *arena, const Target *target, cons
     return "a function's implicit inputs before LLVM 14";
   if (str_in_list(function->convention_name, "amdgpu_hs amdgpu_gs") && target->generation->major >= 9 && !target_has(target, GPU_ARCHITECTED_SCRATCH))
     return "a merged shader stage";
+  if (strstr(function->attributes, "amdgpu-32bit-address-high-bits")) return "32-bit addresses with high bits";
+  // Without HSA's queue, nothing tells the code where the apertures are.
+  FOR_INSTRS (instr, function) {
+    bool casts = str_equal(instr->name, "addrspacecast") && (ir_scalar_type(instr->operands.at[0].type)->bits == 32);
+    if ((casts || str_after(instr->name, "amdgcn.is.")) && target->generation->major < 9 && target->os != OS_HSA) return "flat apertures before gfx9, without HSA";
+  }
   return NULL;
 }
 
@@ -202,6 +211,8 @@ Placement convention_place(Arena *arena, const Target *target, const IrModule *m
   if (function->convention == CONVENTION_GFX && function->result_attributes.flags & IR_INREG) give_up(&placer, "an inreg result");
   if (function->result->kind != TYPE_VOID)
     place_value(&placer, &placement.results, function->result, 0, function->result_attributes.flags, is_shader ? INTEGERS_IN_SGPRS : IN_VGPRS);
+  if (placement.results.count > 32 && (strstr(function->attributes, "amdgpu-num-vgpr") || strstr(function->attributes, "amdgpu-waves-per-eu")))
+    placement.doubt = "a result that may be returned through memory";
   return placement;
 }
 
@@ -215,7 +226,14 @@ uint32_t convention_part_value(const ValuePart *part, const Cell *cells, uint32_
     value |= (uint32_t)(extended >> part->shift) << 16 * i;
     if (cell.state == CELL_DEFINED) *known |= (part->extension ? UINT32_MAX : (uint32_t)mask64(bits - part->shift)) << 16 * i;
   }
-  return value;
+  if (!part->is_widened) return value;
+  *known = *known ? UINT32_MAX : 0;
+  return (uint32_t)float_encode(FLOAT_SINGLE, float_decode(part->scalar->format, (uint16_t)value));
+}
+
+uint32_t convention_part_bits(const ValuePart *part, uint32_t held) {
+  if (!part->is_widened) return held;
+  return part->scalar->format == FLOAT_BFLOAT ? held >> 16 : (uint32_t)float_encode(FLOAT_HALF, float_decode(FLOAT_SINGLE, held));
 }
 
 // ---- Saved registers ----------------------------------------------------------------------------------

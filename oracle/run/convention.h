@@ -15,6 +15,7 @@ typedef struct {
   uint32_t cell, cells; // two cells share a part when they are packed halves
   unsigned shift;       // where in its cell the part starts
   Extension extension;
+  bool is_widened; // a 16-bit float that travels as a float
 } ValuePart;
 
 typedef VEC(ValuePart) PartList;
@@ -25,6 +26,8 @@ typedef struct {
   PartList results;
   uint64_t *offsets; // of each parameter in the kernarg segment, or of a byval one on the stack
   uint64_t explicit_end, implicit_offset; // in the kernarg segment
+  bool widens_halves;
+  const char *doubt;  // why a failure could be the model's fault, or NULL
   unsigned free_sgpr; // the first after a shader's arguments
 } Placement;
 
@@ -39,6 +42,9 @@ Placement convention_place(Arena *arena, const Target *target, const IrModule *m
 
 // The bits of a part, and in `known` which of them the convention and the value define.
 uint32_t convention_part_value(const ValuePart *part, const Cell *cells, uint32_t *known);
+
+// The value's own bits, from what its register holds.
+uint32_t convention_part_bits(const ValuePart *part, uint32_t held);
 
 bool convention_saves_sgpr(const Target *target, IrConvention convention, unsigned reg);
 

@@ -46,9 +46,8 @@ KernelDescriptor descriptor_read(const Listing *listing, const Target *target, c
   }
   if (descriptor.names_user_sgprs) return descriptor;
   int64_t bits = descriptor_register(listing, target, module, kernel, REGISTER_COMPUTE_RESOURCES);
-  if (bits >= 0)
-    read_resource_register(&descriptor, bits);
-  else
-    descriptor.problem = "a kernel whose descriptor cannot be read";
+  enum { USUAL_RESOURCES = 0x1391 }; // scratch, eight user SGPRs, and every id
+  read_resource_register(&descriptor, bits >= 0 ? bits : USUAL_RESOURCES);
+  if (bits < 0) descriptor.doubt = "a kernel whose descriptor cannot be read";
   return descriptor;
 }

@@ -46,7 +46,7 @@ typedef enum {
 enum { FIELD_UNKNOWN = -1 };
 
 typedef struct {
-  const char *problem; // why the kernel cannot be launched, or NULL
+  const char *doubt; // why these fields are only a guess, or NULL
   bool names_user_sgprs; // without HSA or Mesa, the listing gives only their number
   int64_t fields[FIELD_COUNT];
 } KernelDescriptor;

@@ -38,7 +38,7 @@ static uint32_t packed_item_ids(const Dispatch *dispatch, unsigned thread, unsig
 
 static void set_trap_registers(const Trial *trial, Wave *wave) {
   const unsigned *id = trial->dispatch.group_id;
-  if (!target_has(&trial->program->target, GPU_GROUP_IDS_IN_TTMP)) return;
+  if (!target_has(&trial->program->target, GPU_GROUP_IDS_IN_TTMP) && config_feature(trial->program->subject->config.features, "architected-sgprs") <= 0) return;
   wave->scalar[REG_TTMP + 9] = id[0];
   wave->scalar[REG_TTMP + 7] = id[1] | id[2] << 16;
 }

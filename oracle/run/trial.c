@@ -1,5 +1,6 @@
 #include "oracle/run/trial.h"
 
+#include "oracle/run/external.h"
 #include "oracle/run/launch.h"
 #include "support/hash.h"
 
@@ -63,7 +64,7 @@ static RefSetup *describe_run(Trial *trial) {
     if (function->parameters.at[i].attributes.flags & (is_kernel ? IR_BYREF : IR_BYVAL))
       addresses[i] = (is_kernel ? KERNARG_ADDRESS : REF_STACK_START) + program->placement.offsets[i];
   RefSetup setup = {program->module, function, trial->dispatch, trial->plan.seed, trial->plan.style, trial->plan.shape != SHAPE_FULL,
-                    licence_of(&program->subject->config), addresses, program->target.group_spans_caches && program->target.generation->major < 10, &trial->initial};
+                    licence_of(&program->subject->config), addresses, program->placement.widens_halves, program->target.group_spans_caches && program->target.generation->major < 10, &trial->initial};
   // Before LLVM 11, single precision flushed unless told otherwise.
   setup.licence.flushes[1] |= program->target.release < 11;
   return arena_copy(trial->arena, &setup, sizeof setup);
@@ -106,6 +107,7 @@ Trial *trial_run(Arena *arena, const Program *program, TrialPlan plan) {
                          .returns_at_end = program->function->convention == CONVENTION_SHADER && program->function->result->kind != TYPE_VOID};
   FOR_EACH (global, program->module->globals)
     if ((*global)->address.state == CELL_DEFINED) map_set(arena, &emulator->variables, (*global)->name, (const void *)(uintptr_t)(*global)->address.bits);
+  external_install(trial);
   emulator_prepare(emulator, program->entry);
   launch_set_registers(trial, &setup->licence);
   emulator_run(emulator);

@@ -41,6 +41,15 @@ typedef struct {
   uint32_t *vector[VECTOR_REGISTERS]; // NULL for one that holds its junk
 } EntryState;
 
+// A call that the machine code made to a function outside the module.
+typedef struct {
+  const IrFunction *callee;
+  uint64_t digest;
+  const Statement *site;
+} OutsideCall;
+
+typedef VEC(OutsideCall) OutsideCalls;
+
 typedef struct {
   Arena *arena;
   const Program *program;
@@ -51,6 +60,7 @@ typedef struct {
   const char *problem; // why the two runs cannot be compared, or NULL
   Emulator emulator;
   EntryState entry;
+  OutsideCalls *outside_calls; // of each thread
   Verdict *verdict;
   size_t compared, left_open; // bytes and registers of output
 } Trial;

@@ -1,0 +1,137 @@
+#!/usr/bin/env bats
+# check, run and gen, and what they do with bad input.
+load helpers
+
+@test "each regression case has its verdict on every installed release" {
+  local file release checked=0
+  for release in $(gcnfuzz doctor --json | jq -r 'select(.what == "llvm") | .version | split(".")[0]'); do
+    for file in "$ROOT"/corpus/{regressions,findings}/*.ll; do
+      if grep -q "^; fails:.* $release\b" "$file"; then run -1 gcnfuzz check --llvm "$release" "$file" && ((++checked)); fi
+      if ((release >= 15)) && grep -q "^; passes:.* $release\b" "$file"; then run -0 gcnfuzz check --llvm "$release" "$file"; fi
+    done
+  done
+  ((checked > 0))
+}
+
+@test "a finding gives the lane, the values and the instructions" {
+  needs_release 22
+  run -1 gcnfuzz check --llvm 22 "$ROOT/corpus/regressions/sdwa-ashr16-sign-leak.ll"
+  [[ $output == *wrong-code*lane*expected*actual*v_add_u32_sdwa* ]]
+}
+
+@test "files as people have them" {
+  mkdir -p "my cases/ünï"
+  sound_case >"my cases/plain.ll"
+  { printf '\xef\xbb\xbf' && sound_case | sed 's/$/\r/' | head -c -2; } >"my cases/ünï/from windows.ll"
+  "$(llvm_prefix)/bin/llvm-as" "my cases/plain.ll" -o "my cases/bitcode.bc"
+  echo 'define i8 @f(i8 addrspace(1)* %p) { %v = load i8, i8 addrspace(1)* %p ret i8 %v }' >"my cases/typed.ll"
+  run -0 gcnfuzz check --json "my cases"
+  [[ $(jq -s 'map(select(.verdict == "clean")) | length' <<<"$output") == 4 ]]
+  run -0 gcnfuzz check --cpu GFX900,fiji,gfx90a:xnack+ -O0 --isel=global - <"my cases/plain.ll"
+  ((${#lines[@]} == 3))
+}
+
+@test "clang's OpenCL output" {
+  echo 'kernel void k(global int *p, int n) { int i = __builtin_amdgcn_workitem_id_x(); p[i] = p[i] * n / 7; }' >k.cl
+  "$(llvm_prefix)/bin/clang" -target amdgcn-amd-amdhsa -mcpu=gfx1030 -nogpulib -O2 -g -S -emit-llvm k.cl
+  run -0 gcnfuzz check k.ll
+  [[ $output == *gfx1030* ]]
+}
+
+@test "what is not modelled is inconclusive, function by function" {
+  { sound_case && echo 'define i32 @g() { %v = call i32 asm "v_mov_b32 $0, 1", "=v"()' && echo 'ret i32 %v }'; } >case.ll
+  run -3 gcnfuzz check case.ll
+  [[ $output == *"@g is inconclusive: inline assembly"*"1 of 2 functions clean"* ]]
+  run -0 gcnfuzz check --function f case.ll
+}
+
+@test "a RUN line never reaches a shell" {
+  { echo '; RUN: llc -mtriple=amdgcn -mcpu=gfx900 -o written > redirected; touch ran' && sound_case; } >case.ll
+  run -0 gcnfuzz check case.ll
+  [[ $(ls) == case.ll ]]
+}
+
+@test "a given listing is judged against the IR" {
+  sound_case >case.ll
+  "$(llvm_prefix)/bin/llc" -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 case.ll -o case.s
+  run -0 gcnfuzz check --asm case.s case.ll
+  sed -i s/v_add_nc/v_sub_nc/ case.s
+  run -1 gcnfuzz check --asm case.s case.ll
+  [[ $output == *v_sub_nc_u32* ]]
+}
+
+@test "an llc as the compiler says what it lacks" {
+  sound_case >case.ll
+  run -0 gcnfuzz check --llvm "$(llvm_prefix)/bin/llc" case.ll
+  [[ $output == *"not checked: chain"* ]]
+}
+
+@test "MIR goes through its passes and the verifier" {
+  echo 'define i32 @f(ptr addrspace(1) %p) { %v = load volatile i32, ptr addrspace(1) %p ret i32 %v }' >case.ll
+  for option in -run-pass -start-before; do
+    echo "# RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 $option=si-memory-legalizer %s" >case.mir
+    "$(llvm_prefix)/bin/llc" -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -stop-before=si-memory-legalizer case.ll -o - >>case.mir
+    run -0 gcnfuzz check case.mir
+  done
+  sed -i 's/, 0, 0, implicit/, 0, implicit/' case.mir
+  run -1 gcnfuzz check case.mir
+  [[ $output == *verifier* ]]
+}
+
+# usage: refuses MESSAGE ARGUMENT...
+refuses() {
+  run -2 gcnfuzz "${@:2}"
+  [[ $output == *"$1"* ]]
+}
+
+@test "bad input gets status 2 and its cause" {
+  sound_case >case.ll
+  echo 'define i32 @f() { ret i64 0 }' >broken.ll
+  echo 'define futuretype @f() { unreachable }' >new.ll
+  echo 'target triple = "x86_64-linux-gnu"' >host.ll
+  truncate -s 65M huge.ll
+  refuses "did you mean 'check'" chekc case.ll
+  refuses "did you mean '--llvm'" check --lvm 22 case.ll
+  refuses "nearest name is gfx1100" check --cpu gfx11000 case.ll
+  refuses "optimisation level" check -O7 case.ll
+  refuses "No such file" check absent.ll
+  refuses "broken.ll:1:" check broken.ll
+  refuses "too new" check new.ll
+  refuses "x86_64-linux-gnu" check host.ll
+  refuses "64 MiB" check huge.ll
+  refuses "not installed" check --llvm 99 case.ll
+  refuses "not an llc" check --llvm /bin/true case.ll
+  refuses "1h30m" fuzz --time soon
+  refuses "holds no campaign" list --dir nowhere
+  printf '#!/bin/sh\necho "LLVM version 20.1.0"; echo "x86-64"\n' >llc && chmod +x llc
+  refuses "without the AMDGPU target" check --llvm ./llc case.ll
+}
+
+@test "every command has help" {
+  for command in $(gcnfuzz --help | sed -n 's/^  \([a-z]*\) .*/\1/p'); do
+    run -0 gcnfuzz "$command" --help
+    [[ $output == "usage: gcnfuzz $command "* ]]
+    grep -qw "$command" "$ROOT/packaging/gcnfuzz.1"
+  done
+}
+
+@test "run executes a bare list of instructions" {
+  printf '%s\n' 's_mov_b32 s1, 40' 'v_mbcnt_lo_u32_b32 v1, 1, 0' 'v_add_u32 v2, s1, v1' >bare.s
+  run -0 gcnfuzz run bare.s
+  [[ $output == *"v2 = [0] 0x00000028, [1-63] 0x00000029"* ]]
+  run -0 gcnfuzz run --trace --json --cpu gfx1100 - <<<'s_add_u32 s0, s0, 7'
+  [[ $(jq -s '.[0].changed.s0, .[1].registers.exec_lo' <<<"$output" | xargs) == "7 4294967295" ]]
+  run -3 gcnfuzz run - <<<'v_unheard_of v0'
+  run -1 gcnfuzz run - <<<$'ds_read_b32 v0, v1\nv_mov_b32 v2, v0'
+}
+
+@test "gen writes the same cases for a seed, and plain llc runs them" {
+  run -0 gcnfuzz gen --out first --count 5 --seed 3 --cpu gfx803 --isel dag
+  run -0 gcnfuzz gen --out second --count 5 --seed 3 --cpu gfx803 --isel dag
+  diff -r first second
+  read -ra words <first/case-00000.ll
+  "$(llvm_prefix)/bin/llc" "${words[@]:3:${#words[@]}-5}" first/case-00000.ll -o - | grep -q gfx803
+  head -c 300 "$BUILD/gcnfuzz" >bytes
+  run -0 gcnfuzz gen --out third bytes
+  grep -q define third/bytes.ll
+}

@@ -1,0 +1,156 @@
+#!/usr/bin/env bats
+# The commands that work on findings.
+load helpers
+
+setup_file() { if gcnfuzz doctor --llvm 22 >/dev/null 2>&1; then GCNFUZZ_LLVM=22 make_campaign "$BATS_FILE_TMPDIR/campaign"; fi; }
+
+setup() {
+  needs_release 22
+  cd "$BATS_TEST_TMPDIR" || return
+  cp -r "$BATS_FILE_TMPDIR/campaign" gcnfuzz-out
+}
+
+ids() { gcnfuzz list --json "$@" | jq .id | xargs; }
+state_of() { gcnfuzz show --json "$1" | jq -r .state; }
+
+# An llc in which the bug of finding 1 is fixed.
+fixed_llc() { printf '#!/bin/sh\nexec /usr/lib/llvm-22/bin/llc -amdgpu-sdwa-peephole=0 "$@"\n' >"$1" && chmod +x "$1"; }
+
+@test "list has the promised fields, and filters" {
+  run -0 gcnfuzz list --json
+  [[ $(jq -s 'all(.id and .kind and .title and .state == "new" and .hits == 1)' <<<"$output") == true ]]
+  [[ $(ids) == "1 2 3" && $(ids --kind ordering,fatal-error) == "2 3" && $(ids --severity low) == 3 && $(ids --pass sdwa) == 1 ]]
+  [[ $(ids --cpu gfx906) == "2 3" && $(ids --since 1h) == "1 2 3" && $(ids --since 2999-01-01) == "" && $(ids --state fixed) == "" ]]
+  run -2 gcnfuzz list --kind wrongcode
+  [[ $output == *"did you mean 'wrong-code'"* ]]
+}
+
+@test "another GPU and level is a hit, not a new finding" {
+  GCNFUZZ_LLVM=22 record gcnfuzz-out "$ROOT/corpus/regressions/sdwa-ashr16-sign-leak.ll" 34 3 0
+  [[ $(ids) == "1 2 3" ]]
+  run -0 gcnfuzz show 1
+  [[ $output == *"hits      2,"*"gfx900 gfx90a; -O2 -O3 dag"* ]]
+}
+
+@test "repro explains a finding, and suits git bisect" {
+  run -1 gcnfuzz repro --llvm 22 1
+  [[ $output == *expected*actual*_sdwa* ]]
+  fixed_llc llc
+  run -0 gcnfuzz repro --git-bisect --llvm ./llc 1
+  run -125 gcnfuzz repro --git-bisect --llvm ./not-built 1
+  run -2 gcnfuzz repro 99
+}
+
+@test "reduce keeps the bug and drops the rest" {
+  gcnfuzz gen --out noise --count 1 --cpu gfx90a --isel dag
+  { cat "$ROOT/corpus/regressions/sdiv64-narrowed-overflow.ll" && grep -v '^;\|declare.*workitem.id.x' noise/*.ll; } >large.ll
+  run -0 gcnfuzz reduce --llvm 22 large.ll --out small.ll
+  (($(grep -c '^  ' small.ll) <= 8))
+  grep -q sdiv small.ll
+  run -1 gcnfuzz check --llvm 22 small.ll
+  sound_case >sound.ll
+  run -3 gcnfuzz reduce sound.ll
+}
+
+@test "bisect names the pass, the configurations and the releases" {
+  fixed_llc inner
+  printf '#!/bin/sh\n./inner "$@" | sed "s/LLVM version 22/LLVM version 23/"\n' >next && chmod +x next
+  run -0 gcnfuzz bisect --json --llvm 22,./next 1
+  [[ $(jq '.pass == "si-peephole-sdwa" and (.first_bad | startswith("22")) and (.first_fixed | startswith("23"))' <<<"$output") == true ]]
+  [[ $(sql gcnfuzz-out "SELECT group_concat(result) FROM affects WHERE finding = 1 AND cpu = 'gfx900' AND selector = 'dag'") == clean,affected,affected,affected ]]
+}
+
+@test "recheck moves findings to fixed and back" {
+  fixed_llc llc
+  run -0 gcnfuzz recheck --llvm ./llc
+  [[ $(state_of 1) == fixed && $(state_of 2) == new ]]
+  run -1 gcnfuzz recheck --llvm 22
+  [[ $(state_of 1) == regressed ]]
+}
+
+@test "a finding that shows only sometimes is flaky, and is not called fixed" {
+  fixed_llc fixed
+  printf '#!/bin/sh\ncase "$*" in *gfx90a*) if rm toggle 2>/dev/null; then exec ./fixed "$@"; fi; : >toggle;; esac\nexec /usr/lib/llvm-22/bin/llc "$@"\n' >llc && chmod +x llc
+  run -0 gcnfuzz recheck --llvm ./llc
+  [[ $(sql gcnfuzz-out "SELECT state, flaky FROM findings WHERE id = 1") == "new|1" ]]
+}
+
+@test "a fixed finding that is hit again has regressed" {
+  gcnfuzz mark 2 fixed
+  GCNFUZZ_LLVM=22 record gcnfuzz-out "$ROOT/corpus/regressions/volatile-rmw-becomes-load.ll" 34 2 0
+  [[ $(gcnfuzz query --csv "SELECT id FROM regressions" | xargs) == "id 2" ]]
+}
+
+@test "marks ask for what they need, and a file can suppress" {
+  run -2 gcnfuzz mark 1 reported
+  run -2 gcnfuzz mark 1 suppressed
+  run -2 gcnfuzz mark 1 duplicate --of 1
+  run -0 gcnfuzz mark 2 duplicate --of 1
+  [[ $(gcnfuzz show --json 2 | jq .duplicate_of) == 1 ]]
+  printf 'fatal-error: unable to legalize* # upstream knows\r\n' >gcnfuzz-out/suppressions.txt
+  gcnfuzz fuzz --runs 1 --isel dag || (($? == 1))
+  [[ $(gcnfuzz show --json 3 | jq -r '.state + ": " + .note') == "suppressed: upstream knows" ]]
+  echo 'no reason' >gcnfuzz-out/suppressions.txt
+  run -2 gcnfuzz fuzz --runs 1
+}
+
+@test "query only reads, and text stays text" {
+  for statement in "DELETE FROM findings" "ATTACH 'other.db' AS other" "PRAGMA user_version = 5" "SELECT 1; DROP TABLE hits" "VACUUM INTO 'copy.db'"; do
+    run -2 gcnfuzz query "$statement"
+  done
+  [[ $(ls) == gcnfuzz-out ]]
+  gcnfuzz mark 1 confirmed --note $'=1+1, "x\'); DROP TABLE hits; --'
+  run -0 gcnfuzz query --csv "SELECT note, hits FROM findings WHERE id = 1"
+  [[ ${lines[1]} == $'"\'=1+1, ""x\'); DROP TABLE hits; --",1' ]]
+  for view in summary new_since_last_run regressions by_pass hits_per_day; do
+    run -0 gcnfuzz query "SELECT * FROM $view"
+    grep -q "\`$view\`" "$ROOT/docs/schema.md"
+  done
+}
+
+@test "a bug report and its lit test work with plain llc" {
+  run -0 gcnfuzz report 1
+  [[ $output == *"22.1"*"llc -mtriple="*Expected*Actual*"_sdwa"*"Found by the fuzzer"*emulated* ]]
+  test=gcnfuzz-out/reports/finding-1.ll
+  read -ra words <$test
+  /usr/lib/llvm-22/bin/llc "${words[@]:3:${#words[@]}-8}" <$test | grep -qF "$(sed -n 's/^; CHECK: \(.*sdwa.*\)/\1/p' $test)"
+  run -1 gcnfuzz check --llvm 22 $test
+}
+
+@test "the HTML report sorts, filters and opens in a browser, and shows text as text" {
+  command -v chromium >/dev/null || skip "Chromium is not installed"
+  gcnfuzz mark 1 reported --link 'javascript:alert(1)' --note '</template><img src=x id=injected>'
+  run -0 gcnfuzz report
+  cat gcnfuzz-out/report.html - >page.html <<<"<script>$(cat "$ROOT/tests/cli/drive-report.js")</script>"
+  flags=(--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update --disable-sync --user-data-dir="$PWD/profile")
+  ((EUID)) || flags+=(--no-sandbox)
+  chromium "${flags[@]}" --dump-dom "file://$PWD/page.html" 2>/dev/null >dom
+  grep -F '<title>' dom
+  grep -qF '<title>sorted 3 2 1; searched 2; chosen 3; marked true; injected false; links 0; plots 2</title>' dom
+}
+
+dump() { sql "$1" "SELECT key, state, note, hits, case_text, first_seen FROM findings ORDER BY key; SELECT count(*) FROM marks; SELECT count(*) FROM runs"; }
+
+@test "merge is a union, in any order and any number of times, and keeps marks" {
+  GCNFUZZ_LLVM=22 record other "$ROOT/corpus/regressions/sdiv64-narrowed-overflow.ll" 42 2 0
+  GCNFUZZ_LLVM=22 record other "$ROOT/corpus/regressions/sdwa-ashr16-sign-leak.ll" 34 2 0
+  mkdir other/corpus && echo input >other/corpus/one
+  gcnfuzz mark --dir other 2 confirmed --note "seen on hardware"
+  for step in "ab gcnfuzz-out" "ab other" "ba other" "ba gcnfuzz-out"; do gcnfuzz merge --dir "${step% *}" "${step#* }"; done
+  [[ $(dump ab) == "$(dump ba)" && -e ab/corpus/one ]]
+  [[ $(sql ab "SELECT count(*), sum(hits) FROM findings") == "4|5" && $(sql ab "SELECT state, note FROM findings WHERE id = 1") == "confirmed|seen on hardware" ]]
+  before=$(sql ab .dump)
+  gcnfuzz merge --dir ab gcnfuzz-out other ba
+  [[ $(sql ab .dump) == "$before" ]]
+}
+
+@test "a kept database of each schema version opens whole" {
+  for version in "$ROOT"/triage/schema/*.sql; do
+    mkdir old
+    sqlite3 old/findings.db <"$ROOT/tests/data/schema/$(basename "$version")"
+    [[ $(ids --dir old) == "1 2 3" && $(gcnfuzz show --dir old --json 1 | jq -r .link) == https://example.org/1 ]]
+    run -1 gcnfuzz repro --dir old --llvm 22 1
+    run -0 gcnfuzz merge old
+    rm -r old
+  done
+}

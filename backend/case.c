@@ -19,7 +19,8 @@ static const char *quoted_after(Arena *arena, const char *text, const char *mark
 }
 
 static CaseFormat detect_format(Bytes contents) {
-  if (str_after(contents.data, "BC\xc0\xde") || str_after(contents.data, "\xde\xc0\x17\x0b")) return FORMAT_BITCODE;
+  if (str_after(contents.data, "BC\xc0\xde") || str_after(contents.data, "\xde\xc0\x17\x0b"))
+    return FORMAT_BITCODE;
   return str_after(contents.data, "---") || strstr(contents.data, "\n---") ? FORMAT_MIR : FORMAT_IR;
 }
 
@@ -46,7 +47,8 @@ bool case_parse(Arena *arena, Bytes contents, Case *parsed, Error *error) {
   bool has_run_line = config->triple || config->cpu;
   if (!config->triple) config->triple = quoted_after(arena, contents.data, "target triple = \"");
   // HSA has no graphics conventions.
-  static const char *const graphics[] = {"amdgpu_ps ", "amdgpu_vs ", "amdgpu_cs ", "amdgpu_gs ", "amdgpu_hs ", "amdgpu_gfx "};
+  static const char *const graphics[] = {"amdgpu_ps ", "amdgpu_vs ", "amdgpu_cs ",
+                                         "amdgpu_gs ", "amdgpu_hs ", "amdgpu_gfx "};
   FOR_ARRAY (convention, graphics)
     if (!config->triple && strstr(contents.data, *convention)) config->triple = "amdgcn-amd-amdpal";
   if (!config->triple) config->triple = "amdgcn-amd-amdhsa";
@@ -54,7 +56,8 @@ bool case_parse(Arena *arena, Bytes contents, Case *parsed, Error *error) {
     return FAIL(error, "the program is for the target '%s'; gcnfuzz judges amdgcn only", config->triple);
   if (!config->cpu) config->cpu = quoted_after(arena, contents.data, "\"target-cpu\"=\"");
   // A RUN line without -mcpu means what it means to llc.
-  if (!config->cpu) config->cpu = !has_run_line ? "gfx900" : config_os(config) == OS_HSA ? "generic-hsa" : "generic";
+  if (!config->cpu)
+    config->cpu = !has_run_line ? "gfx900" : config_os(config) == OS_HSA ? "generic-hsa" : "generic";
   return true;
 }
 
@@ -73,7 +76,8 @@ const char *case_serialize(Arena *arena, const Case *subject) {
   for (const char *line = subject->text, *end; *line; line = end) {
     end = strchrnul(line, '\n');
     end += *end == '\n';
-    if (!runline_command(line) && !str_after(line, seed_marker)) text_add_bytes(&file, line, (size_t)(end - line));
+    if (!runline_command(line) && !str_after(line, seed_marker))
+      text_add_bytes(&file, line, (size_t)(end - line));
   }
   return text_string(&file);
 }
@@ -159,6 +163,8 @@ TargetOs config_os(const Config *config) {
 void config_adopt_listing(Arena *arena, Config *config, const char *listing) {
   static const char marker[] = ".amdgcn_target \"";
   const char *target = strstr(listing, marker), *cpu = target ? strstr(target, "-gfx") : NULL;
-  if (cpu && cpu < strchrnul(target, '\n')) config_set_cpu(arena, config, arena_strndup(arena, cpu + 1, strcspn(cpu + 1, "\"\n")));
-  if (strstr(listing, ".amdhsa_wavefront_size32 0") && !config_feature(config->features, "wavefrontsize64")) config_set_cpu(arena, config, arena_printf(arena, "%s:wavefrontsize64+", config->cpu));
+  if (cpu && cpu < strchrnul(target, '\n'))
+    config_set_cpu(arena, config, arena_strndup(arena, cpu + 1, strcspn(cpu + 1, "\"\n")));
+  if (strstr(listing, ".amdhsa_wavefront_size32 0") && !config_feature(config->features, "wavefrontsize64"))
+    config_set_cpu(arena, config, arena_printf(arena, "%s:wavefrontsize64+", config->cpu));
 }

@@ -47,7 +47,8 @@ const char *config_command(Arena *arena, const Config *config);
 void config_add_option(Arena *arena, Config *config, const char *option);
 void config_remove_option(Arena *arena, Config *config, const char *name);
 
-// The text after "=" of an option such as "verify-machineinstrs": "" when it has none, NULL when it is absent.
+// The text after "=" of an option such as "verify-machineinstrs": "" when it has none, NULL when it is
+// absent.
 const char *config_option(const Config *config, const char *name);
 
 // +1 or -1 when the feature string turns `name` on or off, else 0.

@@ -12,7 +12,7 @@ typedef enum {
 typedef struct {
   Product product;
   bool capture_dags;
-  bool fresh;      // in a process that has compiled nothing else, as llc would
+  bool fresh;     // in a process that has compiled nothing else, as llc would
   double seconds; // of CPU time; 0 means the default
 } CompileOptions;
 

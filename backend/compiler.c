@@ -67,7 +67,8 @@ static bool start_server(Compiler *compiler, Arena *arena, ServerKind kind, Erro
   compiler->servers[kind] = (Server){process, ends[0]};
   if (await_server(&compiler->servers[kind])) return true;
   const char *problem = compiler->mailbox->start_problem.message;
-  return FAIL(error, "cannot use %s: %s", compiler->install.library, *problem ? problem : "it crashed as it loaded");
+  return FAIL(error, "cannot use %s: %s", compiler->install.library,
+              *problem ? problem : "it crashed as it loaded");
 }
 
 static const char *problem_or_null(Compiler *compiler, const Error *problem) {
@@ -95,7 +96,8 @@ static bool open_library(Compiler *compiler, Error *error) {
 
 static bool open_llc(Compiler *compiler, Error *error) {
   static const char reason[] = "llc runs as a separate program, which cannot be probed";
-  compiler->info = (CompilerInfo){.path = compiler->install.llc, .coverage_problem = reason, .dag_problem = reason};
+  compiler->info =
+      (CompilerInfo){.path = compiler->install.llc, .coverage_problem = reason, .dag_problem = reason};
   return llc_version(&compiler->arena, compiler->install.llc, &compiler->info.version, error);
 }
 
@@ -138,8 +140,9 @@ static bool set_field(char *field, size_t size, const char *value) {
 static bool post_request(Mailbox *mailbox, Arena *arena, const Case *subject, CompileOptions options) {
   const Config *config = &subject->config;
   MachineKey *machine = &mailbox->machine;
-  const char *llvm_options = arena_printf(arena, "%s\n%s", config->selector == SELECTOR_GLOBAL ? "-global-isel" : "",
-                                          text_join(arena, config->options, "\n"));
+  const char *llvm_options =
+      arena_printf(arena, "%s\n%s", config->selector == SELECTOR_GLOBAL ? "-global-isel" : "",
+                   text_join(arena, config->options, "\n"));
   if (subject->size > FILE_SIZE_LIMIT) return false;
   machine->level = config->level;
   mailbox->wanted = options;
@@ -151,7 +154,8 @@ static bool post_request(Mailbox *mailbox, Arena *arena, const Case *subject, Co
          set_field(mailbox->options, sizeof mailbox->options, llvm_options);
 }
 
-static Compilation run_in_worker(Compiler *compiler, Arena *arena, const Case *subject, CompileOptions options) {
+static Compilation run_in_worker(Compiler *compiler, Arena *arena, const Case *subject,
+                                 CompileOptions options) {
   ServerKind kind = options.fresh ? SERVER_COLD : SERVER_WARM;
   FOR_EACH (option, subject->config.options)
     if (!str_in_list(*option, options_read_every_time)) kind = SERVER_COLD;
@@ -162,7 +166,8 @@ static Compilation run_in_worker(Compiler *compiler, Arena *arena, const Case *s
     return no_compilation(COMPILE_BROKEN, arena_strdup(arena, error.message));
   if (!post_request(mailbox, arena, subject, options))
     return no_compilation(COMPILE_REJECTED, "the program or its options are too long");
-  if (ftruncate(compiler->log_file, 0) || send(server->socket, "", 1, MSG_NOSIGNAL) != 1 || !await_server(server)) {
+  if (ftruncate(compiler->log_file, 0) || send(server->socket, "", 1, MSG_NOSIGNAL) != 1 ||
+      !await_server(server)) {
     stop_server(server);
     return no_compilation(COMPILE_BROKEN, "the compile server was killed");
   }
@@ -186,7 +191,8 @@ Compilation compiler_run(Compiler *compiler, Arena *arena, const Case *subject, 
     compilation = run_in_worker(compiler, arena, subject, options);
     needs_llc = compilation.status == COMPILE_REJECTED && compiler->mailbox->needs_llc;
   }
-  if (needs_llc && compiler->install.llc) compilation = llc_run(arena, compiler->install.llc, subject, options);
+  if (needs_llc && compiler->install.llc)
+    compilation = llc_run(arena, compiler->install.llc, subject, options);
   // LLVM only warns of an unknown GPU, and then compiles for no GPU at all.
   if (strstr(compilation.log, "is not a recognized processor"))
     return no_compilation(COMPILE_REJECTED, arena_printf(arena, "LLVM %s does not know the GPU '%s'",

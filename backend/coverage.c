@@ -17,7 +17,8 @@ int coverage_create(Error *error) {
 
 uint32_t coverage_blocks(int descriptor) {
   uint32_t blocks = 0;
-  return pread(descriptor, &blocks, sizeof blocks, offsetof(CoverageHeader, blocks)) == sizeof blocks ? blocks : 0;
+  return pread(descriptor, &blocks, sizeof blocks, offsetof(CoverageHeader, blocks)) == sizeof blocks ? blocks
+                                                                                                      : 0;
 }
 
 typedef struct {
@@ -30,7 +31,9 @@ static Mapping map_whole(int descriptor) {
   if (pread(descriptor, &header, sizeof header, 0) != sizeof header || !header.text_size) return (Mapping){0};
   size_t size = coverage_text_offset(header.text_size) + header.text_size;
   uint8_t *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-  return start == MAP_FAILED ? (Mapping){0} : (Mapping){start, start + COVERAGE_HEADER_SIZE, start + size - header.text_size, size, header.text_size};
+  return start == MAP_FAILED ? (Mapping){0}
+                             : (Mapping){start, start + COVERAGE_HEADER_SIZE, start + size - header.text_size,
+                                         size, header.text_size};
 }
 
 // What is saved is the header, one of these for each probe, and a checksum.
@@ -48,7 +51,8 @@ Bytes coverage_save(Arena *arena, int descriptor) {
   for (size_t at = 0; at < file.text_size / 8; at++)
     for (unsigned bits = file.planted[at]; bits; bits &= bits - 1) {
       size_t offset = at * 8 + (size_t)__builtin_ctz(bits);
-      text_add_bytes(&saved, (const char *)&(SavedProbe){(uint32_t)offset, file.text[offset]}, sizeof(SavedProbe));
+      text_add_bytes(&saved, (const char *)&(SavedProbe){(uint32_t)offset, file.text[offset]},
+                     sizeof(SavedProbe));
     }
   munmap(file.start, file.size);
   text_add_bytes(&saved, (const char *)&(uint64_t){hash_bytes(saved.data, saved.length)}, sizeof(uint64_t));
@@ -60,8 +64,10 @@ bool coverage_restore(int descriptor, Bytes saved) {
   if (!file.start) return !saved.size;
   size_t end = saved.size - sizeof(uint64_t);
   // These bytes become code, so a damaged file must not get this far.
-  bool is_whole = saved.size >= sizeof(CoverageHeader) + sizeof(uint64_t) && !memcmp(saved.data + end, &(uint64_t){hash_bytes(saved.data, end)}, sizeof(uint64_t));
-  for (size_t at = sizeof(CoverageHeader); is_whole && at + sizeof(SavedProbe) <= end; at += sizeof(SavedProbe)) {
+  bool is_whole = saved.size >= sizeof(CoverageHeader) + sizeof(uint64_t) &&
+                  !memcmp(saved.data + end, &(uint64_t){hash_bytes(saved.data, end)}, sizeof(uint64_t));
+  for (size_t at = sizeof(CoverageHeader); is_whole && at + sizeof(SavedProbe) <= end;
+       at += sizeof(SavedProbe)) {
     const SavedProbe *probe = (const void *)(saved.data + at);
     if (probe->offset >= file.text_size) continue;
     file.planted[probe->offset / 8] |= (uint8_t)(1 << probe->offset % 8);

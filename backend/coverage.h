@@ -1,5 +1,6 @@
 // The block coverage of one libLLVM, in a memory file that every worker of a campaign maps.
-// The file holds this header, a bitmap of the probes planted, and a copy of the library's code with them in it.
+// The file holds this header, a bitmap of the probes planted, and a copy of the library's code with them in
+// it.
 #pragma once
 
 #include "support/file.h"
@@ -13,7 +14,9 @@ typedef struct {
 
 enum { COVERAGE_HEADER_SIZE = 1 << 16 }; // a whole number of pages everywhere
 
-static inline size_t coverage_text_offset(size_t text_size) { return COVERAGE_HEADER_SIZE + align_up(text_size / 8, COVERAGE_HEADER_SIZE); }
+static inline size_t coverage_text_offset(size_t text_size) {
+  return COVERAGE_HEADER_SIZE + align_up(text_size / 8, COVERAGE_HEADER_SIZE);
+}
 
 // Returns the descriptor of an empty coverage file, or -1.
 int coverage_create(Error *error);

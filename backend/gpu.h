@@ -4,7 +4,18 @@
 #include "support/base.h"
 
 typedef enum {
-  GFX6, GFX7, GFX8, GFX9, GFX908, GFX90A, GFX942, GFX950, GFX101, GFX103, GFX11, GFX12,
+  GFX6,
+  GFX7,
+  GFX8,
+  GFX9,
+  GFX908,
+  GFX90A,
+  GFX942,
+  GFX950,
+  GFX101,
+  GFX103,
+  GFX11,
+  GFX12,
   GENERATION_COUNT
 } GenerationId;
 

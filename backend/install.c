@@ -38,8 +38,9 @@ static const char *first_match(Arena *arena, const char *folder, const char *pat
 }
 
 static const char *system_library(Arena *arena, int major) {
-  return first_match(arena, "/usr",
-                     arena_printf(arena, "{lib/*-linux-gnu,lib64,lib}/libLLVM{-%d.so*,.so.%d.*}", major, major));
+  return first_match(
+      arena, "/usr",
+      arena_printf(arena, "{lib/*-linux-gnu,lib64,lib}/libLLVM{-%d.so*,.so.%d.*}", major, major));
 }
 
 static bool settle(Install *install) {
@@ -90,7 +91,8 @@ bool install_find(Arena *arena, const char *choice, Install *install, Error *err
            FAIL(error, "--llvm %s: the folder has neither lib/libLLVM nor bin/llc", choice);
   bool is_library = strstr(strrchr(path, '/'), ".so");
   *install = (Install){.library = is_library ? path : NULL, .llc = is_library ? NULL : path};
-  if (!is_library && access(path, X_OK)) return FAIL(error, "--llvm %s: neither a libLLVM nor an executable llc", choice);
-  return settle(install) || FAIL(error, "--llvm %s: a libLLVM older than %d cannot be loaded; name its llc", choice,
-                                 OLDEST_LIBRARY);
+  if (!is_library && access(path, X_OK))
+    return FAIL(error, "--llvm %s: neither a libLLVM nor an executable llc", choice);
+  return settle(install) || FAIL(error, "--llvm %s: a libLLVM older than %d cannot be loaded; name its llc",
+                                 choice, OLDEST_LIBRARY);
 }

@@ -58,13 +58,15 @@ static bool is_llc(const char *word) {
 }
 
 // Options whose value may be the next word.
-static const char valued_options[] = "mtriple march mcpu mattr O o x filetype run-pass start-before start-after "
-                                     "stop-before stop-after passes relocation-model debug-only";
+static const char valued_options[] =
+    "mtriple march mcpu mattr O o x filetype run-pass start-before start-after "
+    "stop-before stop-after passes relocation-model debug-only";
 
 // Options that only choose what llc prints or where. Those that name a file are dropped for safety too:
 // reading a case must not write anywhere.
 static bool is_dropped(const char *name) {
-  static const char *const prefixes[] = {"debug", "print-", "pass-remarks", "time-", "stats", "view-", "load"};
+  static const char *const prefixes[] = {"debug", "print-", "pass-remarks", "time-",
+                                         "stats", "view-",  "load"};
   FOR_ARRAY (prefix, prefixes)
     if (str_after(name, *prefix)) return true;
   return str_in_list(name, "o x filetype show-mc-encoding show-mc-inst asm-verbose asm-show-inst") ||
@@ -75,12 +77,14 @@ static bool apply_option(Arena *arena, Config *config, const char *name, const c
   const char *text = value ? value : "";
   if (*name == 'O' && (!name[1] || !name[2])) {
     const char *level = name[1] ? name + 1 : text;
-    if (*level < '0' || *level > '3' || level[1]) return FAIL(error, "the RUN line has the unknown level -O%s", level);
+    if (*level < '0' || *level > '3' || level[1])
+      return FAIL(error, "the RUN line has the unknown level -O%s", level);
     config->level = *level - '0';
   } else if (str_equal(name, "mtriple")) {
     config->triple = text;
   } else if (str_equal(name, "march")) {
-    config->triple = arena_printf(arena, "%s%s", text, config->triple ? strchrnul(config->triple, '-') : "--");
+    config->triple =
+        arena_printf(arena, "%s%s", text, config->triple ? strchrnul(config->triple, '-') : "--");
   } else if (str_equal(name, "mcpu")) {
     config_set_cpu(arena, config, text);
   } else if (str_equal(name, "mattr")) {
@@ -99,7 +103,8 @@ static bool apply_words(Arena *arena, const char **word, const char **end, Confi
       word++;
     } else if (**word == '-' && (*word)[1]) {
       const char *start = *word + strspn(*word, "-"), *equals = strchrnul(start, '=');
-      const char *name = arena_strndup(arena, start, (size_t)(equals - start)), *value = *equals ? equals + 1 : NULL;
+      const char *name = arena_strndup(arena, start, (size_t)(equals - start)),
+                 *value = *equals ? equals + 1 : NULL;
       if (!value && word + 1 < end && str_in_list(name, valued_options)) value = *++word;
       if (!apply_option(arena, config, name, value, error)) return false;
     }

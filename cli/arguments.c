@@ -15,19 +15,24 @@ static const struct {
 
 int choice_among(const char *what, const char *word, const char *const *names, size_t count, Error *error) {
   int index = str_index(word, names, count);
-  if (index < 0) error_set(error, "unknown %s '%s'; did you mean '%s'?", what, word, text_nearest(word, (StringList){(const char **)names, count, count}));
+  if (index < 0)
+    error_set(error, "unknown %s '%s'; did you mean '%s'?", what, word,
+              text_nearest(word, (StringList){(const char **)names, count, count}));
   return index;
 }
 
 static void print_help(Arena *arena, const Command *command) {
   printf("usage: gcnfuzz %s [OPTION...] %s\n\n%s\n\n", command->name, command->operands, command->details);
   for (Option option = 0; option < OPTION_TOTAL; option++)
-    if (command->options >> option & 1) printf("  %-24s %s\n", arena_printf(arena, "%s %s", options[option].flag, options[option].value), options[option].help);
+    if (command->options >> option & 1)
+      printf("  %-24s %s\n", arena_printf(arena, "%s %s", options[option].flag, options[option].value),
+             options[option].help);
 }
 
 // Reads "--flag", "--flag=value", "--flag value" or "-O2", and moves on past it.
 static bool parse_option(Arguments *arguments, const Command *command, char ***words, Error *error) {
-  const char *word = **words, *value = str_after(word, "-O") && word[2] && word[2] != '=' ? word + 2 : strchr(word, '=');
+  const char *word = **words,
+             *value = str_after(word, "-O") && word[2] && word[2] != '=' ? word + 2 : strchr(word, '=');
   const char *flag = value ? arena_strndup(arguments->arena, word, (size_t)(value - word)) : word;
   StringList known = {0};
   VEC_PUSH(arguments->arena, known, "--help");
@@ -35,10 +40,12 @@ static bool parse_option(Arguments *arguments, const Command *command, char ***w
     bool is_taken = command->options >> option & 1;
     if (is_taken) VEC_PUSH(arguments->arena, known, options[option].flag);
     if (!str_equal(flag, options[option].flag)) continue;
-    if (!is_taken) return FAIL(error, "%s takes no %s; see `gcnfuzz %s --help`", command->name, flag, command->name);
+    if (!is_taken)
+      return FAIL(error, "%s takes no %s; see `gcnfuzz %s --help`", command->name, flag, command->name);
     if (value && !*options[option].value) return FAIL(error, "%s takes no value", flag);
     value = value ? value + (*value == '=') : !*options[option].value ? "" : (*words)[1] ? *++*words : "";
-    if (*options[option].value && !*value) return FAIL(error, "%s needs a value: %s", flag, options[option].value);
+    if (*options[option].value && !*value)
+      return FAIL(error, "%s needs a value: %s", flag, options[option].value);
     return VEC_PUSH(arguments->arena, arguments->values[option], value);
   }
   return choice_among("option", flag, known.at, known.count, error) >= 0;
@@ -47,7 +54,8 @@ static bool parse_option(Arguments *arguments, const Command *command, char ***w
 bool arguments_parse(Arguments *arguments, const Command *command, char **words, int *status) {
   Error error;
   for (bool takes_options = true; *words; words++) {
-    if (takes_options && str_in_list(*words, "--help -h")) return print_help(arguments->arena, command), *status = STATUS_CLEAN, false;
+    if (takes_options && str_in_list(*words, "--help -h"))
+      return print_help(arguments->arena, command), *status = STATUS_CLEAN, false;
     if (takes_options && str_equal(*words, "--"))
       takes_options = false;
     else if (!takes_options || **words != '-' || !(*words)[1] || strchr(*words, ' ') == *words + 2)
@@ -58,9 +66,11 @@ bool arguments_parse(Arguments *arguments, const Command *command, char **words,
   size_t count = arguments->operands.count;
   if (count >= command->least && count <= command->most) return true;
   if (count > command->most)
-    error_set(&error, "%s does not expect '%s'; see `gcnfuzz %s --help`", command->name, arguments->operands.at[command->most], command->name);
+    error_set(&error, "%s does not expect '%s'; see `gcnfuzz %s --help`", command->name,
+              arguments->operands.at[command->most], command->name);
   else
-    error_set(&error, "%s needs %s; see `gcnfuzz %s --help`", command->name, command->operands, command->name);
+    error_set(&error, "%s needs %s; see `gcnfuzz %s --help`", command->name, command->operands,
+              command->name);
   return *status = complain(&error), false;
 }
 
@@ -69,25 +79,35 @@ const char *argument(const Arguments *arguments, Option option) {
   return values.count ? values.at[values.count - 1] : NULL;
 }
 
-const char *argument_folder(const Arguments *arguments) { return argument(arguments, OPTION_DIR) ? argument(arguments, OPTION_DIR) : "gcnfuzz-out"; }
+const char *argument_folder(const Arguments *arguments) {
+  return argument(arguments, OPTION_DIR) ? argument(arguments, OPTION_DIR) : "gcnfuzz-out";
+}
 
-StringList argument_list(const Arguments *arguments, Option option) { return text_split(arguments->arena, text_join(arguments->arena, arguments->values[option], ","), ", "); }
+StringList argument_list(const Arguments *arguments, Option option) {
+  return text_split(arguments->arena, text_join(arguments->arena, arguments->values[option], ","), ", ");
+}
 
-bool argument_number(const Arguments *arguments, Option option, uint64_t least, uint64_t most, uint64_t *number, Error *error) {
+bool argument_number(const Arguments *arguments, Option option, uint64_t least, uint64_t most,
+                     uint64_t *number, Error *error) {
   const char *text = argument(arguments, option);
   if (!text) return true;
   char *end;
   errno = 0;
   *number = strtoull(text, &end, str_after(text, "0x") ? 16 : 10);
   return (isdigit((unsigned char)*text) && !*end && !errno && *number >= least && *number <= most) ||
-         FAIL(error, "%s %s: expected a whole number from %llu to %llu", options[option].flag, text, (unsigned long long)least, (unsigned long long)most);
+         FAIL(error, "%s %s: expected a whole number from %llu to %llu", options[option].flag, text,
+              (unsigned long long)least, (unsigned long long)most);
 }
 
 bool argument_seconds(const Arguments *arguments, Option option, double *seconds, Error *error) {
   static const struct {
     const char *names;
     double seconds;
-  } units[] = {{"s sec secs second seconds", 1}, {"m min mins minute minutes", 60}, {"h hr hrs hour hours", 3600}, {"d day days", 86400}, {"w week weeks", 604800}};
+  } units[] = {{"s sec secs second seconds", 1},
+               {"m min mins minute minutes", 60},
+               {"h hr hrs hour hours", 3600},
+               {"d day days", 86400},
+               {"w week weeks", 604800}};
   const char *text = argument(arguments, option), *at = text;
   if (!text) return true;
   for (*seconds = 0; isdigit((unsigned char)*at); at += strspn(at, " ")) {
@@ -98,19 +118,23 @@ bool argument_seconds(const Arguments *arguments, Option option, double *seconds
     char *name = arena_strndup(arguments->arena, at, strcspn(at, "0123456789 "));
     for (char *c = name; *c; c++) *c = (char)tolower((unsigned char)*c);
     FOR_ARRAY (row, units) unit = str_in_list(name, row->names) ? row->seconds : unit;
-    if (*end || unit == 0) return FAIL(error, "%s %s: expected a time such as 60s, 90m or 1h30m", options[option].flag, text);
+    if (*end || unit == 0)
+      return FAIL(error, "%s %s: expected a time such as 60s, 90m or 1h30m", options[option].flag, text);
     at += strlen(name);
     *seconds += count * unit;
   }
-  return (!*at && *seconds > 0) || FAIL(error, "%s %s: expected a time above zero, such as 60s, 90m or 1h30m", options[option].flag, text);
+  return (!*at && *seconds > 0) || FAIL(error, "%s %s: expected a time above zero, such as 60s, 90m or 1h30m",
+                                        options[option].flag, text);
 }
 
 bool argument_scope(const Arguments *arguments, Scope *scope, Error *error) {
   scope->cpus = argument_list(arguments, OPTION_CPU);
   FOR_EACH (cpu, scope->cpus)
     if (!scope_check_target_id(*cpu, error)) return false;
-  return scope_parse_levels(text_join(arguments->arena, argument_list(arguments, OPTION_LEVEL), ","), &scope->levels, error) &&
-         scope_parse_selectors(text_join(arguments->arena, argument_list(arguments, OPTION_ISEL), ","), &scope->selectors, error);
+  return scope_parse_levels(text_join(arguments->arena, argument_list(arguments, OPTION_LEVEL), ","),
+                            &scope->levels, error) &&
+         scope_parse_selectors(text_join(arguments->arena, argument_list(arguments, OPTION_ISEL), ","),
+                               &scope->selectors, error);
 }
 
 bool argument_since(const Arguments *arguments, Db *db, const char **since, Error *error) {
@@ -118,8 +142,11 @@ bool argument_since(const Arguments *arguments, Db *db, const char **since, Erro
   double seconds = 0;
   if (!text) return true;
   bool is_date = strspn(text, "0123456789") == 4 && text[4] == '-';
-  if (!is_date && !argument_seconds(arguments, OPTION_SINCE, &seconds, error)) return FAIL(error, "--since %s: expected a date such as 2026-01-31, or a while such as 12h", text);
-  Rows time = DB_RUN(db, arguments->arena, "SELECT strftime('%Y-%m-%d %H:%M:%f', ?, -? || ' seconds') AS time", BIND(is_date ? text : "now"), BIND(seconds));
+  if (!is_date && !argument_seconds(arguments, OPTION_SINCE, &seconds, error))
+    return FAIL(error, "--since %s: expected a date such as 2026-01-31, or a while such as 12h", text);
+  Rows time =
+      DB_RUN(db, arguments->arena, "SELECT strftime('%Y-%m-%d %H:%M:%f', ?, -? || ' seconds') AS time",
+             BIND(is_date ? text : "now"), BIND(seconds));
   *since = time.count ? row_text(time.at, "time") : "";
   return **since || db->has_failed || FAIL(error, "--since %s: there is no such date", text);
 }

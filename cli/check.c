@@ -14,8 +14,11 @@ typedef struct {
 static const Verdict *judge(const Checker *checker, Arena *arena, const Case *subject, JudgeOptions options) {
   if (!checker->listing) return judge_case(arena, checker->compiler, subject, options);
   // LLVM still verifies the IR, and turns bitcode into text.
-  Compilation printed = compiler_run(checker->compiler, arena, subject, (CompileOptions){.product = PRODUCT_IR});
-  if (printed.status != COMPILE_OK) return arena_copy(arena, &(Verdict){.arena = arena, .outcome = OUTCOME_REJECTED, .reason = printed.log}, sizeof(Verdict));
+  Compilation printed =
+      compiler_run(checker->compiler, arena, subject, (CompileOptions){.product = PRODUCT_IR});
+  if (printed.status != COMPILE_OK)
+    return arena_copy(arena, &(Verdict){.arena = arena, .outcome = OUTCOME_REJECTED, .reason = printed.log},
+                      sizeof(Verdict));
   Case textual = *subject;
   if (subject->format != FORMAT_IR) textual.text = printed.output;
   return judge_listing(arena, &textual, checker->listing, compiler_info(checker->compiler)->major, options);
@@ -25,18 +28,22 @@ static int check_file(const Checker *checker, Arena *arena, const char *path) {
   const Arguments *arguments = checker->arguments;
   Case subject;
   Error error;
-  if (!case_load(arena, path, &subject, &error) || !argument_number(arguments, OPTION_SEED, 0, UINT64_MAX, &subject.seed, &error)) return complain(&error);
+  if (!case_load(arena, path, &subject, &error) ||
+      !argument_number(arguments, OPTION_SEED, 0, UINT64_MAX, &subject.seed, &error))
+    return complain(&error);
   if (checker->listing) config_adopt_listing(arena, &subject.config, checker->listing);
   JudgeOptions options = judge_thoroughly;
   // The object takes two more compilations, so among many files it is checked for a sample.
-  options.checks_object = !checker->has_many_files || hash_bytes(subject.text, subject.size) % OBJECT_SAMPLE == 0;
+  options.checks_object =
+      !checker->has_many_files || hash_bytes(subject.text, subject.size) % OBJECT_SAMPLE == 0;
   options.function = argument(arguments, OPTION_FUNCTION);
   ConfigList configs = subject_configs(arena, &checker->scope, &subject.config);
   int status = STATUS_CLEAN;
   FOR_EACH (config, configs) {
     subject.config = *config;
     const Verdict *verdict = judge(checker, arena, &subject, options);
-    if (verdict->outcome == OUTCOME_CLEAN && !verdict->functions.count && subject.format != FORMAT_MIR && options.function)
+    if (verdict->outcome == OUTCOME_CLEAN && !verdict->functions.count && subject.format != FORMAT_MIR &&
+        options.function)
       return error_set(&error, "%s defines no function @%s", path, options.function), complain(&error);
     status = status_worst(status, print_verdict(arguments, path, &subject, checker->compiler, verdict));
   }
@@ -45,7 +52,8 @@ static int check_file(const Checker *checker, Arena *arena, const char *path) {
 
 static bool list_files(const Arguments *arguments, StringList *paths, Error *error) {
   FOR_EACH (operand, arguments->operands) {
-    StringList found = file_is_folder(*operand) ? file_list_tree(arguments->arena, *operand, ".ll .bc .mir") : (StringList){operand, 1, 1};
+    StringList found = file_is_folder(*operand) ? file_list_tree(arguments->arena, *operand, ".ll .bc .mir")
+                                                : (StringList){operand, 1, 1};
     if (!found.count) return FAIL(error, "the folder %s holds no .ll, .bc or .mir files", *operand);
     FOR_EACH (path, found) VEC_PUSH(arguments->arena, *paths, *path);
   }
@@ -58,7 +66,8 @@ static int run(const Arguments *arguments) {
   Bytes listing = {0};
   Error error;
   if (!argument_scope(arguments, &checker.scope, &error) || !list_files(arguments, &paths, &error) ||
-      (argument(arguments, OPTION_ASM) && !file_read(arguments->arena, argument(arguments, OPTION_ASM), &listing, &error)) ||
+      (argument(arguments, OPTION_ASM) &&
+       !file_read(arguments->arena, argument(arguments, OPTION_ASM), &listing, &error)) ||
       !(checker.compiler = compiler_open(argument(arguments, OPTION_LLVM), 0, &error)))
     return complain(&error);
   if (listing.data) checker.listing = file_normalise_text(arguments->arena, listing).data;
@@ -75,7 +84,13 @@ static int run(const Arguments *arguments) {
 }
 
 const Command command_check = {
-    "check", "FILE...", "judge .ll, .bc or .mir files",
+    "check",
+    "FILE...",
+    "judge .ll, .bc or .mir files",
     "Compiles each file and judges every function in it. A folder stands for the files under it, and - for\n"
-    "standard input. A file's first llc RUN line is its configuration, unless --cpu, -O or --isel say otherwise.",
-    TAKES(LLVM) | TAKES_NARROWING | TAKES(ASM) | TAKES(FUNCTION) | TAKES(SEED) | TAKES(JSON), 1, SIZE_MAX, run};
+    "standard input. A file's first llc RUN line is its configuration, unless --cpu, -O or --isel say "
+    "otherwise.",
+    TAKES(LLVM) | TAKES_NARROWING | TAKES(ASM) | TAKES(FUNCTION) | TAKES(SEED) | TAKES(JSON),
+    1,
+    SIZE_MAX,
+    run};

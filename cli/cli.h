@@ -8,45 +8,46 @@
 typedef enum { STATUS_CLEAN, STATUS_FINDING, STATUS_BAD_INPUT, STATUS_INCONCLUSIVE } Status;
 
 // The constant, the flag, the name of its value ("" for none), and its help.
-#define OPTIONS(X) \
-  X(DIR, "--dir", "DIR", "the campaign's folder (default gcnfuzz-out)") \
-  X(LLVM, "--llvm", "X", "a major version, a prefix, a libLLVM or an llc (default: the newest installed)") \
-  X(CPU, "--cpu", "A,B", "GPUs, such as gfx900, fiji or gfx90a:xnack+") \
-  X(LEVEL, "-O", "N", "optimisation levels, from 0 to 3") \
-  X(ISEL, "--isel", "dag|global", "the instruction selector") \
-  X(ENGINE, "--engine", "libfuzzer|afl", "the fuzzing engine (default libfuzzer)") \
-  X(TIME, "--time", "T", "how long, such as 60s, 90m or 1h30m") \
-  X(RUNS, "--runs", "N", "stop after N cases") \
-  X(JOBS, "--jobs", "N", "engines to run side by side (default 1)") \
-  X(SEED, "--seed", "N", "the seed of the random choices") \
-  X(SEEDS, "--seeds", "DIR", "also mutate the .ll files under DIR") \
-  X(PRUNE, "--prune", "", "replay the corpus, and delete the inputs that reach nothing new") \
-  X(NO_FEEDBACK, "--no-feedback", "", "make every input from nothing, to measure what guidance is worth") \
-  X(SUPPRESSIONS, "--suppressions", "FILE", "findings to suppress (default DIR/suppressions.txt)") \
-  X(ASM, "--asm", "FILE.s", "judge this listing instead of compiling") \
-  X(FUNCTION, "--function", "NAME", "only this function") \
-  X(GIT_BISECT, "--git-bisect", "", "exit 125 where git bisect should skip the commit") \
-  X(OUT, "--out", "PATH", "where to write") \
-  X(COUNT, "--count", "N", "how many cases (default 10)") \
-  X(WAVE, "--wave", "32|64", "the wave size (default: the GPU's own)") \
-  X(TRACE, "--trace", "", "print each instruction with what it changes") \
-  X(KIND, "--kind", "A,B", "only these kinds") \
-  X(STATE, "--state", "A,B", "only these states; \"open\" is new, confirmed, reported and regressed") \
-  X(SEVERITY, "--severity", "A,B", "only high, medium or low") \
-  X(PASS, "--pass", "TEXT", "only where the guilty pass's name contains TEXT") \
-  X(SINCE, "--since", "WHEN", "only those first seen since a date, a time in UTC, or a while ago such as 12h") \
-  X(NOTE, "--note", "TEXT", "a note, or the reason") \
-  X(LINK, "--link", "URL", "the upstream report") \
-  X(OF, "--of", "ID", "the finding that this one duplicates") \
-  X(FORMAT, "--format", "NAME", "html, summary or junit for a campaign; markdown or lit for a finding") \
-  X(CSV, "--csv", "", "print CSV") \
+#define OPTIONS(X)                                                                                           \
+  X(DIR, "--dir", "DIR", "the campaign's folder (default gcnfuzz-out)")                                      \
+  X(LLVM, "--llvm", "X", "a major version, a prefix, a libLLVM or an llc (default: the newest installed)")   \
+  X(CPU, "--cpu", "A,B", "GPUs, such as gfx900, fiji or gfx90a:xnack+")                                      \
+  X(LEVEL, "-O", "N", "optimisation levels, from 0 to 3")                                                    \
+  X(ISEL, "--isel", "dag|global", "the instruction selector")                                                \
+  X(ENGINE, "--engine", "libfuzzer|afl", "the fuzzing engine (default libfuzzer)")                           \
+  X(TIME, "--time", "T", "how long, such as 60s, 90m or 1h30m")                                              \
+  X(RUNS, "--runs", "N", "stop after N cases")                                                               \
+  X(JOBS, "--jobs", "N", "engines to run side by side (default 1)")                                          \
+  X(SEED, "--seed", "N", "the seed of the random choices")                                                   \
+  X(SEEDS, "--seeds", "DIR", "also mutate the .ll files under DIR")                                          \
+  X(PRUNE, "--prune", "", "replay the corpus, and delete the inputs that reach nothing new")                 \
+  X(NO_FEEDBACK, "--no-feedback", "", "make every input from nothing, to measure what guidance is worth")    \
+  X(SUPPRESSIONS, "--suppressions", "FILE", "findings to suppress (default DIR/suppressions.txt)")           \
+  X(ASM, "--asm", "FILE.s", "judge this listing instead of compiling")                                       \
+  X(FUNCTION, "--function", "NAME", "only this function")                                                    \
+  X(GIT_BISECT, "--git-bisect", "", "exit 125 where git bisect should skip the commit")                      \
+  X(OUT, "--out", "PATH", "where to write")                                                                  \
+  X(COUNT, "--count", "N", "how many cases (default 10)")                                                    \
+  X(WAVE, "--wave", "32|64", "the wave size (default: the GPU's own)")                                       \
+  X(TRACE, "--trace", "", "print each instruction with what it changes")                                     \
+  X(KIND, "--kind", "A,B", "only these kinds")                                                               \
+  X(STATE, "--state", "A,B", "only these states; \"open\" is new, confirmed, reported and regressed")        \
+  X(SEVERITY, "--severity", "A,B", "only high, medium or low")                                               \
+  X(PASS, "--pass", "TEXT", "only where the guilty pass's name contains TEXT")                               \
+  X(SINCE, "--since", "WHEN",                                                                                \
+    "only those first seen since a date, a time in UTC, or a while ago such as 12h")                         \
+  X(NOTE, "--note", "TEXT", "a note, or the reason")                                                         \
+  X(LINK, "--link", "URL", "the upstream report")                                                            \
+  X(OF, "--of", "ID", "the finding that this one duplicates")                                                \
+  X(FORMAT, "--format", "NAME", "html, summary or junit for a campaign; markdown or lit for a finding")      \
+  X(CSV, "--csv", "", "print CSV")                                                                           \
   X(JSON, "--json", "", "print one JSON object on each line")
 
 typedef enum {
 #define CONSTANT(constant, flag, value, help) OPTION_##constant,
   OPTIONS(CONSTANT)
 #undef CONSTANT
-  OPTION_TOTAL
+      OPTION_TOTAL
 } Option;
 
 #define TAKES(option) (1ull << OPTION_##option)
@@ -78,7 +79,8 @@ const char *argument_folder(const Arguments *arguments);
 StringList argument_list(const Arguments *arguments, Option option);
 
 // These leave their result as it is when the option is absent.
-bool argument_number(const Arguments *arguments, Option option, uint64_t least, uint64_t most, uint64_t *number, Error *error);
+bool argument_number(const Arguments *arguments, Option option, uint64_t least, uint64_t most,
+                     uint64_t *number, Error *error);
 bool argument_seconds(const Arguments *arguments, Option option, double *seconds, Error *error);
 bool argument_since(const Arguments *arguments, Db *db, const char **since, Error *error);
 bool argument_scope(const Arguments *arguments, Scope *scope, Error *error);
@@ -113,14 +115,17 @@ typedef struct {
 } Subject;
 
 // `name` is a finding's id, a case file, or an input that an engine saved.
-bool subject_load(Subject *subject, const Arguments *arguments, const char *name, int release, DbMode mode, Error *error);
+bool subject_load(Subject *subject, const Arguments *arguments, const char *name, int release, DbMode mode,
+                  Error *error);
 
 // Gives a file's specimen its first finding, in the first configuration that has one. Otherwise prints the
 // verdict. Returns the status that `check` would.
 int subject_judge(Subject *subject, const Arguments *arguments, Compiler *compiler);
 
 // For commands that work on a finding: success when there was one, and inconclusive when there was none.
-static inline int status_of_work(int judged) { return judged == STATUS_FINDING ? STATUS_CLEAN : judged == STATUS_CLEAN ? STATUS_INCONCLUSIVE : judged; }
+static inline int status_of_work(int judged) {
+  return judged == STATUS_FINDING ? STATUS_CLEAN : judged == STATUS_CLEAN ? STATUS_INCONCLUSIVE : judged;
+}
 
 // The configurations that --cpu, -O and --isel make of a case's own.
 typedef VEC(Config) ConfigList;
@@ -132,5 +137,6 @@ const char *subject_rejection(Arena *arena, const char *name, const Compiler *co
 // The worse of two statuses.
 int status_worst(int a, int b);
 
-extern const Command command_fuzz, command_check, command_repro, command_gen, command_run, command_list, command_show, command_query, command_mark, command_reduce,
-    command_bisect, command_report, command_recheck, command_merge, command_doctor;
+extern const Command command_fuzz, command_check, command_repro, command_gen, command_run, command_list,
+    command_show, command_query, command_mark, command_reduce, command_bisect, command_report,
+    command_recheck, command_merge, command_doctor;

@@ -34,7 +34,8 @@ static void clear_status(const Display *display) {
 // A finding that is not yet reduced may still turn out to be another, so it waits for the end.
 static void announce(Display *display, bool is_last) {
   Rows rows = DB_RUN(&campaign.db, &display->arena,
-                     "SELECT id, kind, severity, state, title FROM findings WHERE (state = 'new' AND first_run = ?1 OR state = 'regressed') AND (?2 OR NOT instr(key, ?3)) ORDER BY id",
+                     "SELECT id, kind, severity, state, title FROM findings WHERE (state = 'new' AND "
+                     "first_run = ?1 OR state = 'regressed') AND (?2 OR NOT instr(key, ?3)) ORDER BY id",
                      BIND(campaign.board->settings.run), BIND(is_last), BIND(PROVISIONAL_MARK));
   FOR_EACH (row, rows) {
     if (map_find(&display->announced, row_text(row, "id"))) continue;
@@ -46,7 +47,8 @@ static void announce(Display *display, bool is_last) {
       json_object_set_new(object, "event", json_string("finding"));
       print_json(object);
     } else {
-      print_text("%s finding %s: %s: %s\n", row_text(row, "state"), row_text(row, "id"), row_text(row, "kind"), row_text(row, "title"));
+      print_text("%s finding %s: %s: %s\n", row_text(row, "state"), row_text(row, "id"),
+                 row_text(row, "kind"), row_text(row, "title"));
     }
   }
 }
@@ -66,25 +68,38 @@ static void print_status(Display *display, const char *event) {
   double now = process_clock(), elapsed = now - board->settings.started, cases = (double)board->cases;
   uint32_t blocks = coverage_blocks(board->settings.coverage);
   int64_t findings = rows_integer(DB_RUN(&campaign.db, &display->arena, "SELECT count(*) FROM findings"));
-  bool is_summary = str_equal(event, "summary"), counts_down = isfinite(board->settings.deadline) && !is_summary;
+  bool is_summary = str_equal(event, "summary"),
+       counts_down = isfinite(board->settings.deadline) && !is_summary;
   if (display->is_json)
-    return print_json(json_pack("{ss sf sI sI sI sI sI sI sI sI}", "event", event, "seconds", elapsed, "cases", (json_int_t)board->cases, "inconclusive", (json_int_t)board->inconclusive,
-                                "rejected", (json_int_t)board->rejected, "blocks", (json_int_t)blocks, "hits", (json_int_t)board->hits, "findings", (json_int_t)findings,
-                                "new", (json_int_t)display->new_findings, "regressed", (json_int_t)display->regressions));
+    return print_json(json_pack("{ss sf sI sI sI sI sI sI sI sI}", "event", event, "seconds", elapsed,
+                                "cases", (json_int_t)board->cases, "inconclusive",
+                                (json_int_t)board->inconclusive, "rejected", (json_int_t)board->rejected,
+                                "blocks", (json_int_t)blocks, "hits", (json_int_t)board->hits, "findings",
+                                (json_int_t)findings, "new", (json_int_t)display->new_findings, "regressed",
+                                (json_int_t)display->regressions));
   clear_status(display);
-  printf("%s %s | %.0f cases, %.0f/s | %u blocks | %lld findings | %.1f%% inconclusive%s", clock_text(&display->arena, counts_down ? board->settings.deadline - now : elapsed),
-         counts_down ? "left" : "run", cases, cases / elapsed, blocks, (long long)findings, 100.0 * (double)board->inconclusive / fmax(cases, 1), display->is_terminal && !is_summary ? "" : "\n");
+  printf("%s %s | %.0f cases, %.0f/s | %u blocks | %lld findings | %.1f%% inconclusive%s",
+         clock_text(&display->arena, counts_down ? board->settings.deadline - now : elapsed),
+         counts_down ? "left" : "run", cases, cases / elapsed, blocks, (long long)findings,
+         100.0 * (double)board->inconclusive / fmax(cases, 1),
+         display->is_terminal && !is_summary ? "" : "\n");
 }
 
 static void print_opening(const Display *display) {
   const CompilerInfo *llvm = &campaign.llvm;
   const CampaignPlan *plan = &campaign.plan;
   if (display->is_json)
-    return print_json(json_pack("{ss ss ss so sI ss? ss?}", "event", "start", "llvm", llvm->version, "engine", plan->engine->name, "dir", json_text(plan->folder), "seed", (json_int_t)plan->seed,
-                                "no_coverage", llvm->coverage_problem, "no_chain_check", llvm->dag_problem));
-  print_text("fuzzing LLVM %s (%s) with %s, %u job%s, seed %llu, in %s\n", llvm->version, llvm->path, plan->engine->name, plan->jobs, plan->jobs == 1 ? "" : "s", (unsigned long long)plan->seed, plan->folder);
+    return print_json(json_pack("{ss ss ss so sI ss? ss?}", "event", "start", "llvm", llvm->version, "engine",
+                                plan->engine->name, "dir", json_text(plan->folder), "seed",
+                                (json_int_t)plan->seed, "no_coverage", llvm->coverage_problem,
+                                "no_chain_check", llvm->dag_problem));
+  print_text("fuzzing LLVM %s (%s) with %s, %u job%s, seed %llu, in %s\n", llvm->version, llvm->path,
+             plan->engine->name, plan->jobs, plan->jobs == 1 ? "" : "s", (unsigned long long)plan->seed,
+             plan->folder);
   if (plan->seeds) print_text("%zu files under %s are seeds\n", campaign.seed_files, plan->seeds);
-  if (llvm->coverage_problem) print_text("no block coverage: %s; the emitted instructions guide the engine alone\n", llvm->coverage_problem);
+  if (llvm->coverage_problem)
+    print_text("no block coverage: %s; the emitted instructions guide the engine alone\n",
+               llvm->coverage_problem);
   if (llvm->dag_problem) print_text("not checked: chain: %s\n", llvm->dag_problem);
 }
 
@@ -93,12 +108,18 @@ static void print_closing(Display *display) {
   announce(display, true);
   print_status(display, "summary");
   if (display->is_json) return;
-  Rows reasons = DB_RUN(&campaign.db, &display->arena, "SELECT * FROM inconclusive WHERE run = ? ORDER BY count DESC LIMIT ?", BIND(campaign.board->settings.run), BIND(REASONS_SHOWN));
-  FOR_EACH (reason, reasons) print_text("  inconclusive %s times: %s\n", row_text(reason, "count"), row_text(reason, "reason"));
-  if (campaign.board->rejected) print_text("  left out %llu seeds and mutants that LLVM does not take\n", (unsigned long long)campaign.board->rejected);
+  Rows reasons = DB_RUN(&campaign.db, &display->arena,
+                        "SELECT * FROM inconclusive WHERE run = ? ORDER BY count DESC LIMIT ?",
+                        BIND(campaign.board->settings.run), BIND(REASONS_SHOWN));
+  FOR_EACH (reason, reasons)
+    print_text("  inconclusive %s times: %s\n", row_text(reason, "count"), row_text(reason, "reason"));
+  if (campaign.board->rejected)
+    print_text("  left out %llu seeds and mutants that LLVM does not take\n",
+               (unsigned long long)campaign.board->rejected);
   Text folder = {.arena = &display->arena};
   text_add_shell_word(&folder, campaign.plan.folder);
-  print_text("%zu new and %zu regressed findings; see them with `gcnfuzz list --dir %s`\n", display->new_findings, display->regressions, text_string(&folder));
+  print_text("%zu new and %zu regressed findings; see them with `gcnfuzz list --dir %s`\n",
+             display->new_findings, display->regressions, text_string(&folder));
 }
 
 static void watch(Display *display) {
@@ -125,11 +146,21 @@ static bool read_plan(const Arguments *arguments, CampaignPlan *plan, Error *err
   int index = engine ? choice_among("engine", engine, names, COUNT_OF(names), error) : 0;
   uint32_t any_seed = (uint32_t)getpid();
   uint64_t jobs = 1;
-  if (getrandom(&any_seed, sizeof any_seed, 0) < 0 || index < 0) return index >= 0 && FAIL(error, "cannot draw a seed; give one with --seed");
-  *plan = (CampaignPlan){argument_folder(arguments), argument(arguments, OPTION_LLVM), argument(arguments, OPTION_SEEDS), argument(arguments, OPTION_SUPPRESSIONS), .engine = &engines[index],
-                         .seed = any_seed, .seconds = INFINITY, .is_blind = argument(arguments, OPTION_NO_FEEDBACK), .prunes = argument(arguments, OPTION_PRUNE)};
-  bool is_valid = argument_scope(arguments, &plan->scope, error) && argument_seconds(arguments, OPTION_TIME, &plan->seconds, error) &&
-                  argument_number(arguments, OPTION_RUNS, 1, INT64_MAX, &plan->max_cases, error) && argument_number(arguments, OPTION_JOBS, 1, MAX_JOBS, &jobs, error) &&
+  if (getrandom(&any_seed, sizeof any_seed, 0) < 0 || index < 0)
+    return index >= 0 && FAIL(error, "cannot draw a seed; give one with --seed");
+  *plan = (CampaignPlan){argument_folder(arguments),
+                         argument(arguments, OPTION_LLVM),
+                         argument(arguments, OPTION_SEEDS),
+                         argument(arguments, OPTION_SUPPRESSIONS),
+                         .engine = &engines[index],
+                         .seed = any_seed,
+                         .seconds = INFINITY,
+                         .is_blind = argument(arguments, OPTION_NO_FEEDBACK),
+                         .prunes = argument(arguments, OPTION_PRUNE)};
+  bool is_valid = argument_scope(arguments, &plan->scope, error) &&
+                  argument_seconds(arguments, OPTION_TIME, &plan->seconds, error) &&
+                  argument_number(arguments, OPTION_RUNS, 1, INT64_MAX, &plan->max_cases, error) &&
+                  argument_number(arguments, OPTION_JOBS, 1, MAX_JOBS, &jobs, error) &&
                   argument_number(arguments, OPTION_SEED, 0, INT64_MAX, &plan->seed, error);
   plan->jobs = (unsigned)jobs;
   return is_valid;
@@ -143,20 +174,33 @@ static int run(const Arguments *arguments) {
   FOR_ARRAY (number, signals) {
     struct sigaction before;
     // Under nohup, a hang-up stays ignored.
-    if (!sigaction(*number, NULL, &before) && (*number != SIGHUP || before.sa_handler != SIG_IGN)) signal(*number, on_interrupt);
+    if (!sigaction(*number, NULL, &before) && (*number != SIGHUP || before.sa_handler != SIG_IGN))
+      signal(*number, on_interrupt);
   }
   bool is_json = argument(arguments, OPTION_JSON), is_open = campaign_open(&campaign, &plan, &error);
-  Display display = {.lasting = arguments->arena, .is_json = is_json, .is_terminal = !is_json && isatty(STDOUT_FILENO), .next_status = 5};
+  Display display = {.lasting = arguments->arena,
+                     .is_json = is_json,
+                     .is_terminal = !is_json && isatty(STDOUT_FILENO),
+                     .next_status = 5};
   if (is_open) note_earlier_regressions(&display), watch(&display);
-  int status = !is_open ? complain(&error) : campaign.board->has_problem ? complain(&campaign.board->problem) : display.new_findings + display.regressions ? STATUS_FINDING : STATUS_CLEAN;
+  int status = !is_open                                     ? complain(&error)
+               : campaign.board->has_problem                ? complain(&campaign.board->problem)
+               : display.new_findings + display.regressions ? STATUS_FINDING
+                                                            : STATUS_CLEAN;
   arena_free(&display.arena);
   campaign_close(&campaign);
   return status;
 }
 
 const Command command_fuzz = {
-    "fuzz", "", "run a campaign",
-    "Generates programs, judges them, and records findings in DIR/findings.db. It resumes from DIR/corpus, and\n"
+    "fuzz",
+    "",
+    "run a campaign",
+    "Generates programs, judges them, and records findings in DIR/findings.db. It resumes from DIR/corpus, "
+    "and\n"
     "runs until --time or --runs is up, or until Ctrl-C. Exits 1 when a finding is new or has come back.",
-    TAKES(DIR) | TAKES(LLVM) | TAKES_NARROWING | TAKES(ENGINE) | TAKES(TIME) | TAKES(RUNS) | TAKES(JOBS) | TAKES(SEED) | TAKES(SEEDS) | TAKES(PRUNE) | TAKES(NO_FEEDBACK) | TAKES(SUPPRESSIONS) | TAKES(JSON),
-    0, 0, run};
+    TAKES(DIR) | TAKES(LLVM) | TAKES_NARROWING | TAKES(ENGINE) | TAKES(TIME) | TAKES(RUNS) | TAKES(JOBS) |
+        TAKES(SEED) | TAKES(SEEDS) | TAKES(PRUNE) | TAKES(NO_FEEDBACK) | TAKES(SUPPRESSIONS) | TAKES(JSON),
+    0,
+    0,
+    run};

@@ -1,5 +1,5 @@
-#include "cli/cli.h"
 #include "fuzz/gen/gen.h"
+#include "cli/cli.h"
 #include "fuzz/gen/mutate.h"
 
 typedef struct {
@@ -12,7 +12,8 @@ typedef struct {
 static bool write_case(Output *output, const char *name, const uint8_t *input, size_t size, Error *error) {
   Case made = gen_case(&output->arena, &output->scope, input, size);
   const char *text = case_serialize(&output->arena, &made);
-  bool is_written = file_write(arena_printf(&output->arena, "%s/%s.ll", output->out, name), text, strlen(text), error);
+  bool is_written =
+      file_write(arena_printf(&output->arena, "%s/%s.ll", output->out, name), text, strlen(text), error);
   output->written += is_written;
   return is_written;
 }
@@ -21,8 +22,11 @@ static bool write_random(Output *output, uint64_t count, uint64_t seed, Error *e
   uint8_t input[sizeof(InputHeader) + MAX_RECORDS * sizeof(Record)];
   for (uint64_t i = 0; i < count; i++) {
     arena_reset(&output->arena);
-    size_t size = mutate_fresh(&(Mutator){.scope = &output->scope, .rng = {hash_pair(seed, i)}}, input, sizeof input);
-    if (!write_case(output, arena_printf(&output->arena, "case-%05llu", (unsigned long long)i), input, size, error)) return false;
+    size_t size =
+        mutate_fresh(&(Mutator){.scope = &output->scope, .rng = {hash_pair(seed, i)}}, input, sizeof input);
+    if (!write_case(output, arena_printf(&output->arena, "case-%05llu", (unsigned long long)i), input, size,
+                    error))
+      return false;
   }
   return true;
 }
@@ -30,16 +34,20 @@ static bool write_random(Output *output, uint64_t count, uint64_t seed, Error *e
 static bool write_given(Output *output, const Arguments *arguments, Error *error) {
   Map names = {0};
   FOR_EACH (operand, arguments->operands) {
-    StringList paths = file_is_folder(*operand) ? file_list(arguments->arena, *operand) : (StringList){operand, 1, 1};
+    StringList paths =
+        file_is_folder(*operand) ? file_list(arguments->arena, *operand) : (StringList){operand, 1, 1};
     FOR_EACH (path, paths) {
       arena_reset(&output->arena);
-      const char *name = str_equal(*path, "-") ? "stdin" : strrchr(*path, '/') ? strrchr(*path, '/') + 1 : *path;
+      const char *name = str_equal(*path, "-") ? "stdin"
+                         : strrchr(*path, '/') ? strrchr(*path, '/') + 1
+                                               : *path;
       // Inputs from two folders may share a name.
       if (map_find(&names, name)) name = arena_printf(arguments->arena, "%s-%zu", name, output->written);
       map_set(arguments->arena, &names, name, name);
       Bytes input;
       if (!file_read(&output->arena, *path, &input, error)) return false;
-      if (!gen_check_version((const uint8_t *)input.data, input.size, error)) return FAIL(error, "%s: %s", *path, error->message);
+      if (!gen_check_version((const uint8_t *)input.data, input.size, error))
+        return FAIL(error, "%s: %s", *path, error->message);
       if (!write_case(output, name, (const uint8_t *)input.data, input.size, error)) return false;
     }
   }
@@ -50,8 +58,10 @@ static bool generate(Output *output, const Arguments *arguments, Error *error) {
   enum { MAX_COUNT = 10000000 };
   uint64_t count = 10, seed = 1;
   if (!output->out) return FAIL(error, "gen needs --out DIR");
-  if (arguments->operands.count && (argument(arguments, OPTION_COUNT) || argument(arguments, OPTION_SEED))) return FAIL(error, "gen takes either inputs, or --count and --seed");
-  if (!argument_number(arguments, OPTION_COUNT, 1, MAX_COUNT, &count, error) || !argument_number(arguments, OPTION_SEED, 0, UINT64_MAX, &seed, error) ||
+  if (arguments->operands.count && (argument(arguments, OPTION_COUNT) || argument(arguments, OPTION_SEED)))
+    return FAIL(error, "gen takes either inputs, or --count and --seed");
+  if (!argument_number(arguments, OPTION_COUNT, 1, MAX_COUNT, &count, error) ||
+      !argument_number(arguments, OPTION_SEED, 0, UINT64_MAX, &seed, error) ||
       !argument_scope(arguments, &output->scope, error))
     return false;
   // Programs use only what the release has.
@@ -60,7 +70,8 @@ static bool generate(Output *output, const Arguments *arguments, Error *error) {
   output->scope.release = compiler_info(compiler)->major;
   compiler_close(compiler);
   return scope_check(&output->scope, error) && file_make_folders(output->out, error) &&
-         (arguments->operands.count ? write_given(output, arguments, error) : write_random(output, count, seed, error));
+         (arguments->operands.count ? write_given(output, arguments, error)
+                                    : write_random(output, count, seed, error));
 }
 
 static int run(const Arguments *arguments) {
@@ -77,7 +88,12 @@ static int run(const Arguments *arguments) {
 }
 
 const Command command_gen = {
-    "gen", "[INPUT...]", "write generated cases as .ll files",
+    "gen",
+    "[INPUT...]",
+    "write generated cases as .ll files",
     "Writes --count random cases to the folder --out, or the case that each INPUT stands for. An INPUT is a\n"
     "file of any bytes, or a folder of them such as a corpus. Plain llc runs each case, by its RUN line.",
-    TAKES(OUT) | TAKES(COUNT) | TAKES(SEED) | TAKES(LLVM) | TAKES_NARROWING | TAKES(JSON), 0, SIZE_MAX, run};
+    TAKES(OUT) | TAKES(COUNT) | TAKES(SEED) | TAKES(LLVM) | TAKES_NARROWING | TAKES(JSON),
+    0,
+    SIZE_MAX,
+    run};

@@ -11,7 +11,9 @@ static bool is_same_folder(const char *a, const char *b) {
   return is_same;
 }
 
-static int64_t count_findings(Db *db, Arena *arena) { return rows_integer(DB_RUN(db, arena, "SELECT count(*) FROM findings")); }
+static int64_t count_findings(Db *db, Arena *arena) {
+  return rows_integer(DB_RUN(db, arena, "SELECT count(*) FROM findings"));
+}
 
 static int merge_one(const Arguments *arguments, Db *target, const char *folder) {
   Db source;
@@ -28,13 +30,16 @@ static int merge_one(const Arguments *arguments, Db *target, const char *folder)
   if (!db_commit(target)) return STATUS_BAD_INPUT;
   if (!merge_corpus(argument_folder(arguments), folder, &inputs, &error)) return complain(&error);
   if (argument(arguments, OPTION_JSON))
-    print_json(json_pack("{so sI sI}", "source", json_text(folder), "findings_added", (json_int_t)added, "inputs_added", (json_int_t)inputs));
+    print_json(json_pack("{so sI sI}", "source", json_text(folder), "findings_added", (json_int_t)added,
+                         "inputs_added", (json_int_t)inputs));
   else
     print_text("%s: added %lld findings and %zu inputs\n", folder, (long long)added, inputs);
   return STATUS_CLEAN;
 }
 
-static int by_name(const void *a, const void *b) { return strverscmp(*(const char *const *)a, *(const char *const *)b); }
+static int by_name(const void *a, const void *b) {
+  return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
 
 static int run(const Arguments *arguments) {
   Db target;
@@ -43,12 +48,19 @@ static int run(const Arguments *arguments) {
   qsort((void *)arguments->operands.at, arguments->operands.count, sizeof(const char *), by_name);
   store_open(&target, argument_folder(arguments), DB_CREATE);
   FOR_EACH (folder, arguments->operands)
-    if (!target.has_failed && !is_same_folder(*folder, argument_folder(arguments))) status = status_worst(status, merge_one(arguments, &target, *folder));
+    if (!target.has_failed && !is_same_folder(*folder, argument_folder(arguments)))
+      status = status_worst(status, merge_one(arguments, &target, *folder));
   return close_store(&target, status);
 }
 
 const Command command_merge = {
-    "merge", "DIR...", "join other campaigns into this one",
-    "Adds the findings, hits, marks and corpus of each DIR to --dir. Merging the same DIR again changes nothing.\n"
+    "merge",
+    "DIR...",
+    "join other campaigns into this one",
+    "Adds the findings, hits, marks and corpus of each DIR to --dir. Merging the same DIR again changes "
+    "nothing.\n"
     "A DIR that cannot be read is reported, and the others are merged all the same.",
-    TAKES(DIR) | TAKES(JSON), 1, SIZE_MAX, run};
+    TAKES(DIR) | TAKES(JSON),
+    1,
+    SIZE_MAX,
+    run};

@@ -4,7 +4,10 @@
 #include <stdlib.h>
 
 static void write_plain(FILE *stream, const char *text) {
-  for (; *text; text++) putc_unlocked(((unsigned char)*text < ' ' && *text != '\n' && *text != '\t') || *text == 0x7f ? '?' : *text, stream);
+  for (; *text; text++)
+    putc_unlocked(((unsigned char)*text < ' ' && *text != '\n' && *text != '\t') || *text == 0x7f ? '?'
+                                                                                                  : *text,
+                  stream);
 }
 
 int complain(const Error *error) {
@@ -36,8 +39,10 @@ json_t *row_to_json(const Row *row) {
   json_t *object = json_object();
   for (size_t i = 0; i < row->names.count; i++) {
     const Column *column = &row->columns[i];
-    json_t *value = column->type == COLUMN_INTEGER ? json_integer(strtoll(column->text, NULL, 10)) : column->type == COLUMN_REAL ? json_real(strtod(column->text, NULL))
-                    : column->type == COLUMN_TEXT  ? json_text(column->text) : NULL;
+    json_t *value = column->type == COLUMN_INTEGER ? json_integer(strtoll(column->text, NULL, 10))
+                    : column->type == COLUMN_REAL  ? json_real(strtod(column->text, NULL))
+                    : column->type == COLUMN_TEXT  ? json_text(column->text)
+                                                   : NULL;
     json_object_set_new(object, row->names.at[i], value ? value : json_null());
   }
   return object;
@@ -60,9 +65,13 @@ void print_table(Arena *arena, Rows rows) {
     FOR_EACH (row, rows) widths[i] = MAX(widths[i], MIN(strlen(row->columns[i].text), (size_t)WIDEST));
   }
   Text table = {.arena = arena};
-  for (size_t i = 0; i < count; i++) add_cell(&table, rows.names.at[i], widths[i], rows.count && rows.at[0].columns[i].type == COLUMN_INTEGER, i + 1 == count);
+  for (size_t i = 0; i < count; i++)
+    add_cell(&table, rows.names.at[i], widths[i], rows.count && rows.at[0].columns[i].type == COLUMN_INTEGER,
+             i + 1 == count);
   FOR_EACH (row, rows)
-    for (size_t i = 0; i < count; i++) add_cell(&table, on_one_line(arena, row->columns[i].text), widths[i], row->columns[i].type == COLUMN_INTEGER, i + 1 == count);
+    for (size_t i = 0; i < count; i++)
+      add_cell(&table, on_one_line(arena, row->columns[i].text), widths[i],
+               row->columns[i].type == COLUMN_INTEGER, i + 1 == count);
   write_plain(stdout, text_string(&table));
 }
 

@@ -4,7 +4,8 @@
 
 static void print_csv_field(const char *text, bool is_text, bool is_last) {
   // A spreadsheet would run a text that starts like a formula.
-  bool looks_like_formula = is_text && *text && strchr("=+-@\t\r", *text), needs_quotes = looks_like_formula || strpbrk(text, ",\"\r\n");
+  bool looks_like_formula = is_text && *text && strchr("=+-@\t\r", *text),
+       needs_quotes = looks_like_formula || strpbrk(text, ",\"\r\n");
   fputs(looks_like_formula ? "\"'" : needs_quotes ? "\"" : "", stdout);
   for (; *text; text++) *text == '"' ? fputs("\"\"", stdout) : putchar(*text);
   fputs(needs_quotes ? "\"" : "", stdout);
@@ -15,7 +16,8 @@ static void print_csv(Rows rows) {
   size_t count = rows.names.count;
   for (size_t i = 0; i < count; i++) print_csv_field(rows.names.at[i], true, i + 1 == count);
   FOR_EACH (row, rows)
-    for (size_t i = 0; i < count; i++) print_csv_field(row->columns[i].text, row->columns[i].type == COLUMN_TEXT, i + 1 == count);
+    for (size_t i = 0; i < count; i++)
+      print_csv_field(row->columns[i].text, row->columns[i].type == COLUMN_TEXT, i + 1 == count);
 }
 
 static int run(const Arguments *arguments) {
@@ -38,9 +40,15 @@ static int run(const Arguments *arguments) {
   return close_store(&db, STATUS_CLEAN);
 }
 
-const Command command_query = {
-    "query", "SQL", "run a read-only SQL query on the findings",
-    "Runs one statement, or with - the one on standard input. The tables are findings, hits, marks, examples,\n"
-    "affects, releases, runs, progress and inconclusive; the views are summary, new_since_last_run, regressions,\n"
-    "by_pass and hits_per_day.",
-    TAKES(DIR) | TAKES(JSON) | TAKES(CSV), 1, 1, run};
+const Command command_query = {"query",
+                               "SQL",
+                               "run a read-only SQL query on the findings",
+                               "Runs one statement, or with - the one on standard input. The tables are "
+                               "findings, hits, marks, examples,\n"
+                               "affects, releases, runs, progress and inconclusive; the views are summary, "
+                               "new_since_last_run, regressions,\n"
+                               "by_pass and hits_per_day.",
+                               TAKES(DIR) | TAKES(JSON) | TAKES(CSV),
+                               1,
+                               1,
+                               run};

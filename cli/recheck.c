@@ -21,20 +21,28 @@ static Recheck replay_repeatedly(Arena *arena, Compiler *compiler, const Specime
   return (Recheck){shown ? REPLAY_SAME : other, shown && shown < tries};
 }
 
-// Returns the state to move to, or NULL. A release from before the finding's, or before its fix, moves nothing.
+// Returns the state to move to, or NULL. A release from before the finding's, or before its fix, moves
+// nothing.
 static const char *next_state(const Row *finding, Recheck recheck, int release) {
   const char *state = row_text(finding, "state");
-  if (str_equal(state, "fixed")) return recheck.result == REPLAY_SAME && release >= row_integer(finding, "fixed_in") ? "regressed" : NULL;
+  if (str_equal(state, "fixed"))
+    return recheck.result == REPLAY_SAME && release >= row_integer(finding, "fixed_in") ? "regressed" : NULL;
   bool is_open = str_in_list(state, "new confirmed reported regressed");
-  return is_open && recheck.result == REPLAY_CLEAN && !row_integer(finding, "flaky") && release >= row_integer(finding, "llvm") ? "fixed" : NULL;
+  return is_open && recheck.result == REPLAY_CLEAN && !row_integer(finding, "flaky") &&
+                 release >= row_integer(finding, "llvm")
+             ? "fixed"
+             : NULL;
 }
 
-static const char *recheck_one(const Arguments *arguments, Db *db, Compiler *compiler, Arena *arena, const Row *finding) {
+static const char *recheck_one(const Arguments *arguments, Db *db, Compiler *compiler, Arena *arena,
+                               const Row *finding) {
   const CompilerInfo *llvm = compiler_info(compiler);
   int64_t id = row_integer(finding, "id");
   Specimen specimen;
   Error error;
-  Recheck recheck = store_read_specimen(arena, finding, &specimen, &error) ? replay_repeatedly(arena, compiler, &specimen) : (Recheck){REPLAY_INCONCLUSIVE, false};
+  Recheck recheck = store_read_specimen(arena, finding, &specimen, &error)
+                        ? replay_repeatedly(arena, compiler, &specimen)
+                        : (Recheck){REPLAY_INCONCLUSIVE, false};
   const char *state = next_state(finding, recheck, llvm->major), *before = row_text(finding, "state");
   db_begin(db);
   store_note_release(db, arena, id, llvm->version, recheck.result);
@@ -42,10 +50,14 @@ static const char *recheck_one(const Arguments *arguments, Db *db, Compiler *com
   if (state) store_mark(db, arena, id, (Mark){.state = state, .llvm = llvm->version});
   if (!db_commit(db)) return NULL;
   if (argument(arguments, OPTION_JSON))
-    print_json(json_pack("{sI ss so ss ss ss sb}", "id", (json_int_t)id, "kind", row_text(finding, "kind"), "title", json_text(row_text(finding, "title")), "result", replay_names[recheck.result],
-                         "was", before, "state", state ? state : before, "flaky", recheck.is_flaky));
+    print_json(json_pack("{sI ss so ss ss ss sb}", "id", (json_int_t)id, "kind", row_text(finding, "kind"),
+                         "title", json_text(row_text(finding, "title")), "result",
+                         replay_names[recheck.result], "was", before, "state", state ? state : before,
+                         "flaky", recheck.is_flaky));
   else
-    print_text("finding %s: %s%s; %s%s%s: %s\n", row_text(finding, "id"), replay_names[recheck.result], recheck.is_flaky ? " in some runs only" : "", before, state ? " -> " : "", state ? state : "", row_text(finding, "title"));
+    print_text("finding %s: %s%s; %s%s%s: %s\n", row_text(finding, "id"), replay_names[recheck.result],
+               recheck.is_flaky ? " in some runs only" : "", before, state ? " -> " : "", state ? state : "",
+               row_text(finding, "title"));
   fflush(stdout);
   return state;
 }
@@ -56,23 +68,35 @@ static int run(const Arguments *arguments) {
   Compiler *compiler = compiler_open(argument(arguments, OPTION_LLVM), 0, &error);
   if (!compiler) return complain(&error);
   store_open(&db, argument_folder(arguments), DB_WRITE);
-  Rows ids = DB_RUN(&db, arguments->arena, "SELECT id FROM findings WHERE state IN " SQL_OPEN_STATES " OR state = 'fixed' ORDER BY id");
+  Rows ids =
+      DB_RUN(&db, arguments->arena,
+             "SELECT id FROM findings WHERE state IN " SQL_OPEN_STATES " OR state = 'fixed' ORDER BY id");
   Arena arena = {0};
   size_t fixed = 0, regressed = 0;
   FOR_EACH (row, ids) {
     arena_reset(&arena);
-    Rows found = DB_RUN(&db, &arena, "SELECT *, (SELECT llvm FROM marks WHERE finding = id ORDER BY time DESC) AS fixed_in FROM findings WHERE id = ?", BIND(row_integer(row, "id")));
+    Rows found = DB_RUN(&db, &arena,
+                        "SELECT *, (SELECT llvm FROM marks WHERE finding = id ORDER BY time DESC) AS "
+                        "fixed_in FROM findings WHERE id = ?",
+                        BIND(row_integer(row, "id")));
     const char *state = found.count ? recheck_one(arguments, &db, compiler, &arena, found.at) : NULL;
     if (state) *(str_equal(state, "fixed") ? &fixed : &regressed) += 1;
   }
-  if (!db.has_failed && !argument(arguments, OPTION_JSON)) printf("%zu findings on LLVM %s: %zu fixed, %zu regressed\n", ids.count, compiler_info(compiler)->version, fixed, regressed);
+  if (!db.has_failed && !argument(arguments, OPTION_JSON))
+    printf("%zu findings on LLVM %s: %zu fixed, %zu regressed\n", ids.count, compiler_info(compiler)->version,
+           fixed, regressed);
   arena_free(&arena);
   compiler_close(compiler);
   return close_store(&db, regressed ? STATUS_FINDING : STATUS_CLEAN);
 }
 
 const Command command_recheck = {
-    "recheck", "", "replay the findings on another LLVM, and move their states",
+    "recheck",
+    "",
+    "replay the findings on another LLVM, and move their states",
     "Replays every open or fixed finding. An open one that is now clean becomes fixed, and a fixed one that\n"
     "shows again becomes regressed. Exits 1 when one has regressed.",
-    TAKES(DIR) | TAKES(LLVM) | TAKES(JSON), 0, 0, run};
+    TAKES(DIR) | TAKES(LLVM) | TAKES(JSON),
+    0,
+    0,
+    run};

@@ -16,27 +16,38 @@ static int reduce_file(const Arguments *arguments, Recorder *recorder, Subject *
   Error error;
   if (out && !file_write(out, text, strlen(text), &error)) return complain(&error);
   if (argument(arguments, OPTION_JSON))
-    print_json(json_pack("{so sI so}", "case_text", json_text(text), "instructions", (json_int_t)specimen_instructions(arena, specimen), "evidence", evidence_to_json(specimen->finding)));
+    print_json(json_pack("{so sI so}", "case_text", json_text(text), "instructions",
+                         (json_int_t)specimen_instructions(arena, specimen), "evidence",
+                         evidence_to_json(specimen->finding)));
   else if (!out)
     fputs(text, stdout);
-  fprintf(stderr, "%s: %zu instructions, from %zu\n", kind_names[specimen->finding->kind], specimen_instructions(arena, specimen), before);
+  fprintf(stderr, "%s: %zu instructions, from %zu\n", kind_names[specimen->finding->kind],
+          specimen_instructions(arena, specimen), before);
   return STATUS_FINDING;
 }
 
 // Returns STATUS_FINDING, or STATUS_CLEAN when the finding does not show.
 static int reduce_stored(const Arguments *arguments, Recorder *recorder, Arena *arena, const Row *finding) {
   int64_t id = recorder_reduce(recorder, arena, finding);
-  Rows result = DB_RUN(recorder->db, arena, "SELECT id, key, title, pass, instructions, reduced, case_text FROM findings WHERE id = ?", BIND(id));
-  const char *out = argument(arguments, OPTION_OUT), *text = result.count ? row_text(result.at, "case_text") : "";
+  Rows result = DB_RUN(
+      recorder->db, arena,
+      "SELECT id, key, title, pass, instructions, reduced, case_text FROM findings WHERE id = ?", BIND(id));
+  const char *out = argument(arguments, OPTION_OUT),
+             *text = result.count ? row_text(result.at, "case_text") : "";
   Error error;
-  if (!result.count) return fprintf(stderr, "finding %s does not reproduce on LLVM %s\n", row_text(finding, "id"), compiler_info(recorder->compiler)->version), STATUS_CLEAN;
+  if (!result.count)
+    return fprintf(stderr, "finding %s does not reproduce on LLVM %s\n", row_text(finding, "id"),
+                   compiler_info(recorder->compiler)->version),
+           STATUS_CLEAN;
   if (out && !file_write(out, text, strlen(text), &error)) return complain(&error);
   if (argument(arguments, OPTION_JSON))
     print_json(row_to_json(result.at));
   else if (id != row_integer(finding, "id"))
     print_text("finding %s is a duplicate of %s\n", row_text(finding, "id"), row_text(result.at, "id"));
   else
-    print_text("finding %s: %s instructions, from %s: %s\n", row_text(finding, "id"), row_text(result.at, "instructions"), row_text(finding, "instructions"), row_text(result.at, "title"));
+    print_text("finding %s: %s instructions, from %s: %s\n", row_text(finding, "id"),
+               row_text(result.at, "instructions"), row_text(finding, "instructions"),
+               row_text(result.at, "title"));
   fflush(stdout);
   return STATUS_FINDING;
 }
@@ -45,15 +56,20 @@ static int reduce_waiting(const Arguments *arguments, Recorder *recorder) {
   Db db;
   Error error;
   Arena arena = {0};
-  if (argument(arguments, OPTION_OUT)) return error_set(&error, "--out goes with one finding or file"), complain(&error);
+  if (argument(arguments, OPTION_OUT))
+    return error_set(&error, "--out goes with one finding or file"), complain(&error);
   store_open(recorder->db = &db, argument_folder(arguments), DB_WRITE);
-  Rows waiting = DB_RUN(&db, arguments->arena, "SELECT id FROM findings WHERE NOT reduced AND state IN " SQL_OPEN_STATES " ORDER BY severity = 'low', severity = 'medium', kind = 'hang', id");
+  Rows waiting = DB_RUN(&db, arguments->arena,
+                        "SELECT id FROM findings WHERE NOT reduced AND state IN " SQL_OPEN_STATES
+                        " ORDER BY severity = 'low', severity = 'medium', kind = 'hang', id");
   FOR_EACH (row, waiting) {
     arena_reset(&arena);
-    const Row *finding = time_is_up(recorder->limit) ? NULL : store_find(&db, &arena, row_text(row, "id"), &error);
+    const Row *finding =
+        time_is_up(recorder->limit) ? NULL : store_find(&db, &arena, row_text(row, "id"), &error);
     if (finding) reduce_stored(arguments, recorder, &arena, finding);
   }
-  if (!waiting.count && !db.has_failed && !argument(arguments, OPTION_JSON)) puts("no open finding is waiting to be reduced");
+  if (!waiting.count && !db.has_failed && !argument(arguments, OPTION_JSON))
+    puts("no open finding is waiting to be reduced");
   arena_free(&arena);
   recorder->db = NULL;
   return close_store(&db, STATUS_CLEAN);
@@ -62,9 +78,12 @@ static int reduce_waiting(const Arguments *arguments, Recorder *recorder) {
 static int reduce_one(const Arguments *arguments, Recorder *recorder) {
   Subject subject;
   Error error;
-  if (!subject_load(&subject, arguments, arguments->operands.at[0], compiler_info(recorder->compiler)->major, DB_WRITE, &error)) return complain(&error);
+  if (!subject_load(&subject, arguments, arguments->operands.at[0], compiler_info(recorder->compiler)->major,
+                    DB_WRITE, &error))
+    return complain(&error);
   recorder->db = &subject.db;
-  int status = subject.row ? reduce_stored(arguments, recorder, arguments->arena, subject.row) : reduce_file(arguments, recorder, &subject);
+  int status = subject.row ? reduce_stored(arguments, recorder, arguments->arena, subject.row)
+                           : reduce_file(arguments, recorder, &subject);
   recorder->db = NULL;
   return close_store(&subject.db, status_of_work(status));
 }
@@ -73,7 +92,9 @@ static int run(const Arguments *arguments) {
   Error error;
   double seconds = INFINITY;
   Recorder recorder = {.run = ""};
-  if (!argument_seconds(arguments, OPTION_TIME, &seconds, &error) || !(recorder.compiler = compiler_open(argument(arguments, OPTION_LLVM), 0, &error))) return complain(&error);
+  if (!argument_seconds(arguments, OPTION_TIME, &seconds, &error) ||
+      !(recorder.compiler = compiler_open(argument(arguments, OPTION_LLVM), 0, &error)))
+    return complain(&error);
   recorder.limit.deadline = process_clock() + seconds;
   int status = (arguments->operands.count ? reduce_one : reduce_waiting)(arguments, &recorder);
   compiler_close(recorder.compiler);
@@ -81,8 +102,14 @@ static int run(const Arguments *arguments) {
 }
 
 const Command command_reduce = {
-    "reduce", "[ID|FILE]", "shrink a case while the same bug shows",
-    "Shrinks the IR, the options and the input data. A stored finding is updated; a file's result goes to --out\n"
+    "reduce",
+    "[ID|FILE]",
+    "shrink a case while the same bug shows",
+    "Shrinks the IR, the options and the input data. A stored finding is updated; a file's result goes to "
+    "--out\n"
     "or standard output. Without an operand, reduces every open finding that is not reduced yet.\n"
     "Exits 0 when it has reduced, and 3 when there is no finding to keep.",
-    TAKES(DIR) | TAKES(LLVM) | TAKES_NARROWING | TAKES(TIME) | TAKES(OUT) | TAKES(JSON), 0, 1, run};
+    TAKES(DIR) | TAKES(LLVM) | TAKES_NARROWING | TAKES(TIME) | TAKES(OUT) | TAKES(JSON),
+    0,
+    1,
+    run};

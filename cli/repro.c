@@ -8,7 +8,8 @@ static bool shows_finding(const Verdict *verdict, const Finding *original) {
   return false;
 }
 
-static int replay(const Arguments *arguments, Compiler *compiler, const Subject *subject, const Scope *scope) {
+static int replay(const Arguments *arguments, Compiler *compiler, const Subject *subject,
+                  const Scope *scope) {
   Case replayed = subject->specimen.subject;
   ConfigList configs = subject_configs(arguments->arena, scope, &replayed.config);
   JudgeOptions options = judge_thoroughly;
@@ -20,9 +21,13 @@ static int replay(const Arguments *arguments, Compiler *compiler, const Subject 
     int own = print_verdict(arguments, subject->name, &replayed, compiler, verdict);
     // Another bug in the way says nothing of this one, and nor does a check that could not be made.
     const Finding *original = subject->specimen.finding;
-    bool is_other = own == STATUS_FINDING && !shows_finding(verdict, original), is_unchecked = own == STATUS_CLEAN && original && finding_was_not_checked(original, verdict);
-    if (is_other && !argument(arguments, OPTION_JSON)) print_text("%s: this is not the stored finding, which was: %s\n", subject->name, original->title);
-    status = status_worst(status, is_unchecked || (is_other && argument(arguments, OPTION_GIT_BISECT)) ? STATUS_INCONCLUSIVE : own);
+    bool is_other = own == STATUS_FINDING && !shows_finding(verdict, original),
+         is_unchecked = own == STATUS_CLEAN && original && finding_was_not_checked(original, verdict);
+    if (is_other && !argument(arguments, OPTION_JSON))
+      print_text("%s: this is not the stored finding, which was: %s\n", subject->name, original->title);
+    status = status_worst(status, is_unchecked || (is_other && argument(arguments, OPTION_GIT_BISECT))
+                                      ? STATUS_INCONCLUSIVE
+                                      : own);
   }
   return status;
 }
@@ -37,14 +42,21 @@ static int run(const Arguments *arguments) {
   Compiler *compiler = compiler_open(argument(arguments, OPTION_LLVM), 0, &error);
   // A commit that did not build is one to skip, but a finding that is not there would fail at every commit.
   if (!compiler) return complain(&error), is_for_git ? GIT_BISECT_SKIP : STATUS_BAD_INPUT;
-  bool is_loaded = subject_load(&subject, arguments, arguments->operands.at[0], compiler_info(compiler)->major, DB_READ, &error);
-  int status = is_loaded ? close_store(&subject.db, replay(arguments, compiler, &subject, &scope)) : complain(&error);
+  bool is_loaded = subject_load(&subject, arguments, arguments->operands.at[0],
+                                compiler_info(compiler)->major, DB_READ, &error);
+  int status =
+      is_loaded ? close_store(&subject.db, replay(arguments, compiler, &subject, &scope)) : complain(&error);
   compiler_close(compiler);
   return !is_for_git || status <= STATUS_FINDING ? status : is_loaded ? GIT_BISECT_SKIP : GIT_BISECT_ABORT;
 }
 
 const Command command_repro = {
-    "repro", "ID|FILE", "replay a finding or an engine's artifact, and explain it",
+    "repro",
+    "ID|FILE",
+    "replay a finding or an engine's artifact, and explain it",
     "Judges a stored finding, a case file, or an input that libFuzzer or AFL++ saved, in a fresh compiler.\n"
     "With --git-bisect it suits `git bisect run`: 0 good, 1 bad, 125 where it cannot tell.",
-    TAKES(DIR) | TAKES(LLVM) | TAKES_NARROWING | TAKES(GIT_BISECT) | TAKES(JSON), 1, 1, run};
+    TAKES(DIR) | TAKES(LLVM) | TAKES_NARROWING | TAKES(GIT_BISECT) | TAKES(JSON),
+    1,
+    1,
+    run};

@@ -4,4 +4,5 @@
 #include "cli/cli.h"
 
 // Returns the exit status that the verdict stands for. `compiler` is NULL for a listing that the user gave.
-int print_verdict(const Arguments *arguments, const char *name, const Case *subject, const Compiler *compiler, const Verdict *verdict);
+int print_verdict(const Arguments *arguments, const char *name, const Case *subject, const Compiler *compiler,
+                  const Verdict *verdict);

@@ -25,7 +25,10 @@ Board *board_inherit(void) {
   return number ? map_board((int)strtol(number, NULL, 10)) : NULL;
 }
 
-Scope board_scope(Arena *arena, const Settings *settings) { return (Scope){settings->release, text_split(arena, settings->cpus, ","), settings->levels, settings->selectors}; }
+Scope board_scope(Arena *arena, const Settings *settings) {
+  return (Scope){settings->release, text_split(arena, settings->cpus, ","), settings->levels,
+                 settings->selectors};
+}
 
 // Finds `hash` in a table of cells that lie `stride` bytes apart, or claims a free cell for it.
 static long find_or_claim(void *table, size_t stride, size_t count, uint64_t hash, bool claims) {
@@ -44,7 +47,9 @@ static long find_or_claim(void *table, size_t stride, size_t count, uint64_t has
 void board_count_reason(Board *board, const char *reason) {
   long slot = find_or_claim(board->reasons, sizeof(ReasonTally), REASON_SLOTS, hash_string(reason), true);
   board->inconclusive++;
-  if (slot >= 0 && !board->reasons[slot].count++) snprintf(board->reasons[slot].text, sizeof board->reasons[slot].text, "%.*s", (int)strcspn(reason, "\n"), reason);
+  if (slot >= 0 && !board->reasons[slot].count++)
+    snprintf(board->reasons[slot].text, sizeof board->reasons[slot].text, "%.*s", (int)strcspn(reason, "\n"),
+             reason);
 }
 
 void board_report_problem(Board *board, const Error *problem) {
@@ -52,4 +57,6 @@ void board_report_problem(Board *board, const Error *problem) {
   board->has_problem = board->stop = true;
 }
 
-long board_useful_slot(Board *board, uint64_t hash, bool adds) { return find_or_claim(board->reached.useful, sizeof(uint64_t), USEFUL_SLOTS, hash, adds); }
+long board_useful_slot(Board *board, uint64_t hash, bool adds) {
+  return find_or_claim(board->reached.useful, sizeof(uint64_t), USEFUL_SLOTS, hash, adds);
+}

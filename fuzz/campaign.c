@@ -23,27 +23,36 @@
 static uint64_t file_identity(const char *path) {
   struct stat status;
   if (stat(path, &status)) return 0;
-  return hash_pair(hash_pair(hash_string(path), (uint64_t)status.st_size), hash_pair(status.st_ino, (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec));
+  return hash_pair(hash_pair(hash_string(path), (uint64_t)status.st_size),
+                   hash_pair(status.st_ino, (uint64_t)status.st_mtim.tv_sec * 1000000000 +
+                                                (uint64_t)status.st_mtim.tv_nsec));
 }
 
 // The kernel drops the lock when the supervisor dies, however it dies.
 static bool lock_folder(Campaign *campaign, Error *error) {
   const char *folder = campaign->plan.folder;
   if (!file_make_folders(folder, error)) return false;
-  campaign->lock_file = open(arena_printf(&campaign->arena, "%s/campaign.lock", folder), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-  if (campaign->lock_file < 0) return FAIL(error, "cannot write to the folder %s: %s", folder, strerror(errno));
+  campaign->lock_file =
+      open(arena_printf(&campaign->arena, "%s/campaign.lock", folder), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (campaign->lock_file < 0)
+    return FAIL(error, "cannot write to the folder %s: %s", folder, strerror(errno));
   return !flock(campaign->lock_file, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK ||
-         FAIL(error, "another campaign is running in %s; give this one its own --dir, and merge them later", folder);
+         FAIL(error, "another campaign is running in %s; give this one its own --dir, and merge them later",
+              folder);
 }
 
 static bool inspect_llvm(Campaign *campaign, Error *error) {
   Settings *settings = &campaign->board->settings;
   Arena *arena = &campaign->arena;
-  Compiler *compiler = (settings->coverage = coverage_create(error)) < 0 ? NULL : compiler_open(campaign->plan.llvm, settings->coverage, error);
+  Compiler *compiler = (settings->coverage = coverage_create(error)) < 0
+                           ? NULL
+                           : compiler_open(campaign->plan.llvm, settings->coverage, error);
   if (!compiler) return false;
   const CompilerInfo *info = compiler_info(compiler);
-  campaign->llvm = (CompilerInfo){arena_strdup(arena, info->path), arena_strdup(arena, info->version), info->major,
-                                  info->coverage_problem ? arena_strdup(arena, info->coverage_problem) : NULL, info->dag_problem ? arena_strdup(arena, info->dag_problem) : NULL};
+  campaign->llvm =
+      (CompilerInfo){arena_strdup(arena, info->path), arena_strdup(arena, info->version), info->major,
+                     info->coverage_problem ? arena_strdup(arena, info->coverage_problem) : NULL,
+                     info->dag_problem ? arena_strdup(arena, info->dag_problem) : NULL};
   compiler_close(compiler);
   campaign->llvm_identity = file_identity(campaign->llvm.path);
   settings->release = campaign->plan.scope.release = campaign->llvm.major;
@@ -53,21 +62,31 @@ static bool inspect_llvm(Campaign *campaign, Error *error) {
 static void write_settings(Campaign *campaign, double started) {
   const CampaignPlan *plan = &campaign->plan;
   Settings *settings = &campaign->board->settings;
-  *settings = (Settings){.levels = plan->scope.levels, .selectors = plan->scope.selectors, .jobs = plan->jobs, .max_cases = plan->max_cases, .started = started,
-                         .deadline = started + plan->seconds, .is_blind = plan->is_blind, .prunes = plan->prunes};
+  *settings = (Settings){.levels = plan->scope.levels,
+                         .selectors = plan->scope.selectors,
+                         .jobs = plan->jobs,
+                         .max_cases = plan->max_cases,
+                         .started = started,
+                         .deadline = started + plan->seconds,
+                         .is_blind = plan->is_blind,
+                         .prunes = plan->prunes};
   snprintf(settings->folder, sizeof settings->folder, "%s", plan->folder);
   snprintf(settings->llvm, sizeof settings->llvm, "%s", plan->llvm ? plan->llvm : "");
-  snprintf(settings->suppressions, sizeof settings->suppressions, "%s", plan->suppressions ? plan->suppressions : "");
+  snprintf(settings->suppressions, sizeof settings->suppressions, "%s",
+           plan->suppressions ? plan->suppressions : "");
   snprintf(settings->cpus, sizeof settings->cpus, "%s", text_join(&campaign->arena, plan->scope.cpus, ","));
 }
 
 static bool open_database(Campaign *campaign, Error *error) {
   Suppressions suppressions;
-  if (!suppressions_load(&campaign->arena, campaign->plan.suppressions, campaign->plan.folder, &suppressions, error)) return false;
+  if (!suppressions_load(&campaign->arena, campaign->plan.suppressions, campaign->plan.folder, &suppressions,
+                         error))
+    return false;
   store_open(&campaign->db, campaign->plan.folder, DB_CREATE);
   db_begin(&campaign->db);
   suppressions_apply(&campaign->db, &campaign->arena, &suppressions, 0);
-  run_begin(&campaign->db, &campaign->board->settings, campaign->llvm.version, campaign->plan.engine->name, campaign->plan.seed);
+  run_begin(&campaign->db, &campaign->board->settings, campaign->llvm.version, campaign->plan.engine->name,
+            campaign->plan.seed);
   return db_commit(&campaign->db) || (*error = campaign->db.error, false);
 }
 
@@ -75,30 +94,41 @@ bool campaign_open(Campaign *campaign, const CampaignPlan *plan, Error *error) {
   double started = process_clock();
   campaign->plan = *plan;
   Arena *arena = &campaign->arena;
-  if (!engine_plan(arena, plan->engine, &(EngineJob){"", "", 0, 0}, &(ProcessPlan){0}, error) || !(campaign->board = board_create(&campaign->board_file, error))) return false;
+  if (!engine_plan(arena, plan->engine, &(EngineJob){"", "", 0, 0}, &(ProcessPlan){0}, error) ||
+      !(campaign->board = board_create(&campaign->board_file, error)))
+    return false;
   write_settings(campaign, started);
-  if (!inspect_llvm(campaign, error) || !lock_folder(campaign, error) || !open_database(campaign, error)) return false;
+  if (!inspect_llvm(campaign, error) || !lock_folder(campaign, error) || !open_database(campaign, error))
+    return false;
   campaign->work = arena_printf(arena, "%s/work", plan->folder);
   file_remove_tree(campaign->work);
   if (!plan->prunes) corpus_restore_reached(campaign->board, campaign->llvm_identity);
-  if (!corpus_prepare_start(campaign->board, arena_printf(arena, "%s/start", campaign->work), plan->seeds, plan->seed, &campaign->seed_files, error) ||
+  if (!corpus_prepare_start(campaign->board, arena_printf(arena, "%s/start", campaign->work), plan->seeds,
+                            plan->seed, &campaign->seed_files, error) ||
       !file_make_folders(arena_printf(arena, "%s/queue", campaign->work), error))
     return false;
-  campaign->log_file = open(arena_printf(arena, "%s/engine.log", plan->folder), O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
-  return campaign->log_file >= 0 || FAIL(error, "cannot write %s/engine.log: %s", plan->folder, strerror(errno));
+  campaign->log_file = open(arena_printf(arena, "%s/engine.log", plan->folder),
+                            O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
+  return campaign->log_file >= 0 ||
+         FAIL(error, "cannot write %s/engine.log: %s", plan->folder, strerror(errno));
 }
 
 // ---- Running ------------------------------------------------------------------------------------------
 
 static bool start_job(Campaign *campaign, unsigned job, Error *error) {
   Arena *arena = &campaign->arena;
-  ProcessPlan plan = {.output = campaign->log_file, .errors = campaign->log_file, .inherited = {campaign->board_file, campaign->board->settings.coverage}};
+  ProcessPlan plan = {.output = campaign->log_file,
+                      .errors = campaign->log_file,
+                      .inherited = {campaign->board_file, campaign->board->settings.coverage}};
   VEC_PUSH(arena, plan.environment, arena_printf(arena, BOARD_VARIABLE "=%d", campaign->board_file));
   VEC_PUSH(arena, plan.environment, arena_printf(arena, JOB_VARIABLE "=%u", job));
   // A resumed campaign with the same seed should not repeat the inputs that it has had.
-  uint64_t earlier_runs = (uint64_t)rows_integer(DB_RUN(&campaign->db, arena, "SELECT count(*) - 1 FROM runs"));
-  EngineJob settings = {arena_printf(arena, "%s/start", campaign->work), campaign->work, job, hash_pair(campaign->plan.seed, earlier_runs << 32 | campaign->restarts)};
-  return engine_plan(arena, campaign->plan.engine, &settings, &plan, error) && (campaign->processes[job] = process_start(&plan, error)) > 0;
+  uint64_t earlier_runs =
+      (uint64_t)rows_integer(DB_RUN(&campaign->db, arena, "SELECT count(*) - 1 FROM runs"));
+  EngineJob settings = {arena_printf(arena, "%s/start", campaign->work), campaign->work, job,
+                        hash_pair(campaign->plan.seed, earlier_runs << 32 | campaign->restarts)};
+  return engine_plan(arena, campaign->plan.engine, &settings, &plan, error) &&
+         (campaign->processes[job] = process_start(&plan, error)) > 0;
 }
 
 static bool keep_jobs_running(Campaign *campaign, Error *error) {
@@ -111,9 +141,12 @@ static bool keep_jobs_running(Campaign *campaign, Error *error) {
       bool was_killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
       campaign->processes[job] = 0;
       campaign->restarts++;
-      campaign->failures = was_killed || process_clock() - campaign->last_restart > 60 ? 0 : campaign->failures + 1;
+      campaign->failures =
+          was_killed || process_clock() - campaign->last_restart > 60 ? 0 : campaign->failures + 1;
       campaign->last_restart = process_clock();
-      if (campaign->failures >= QUICK_RESTARTS) return FAIL(error, "the engine keeps stopping; %s/engine.log has its last words", campaign->plan.folder);
+      if (campaign->failures >= QUICK_RESTARTS)
+        return FAIL(error, "the engine keeps stopping; %s/engine.log has its last words",
+                    campaign->plan.folder);
     }
     if (!start_job(campaign, job, error)) return false;
   }
@@ -124,8 +157,12 @@ static bool tend(Campaign *campaign, Error *error) {
   enum { LOG_LIMIT = 1 << 20 };
   double elapsed = process_clock() - campaign->board->settings.started;
   if (file_identity(campaign->llvm.path) != campaign->llvm_identity)
-    return FAIL(error, "%s was replaced or removed during the campaign; what was found so far is kept, so start it again", campaign->llvm.path);
-  if (lseek(campaign->log_file, 0, SEEK_END) > LOG_LIMIT && ftruncate(campaign->log_file, 0)) return FAIL(error, "cannot shorten engine.log: %s", strerror(errno));
+    return FAIL(
+        error,
+        "%s was replaced or removed during the campaign; what was found so far is kept, so start it again",
+        campaign->llvm.path);
+  if (lseek(campaign->log_file, 0, SEEK_END) > LOG_LIMIT && ftruncate(campaign->log_file, 0))
+    return FAIL(error, "cannot shorten engine.log: %s", strerror(errno));
   if (elapsed >= campaign->next_sample) {
     run_note_progress(&campaign->db, campaign->board, coverage_blocks(campaign->board->settings.coverage));
     campaign->next_sample = elapsed + fmax(2, elapsed / 30);
@@ -150,12 +187,16 @@ void campaign_stop(Campaign *campaign) {
   static const double GRACE_SECONDS = 0.5;
   Board *board = campaign->board;
   board->stop = true;
-  for (double end = process_clock() + GRACE_SECONDS; board->parked_jobs < campaign->plan.jobs && process_clock() < end;) usleep(5000);
+  for (double end = process_clock() + GRACE_SECONDS;
+       board->parked_jobs < campaign->plan.jobs && process_clock() < end;)
+    usleep(5000);
   for (unsigned job = 0; job < campaign->plan.jobs; job++) {
     // AFL++ has shared memory to give back.
     int status;
     if (campaign->processes[job] <= 0) continue;
-    if (!campaign->plan.engine->driver || kill(campaign->processes[job], SIGTERM) || !process_wait(campaign->processes[job], GRACE_SECONDS / campaign->plan.jobs, &status)) process_kill(campaign->processes[job]);
+    if (!campaign->plan.engine->driver || kill(campaign->processes[job], SIGTERM) ||
+        !process_wait(campaign->processes[job], GRACE_SECONDS / campaign->plan.jobs, &status))
+      process_kill(campaign->processes[job]);
   }
   run_note_progress(&campaign->db, board, coverage_blocks(board->settings.coverage));
   if (campaign->db.has_failed) board_report_problem(board, &campaign->db.error);

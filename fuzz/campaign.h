@@ -10,7 +10,7 @@ enum { MAX_JOBS = 256 };
 
 typedef struct {
   const char *folder, *llvm, *seeds, *suppressions; // all but the first may be NULL
-  Scope scope;                                     // without its release
+  Scope scope;                                      // without its release
   const Engine *engine;
   unsigned jobs;
   uint64_t seed, max_cases;

@@ -16,19 +16,26 @@ bool corpus_add(Arena *arena, const char *folder, const uint8_t *input, size_t s
   return file_exists(path) || file_replace(path, input, size, error);
 }
 
-void corpus_remove(Arena *arena, const char *folder, const uint8_t *input, size_t size) { unlink(named_by_contents(arena, arena_printf(arena, "%s/corpus", folder), input, size)); }
+void corpus_remove(Arena *arena, const char *folder, const uint8_t *input, size_t size) {
+  unlink(named_by_contents(arena, arena_printf(arena, "%s/corpus", folder), input, size));
+}
 
-static bool add_seeds(const char *start, const char *seeds, const atomic_bool *stop, size_t *count, Error *error) {
+static bool add_seeds(const char *start, const char *seeds, const atomic_bool *stop, size_t *count,
+                      Error *error) {
   Arena lasting = {0}, arena = {0};
   StringList paths = file_list_tree(&lasting, seeds, ".ll");
-  bool is_well = paths.count || FAIL(error, "--seeds %s: %s", seeds, file_is_folder(seeds) ? "it holds no .ll files" : "there is no such folder");
+  bool is_well =
+      paths.count || FAIL(error, "--seeds %s: %s", seeds,
+                          file_is_folder(seeds) ? "it holds no .ll files" : "there is no such folder");
   FOR_EACH (path, paths) {
     arena_reset(&arena);
     Case seed;
     Error ignored;
     if (!is_well || *stop || !case_load(&arena, *path, &seed, &ignored) || seed.format != FORMAT_IR) continue;
     InputList inputs = seeds_from_case(&arena, &seed);
-    FOR_EACH (input, inputs) is_well = is_well && file_write(named_by_contents(&arena, start, input->data, input->size), input->data, input->size, error);
+    FOR_EACH (input, inputs)
+      is_well = is_well && file_write(named_by_contents(&arena, start, input->data, input->size), input->data,
+                                      input->size, error);
     *count += inputs.count != 0;
   }
   arena_free(&arena);
@@ -36,18 +43,21 @@ static bool add_seeds(const char *start, const char *seeds, const atomic_bool *s
   return is_well;
 }
 
-bool corpus_prepare_start(const Board *board, const char *start, const char *seeds, uint64_t seed, size_t *seed_count, Error *error) {
+bool corpus_prepare_start(const Board *board, const char *start, const char *seeds, uint64_t seed,
+                          size_t *seed_count, Error *error) {
   Arena arena = {0};
   const char *corpus = arena_printf(&arena, "%s/corpus", board->settings.folder);
   Scope scope = board_scope(&arena, &board->settings);
   uint8_t fresh[sizeof(InputHeader) + MAX_RECORDS * sizeof(Record)];
   size_t size = mutate_fresh(&(Mutator){.scope = &scope, .rng = {seed}}, fresh, sizeof fresh);
-  bool is_well = file_make_folders(corpus, error) && file_make_folders(start, error) && file_write(named_by_contents(&arena, start, fresh, size), fresh, size, error);
+  bool is_well = file_make_folders(corpus, error) && file_make_folders(start, error) &&
+                 file_write(named_by_contents(&arena, start, fresh, size), fresh, size, error);
   StringList paths = file_list(&arena, corpus);
   FOR_EACH (path, paths) {
     const char *copy = arena_printf(&arena, "%s%s", start, strrchr(*path, '/'));
     Bytes input;
-    if (is_well && link(*path, copy) && !file_exists(copy)) is_well = file_read(&arena, *path, &input, error) && file_write(copy, input.data, input.size, error);
+    if (is_well && link(*path, copy) && !file_exists(copy))
+      is_well = file_read(&arena, *path, &input, error) && file_write(copy, input.data, input.size, error);
   }
   arena_free(&arena);
   return is_well && (!seeds || add_seeds(start, seeds, &board->stop, seed_count, error));
@@ -57,7 +67,9 @@ bool corpus_prepare_start(const Board *board, const char *start, const char *see
 
 // An input means another program in a campaign that is narrowed otherwise.
 static uint64_t stamp_of(const Settings *settings, uint64_t llvm_identity) {
-  return hash_pair(hash_pair(llvm_identity, hash_string(settings->cpus)), (uint64_t)sizeof(Reached) << 32 | INPUT_VERSION << 16 | settings->levels << 8 | settings->selectors);
+  return hash_pair(hash_pair(llvm_identity, hash_string(settings->cpus)),
+                   (uint64_t)sizeof(Reached) << 32 | INPUT_VERSION << 16 | settings->levels << 8 |
+                       settings->selectors);
 }
 
 void corpus_save_reached(Board *board, uint64_t llvm_identity) {
@@ -68,7 +80,8 @@ void corpus_save_reached(Board *board, uint64_t llvm_identity) {
   text_add_bytes(&file, (const char *)&stamp, sizeof stamp);
   text_add_bytes(&file, (const char *)&board->reached, sizeof board->reached);
   text_add_bytes(&file, blocks.data, blocks.size);
-  file_replace(arena_printf(&arena, "%s/coverage.cache", board->settings.folder), file.data, file.length, &(Error){0});
+  file_replace(arena_printf(&arena, "%s/coverage.cache", board->settings.folder), file.data, file.length,
+               &(Error){0});
   arena_free(&arena);
 }
 
@@ -78,8 +91,11 @@ void corpus_restore_reached(Board *board, uint64_t llvm_identity) {
   size_t fixed = sizeof stamp + sizeof board->reached;
   Bytes file;
   bool has_corpus = file_list(&arena, arena_printf(&arena, "%s/corpus", board->settings.folder)).count;
-  if (has_corpus && file_read(&arena, arena_printf(&arena, "%s/coverage.cache", board->settings.folder), &file, &(Error){0}) && file.size >= fixed &&
-      !memcmp(file.data, &stamp, sizeof stamp) && coverage_restore(board->settings.coverage, (Bytes){file.data + fixed, file.size - fixed}))
+  if (has_corpus &&
+      file_read(&arena, arena_printf(&arena, "%s/coverage.cache", board->settings.folder), &file,
+                &(Error){0}) &&
+      file.size >= fixed && !memcmp(file.data, &stamp, sizeof stamp) &&
+      coverage_restore(board->settings.coverage, (Bytes){file.data + fixed, file.size - fixed}))
     memcpy((void *)&board->reached, file.data + sizeof stamp, sizeof board->reached);
   arena_free(&arena);
 }

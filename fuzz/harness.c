@@ -46,17 +46,21 @@ static _Noreturn void give_up(const Error *error) {
 
 // ---- Starting -----------------------------------------------------------------------------------------
 
-static const char *variable(const char *name, const char *otherwise) { return getenv(name) ? getenv(name) : otherwise; }
+static const char *variable(const char *name, const char *otherwise) {
+  return getenv(name) ? getenv(name) : otherwise;
+}
 
 static bool read_environment(Error *error) {
   int descriptor;
   if (!(harness.board = board_create(&descriptor, error))) return false;
   Settings *settings = &harness.board->settings;
-  *settings = (Settings){.jobs = 1, .coverage = coverage_create(error), .started = process_clock(), .deadline = INFINITY};
+  *settings = (Settings){
+      .jobs = 1, .coverage = coverage_create(error), .started = process_clock(), .deadline = INFINITY};
   snprintf(settings->folder, sizeof settings->folder, "%s", variable("GCNFUZZ_DIR", "gcnfuzz-out"));
   snprintf(settings->llvm, sizeof settings->llvm, "%s", variable("GCNFUZZ_LLVM", ""));
   snprintf(settings->cpus, sizeof settings->cpus, "%s", variable("GCNFUZZ_CPU", ""));
-  return settings->coverage >= 0 && scope_parse_levels(variable("GCNFUZZ_LEVEL", ""), &settings->levels, error) &&
+  return settings->coverage >= 0 &&
+         scope_parse_levels(variable("GCNFUZZ_LEVEL", ""), &settings->levels, error) &&
          scope_parse_selectors(variable("GCNFUZZ_ISEL", ""), &settings->selectors, error);
 }
 
@@ -66,15 +70,23 @@ static bool start(Error *error) {
   Settings *settings = &harness.board->settings;
   const char *llvm = *settings->llvm ? settings->llvm : NULL;
   Recorder *recorder = &harness.recorder;
-  *recorder = (Recorder){.db = &harness.db, .run = settings->run, .limit = {settings->deadline, &harness.board->stop}, .started = settings->started,
+  *recorder = (Recorder){.db = &harness.db,
+                         .run = settings->run,
+                         .limit = {settings->deadline, &harness.board->stop},
+                         .started = settings->started,
                          .allowance = fmin(MOST_ALLOWANCE, (settings->deadline - settings->started) / 5)};
-  if (!(harness.compiler = compiler_open(llvm, settings->coverage, error)) || !(recorder->compiler = compiler_open(llvm, 0, error))) return false;
+  if (!(harness.compiler = compiler_open(llvm, settings->coverage, error)) ||
+      !(recorder->compiler = compiler_open(llvm, 0, error)))
+    return false;
   settings->release = compiler_info(harness.compiler)->major;
   harness.scope = board_scope(&harness.lasting, settings);
   harness.job = (unsigned)strtoul(variable(JOB_VARIABLE, "0"), NULL, 10);
-  if (store_open(&harness.db, settings->folder, DB_CREATE) && harness.is_alone) run_begin(&harness.db, settings, compiler_info(harness.compiler)->version, "standalone", 0);
+  if (store_open(&harness.db, settings->folder, DB_CREATE) && harness.is_alone)
+    run_begin(&harness.db, settings, compiler_info(harness.compiler)->version, "standalone", 0);
   if (harness.db.has_failed) return *error = harness.db.error, false;
-  return scope_check(&harness.scope, error) && suppressions_load(&harness.lasting, *settings->suppressions ? settings->suppressions : NULL, settings->folder, &recorder->suppressions, error);
+  return scope_check(&harness.scope, error) &&
+         suppressions_load(&harness.lasting, *settings->suppressions ? settings->suppressions : NULL,
+                           settings->folder, &recorder->suppressions, error);
 }
 
 void harness_start(Feedback *feedback, bool replays) {
@@ -98,7 +110,8 @@ static uint64_t hash_form(const char *text) {
   size_t length = strcspn(text, " \t");
   uint64_t hash = hash_bytes(text, length);
   for (const char *at = text + length; (at = strchr(at, ' ')); at++)
-    if (at > text + length && at[-1] != ',' && islower((unsigned char)at[1])) hash = hash_pair(hash, hash_bytes(at, 1 + strcspn(at + 1, " :(")));
+    if (at > text + length && at[-1] != ',' && islower((unsigned char)at[1]))
+      hash = hash_pair(hash, hash_bytes(at, 1 + strcspn(at + 1, " :(")));
   return hash;
 }
 
@@ -113,7 +126,8 @@ static bool count_emitted(const Verdict *verdict, const Config *config) {
     if (is_counted[counter / 8] >> counter % 8 & 1) continue;
     is_counted[counter / 8] |= (uint8_t)(1 << counter % 8);
     raise_counter(USEFUL_SLOTS + counter);
-    is_novel |= !harness.board->reached.emitted[counter] && !atomic_exchange(&harness.board->reached.emitted[counter], true);
+    is_novel |= !harness.board->reached.emitted[counter] &&
+                !atomic_exchange(&harness.board->reached.emitted[counter], true);
   }
   return is_novel;
 }
@@ -126,7 +140,8 @@ static void give_feedback(const Verdict *verdict, const Case *subject, const uin
   long slot = is_useful ? board_useful_slot(harness.board, harness.last_hash, true) : -1;
   if (slot >= 0) raise_counter((size_t)slot);
   Error error;
-  if (!harness.is_alone && slot >= 0 && !corpus_add(&harness.arena, settings->folder, input, size, &error)) give_up(&error);
+  if (!harness.is_alone && slot >= 0 && !corpus_add(&harness.arena, settings->folder, input, size, &error))
+    give_up(&error);
   if (settings->prunes && !is_useful) corpus_remove(&harness.arena, settings->folder, input, size);
 }
 
@@ -144,11 +159,14 @@ static void abort_with(const Finding *finding) {
 static const char *record_findings(const Verdict *verdict, const Case *subject) {
   const char *blamed = NULL;
   FOR_EACH (finding, verdict->findings) {
-    HitResult result = recorder_add(&harness.recorder, &harness.arena, &(Specimen){*subject, *finding, verdict->compilation.output});
+    HitResult result = recorder_add(&harness.recorder, &harness.arena,
+                                    &(Specimen){*subject, *finding, verdict->compilation.output});
     if (harness.db.has_failed) give_up(&harness.db.error);
     if (result == HIT_NOT_CONFIRMED) board_count_reason(harness.board, "a slow compilation");
     harness.board->hits += result != HIT_NOT_CONFIRMED;
-    if (harness.is_alone && (harness.replays ? result != HIT_NOT_CONFIRMED : result == HIT_NEW && !getenv("GCNFUZZ_KEEP_GOING"))) abort_with(*finding);
+    if (harness.is_alone &&
+        (harness.replays ? result != HIT_NOT_CONFIRMED : result == HIT_NEW && !getenv("GCNFUZZ_KEEP_GOING")))
+      abort_with(*finding);
     blamed = (*finding)->function;
   }
   return blamed;
@@ -159,17 +177,20 @@ static void judge_input(const uint8_t *input, size_t size) {
   Board *board = harness.board;
   InputHeader header = gen_header(input, size);
   Case subject = gen_case(&harness.arena, &harness.scope, input, size);
-  JudgeOptions options = {JUDGE_QUICK_DATA_SETS, gen_checks_chains(&header) || harness.replays, gen_checks_object(&header), .seconds = judge_quick_seconds(&subject)};
+  JudgeOptions options = {JUDGE_QUICK_DATA_SETS, gen_checks_chains(&header) || harness.replays,
+                          gen_checks_object(&header), .seconds = judge_quick_seconds(&subject)};
   const Verdict *verdict = judge_case(&harness.arena, harness.compiler, &subject, options);
   // A user's own program may be meant to fail, or be for another GPU than the campaign's.
-  bool is_unfit = header.body == BODY_IR && (verdict->outcome == OUTCOME_REJECTED || (!verdict->listing && is_unchanged_seed(&header)));
+  bool is_unfit = header.body == BODY_IR &&
+                  (verdict->outcome == OUTCOME_REJECTED || (!verdict->listing && is_unchanged_seed(&header)));
   if (is_unfit) return (void)board->rejected++;
   if (verdict->outcome == OUTCOME_REJECTED) board_count_reason(board, "LLVM rejected a generated program");
   if (verdict->outcome == OUTCOME_INCONCLUSIVE) board_count_reason(board, verdict->reason);
   board->cases++;
   bool is_hang = verdict->findings.count && verdict->findings.at[0]->kind == KIND_HANG;
   give_feedback(verdict, &subject, input, size);
-  steering_learn(&board->reached.steering, subject.config.selector, input, size, record_findings(verdict, &subject), is_hang ? HANG_COST : 1);
+  steering_learn(&board->reached.steering, subject.config.selector, input, size,
+                 record_findings(verdict, &subject), is_hang ? HANG_COST : 1);
 }
 
 void harness_run(const uint8_t *input, size_t size) {
@@ -189,9 +210,11 @@ void harness_run(const uint8_t *input, size_t size) {
   // Another job, or an earlier run on this LLVM, has judged it already.
   long slot = board_useful_slot(board, hash, false);
   if (slot >= 0) return raise_counter((size_t)slot);
-  if (board->settings.max_cases && board->started_cases++ >= board->settings.max_cases + board->rejected) park();
+  if (board->settings.max_cases && board->started_cases++ >= board->settings.max_cases + board->rejected)
+    park();
   arena_reset(&harness.arena);
   judge_input(input, size);
-  if (++cases % CASES_BETWEEN_REDUCTIONS == 0) recorder_catch_up(&harness.recorder, &harness.arena, harness.job, board->settings.jobs);
+  if (++cases % CASES_BETWEEN_REDUCTIONS == 0)
+    recorder_catch_up(&harness.recorder, &harness.arena, harness.job, board->settings.jobs);
   if (harness.db.has_failed) give_up(&harness.db.error);
 }

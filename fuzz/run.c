@@ -8,7 +8,9 @@
 void run_begin(Db *db, Settings *settings, const char *llvm, const char *engine, uint64_t seed) {
   Arena arena = {0};
   // Random, so that runs on different machines never share one.
-  Rows made = DB_RUN(db, &arena, "INSERT INTO runs VALUES (lower(hex(randomblob(8))), " SQL_NOW ", ?, ?, ?, ?) RETURNING id", BIND(llvm), BIND(engine), BIND((int64_t)seed), BIND(settings->jobs));
+  Rows made = DB_RUN(
+      db, &arena, "INSERT INTO runs VALUES (lower(hex(randomblob(8))), " SQL_NOW ", ?, ?, ?, ?) RETURNING id",
+      BIND(llvm), BIND(engine), BIND((int64_t)seed), BIND(settings->jobs));
   if (made.count) snprintf(settings->run, sizeof settings->run, "%s", row_text(made.at, "id"));
   arena_free(&arena);
 }
@@ -17,10 +19,14 @@ void run_note_progress(Db *db, Board *board, uint32_t blocks) {
   Arena arena = {0};
   const char *run = board->settings.run;
   db_begin(db);
-  DB_RUN(db, &arena, "INSERT OR REPLACE INTO progress VALUES (?, round(?, 1), ?, ?, ?, (SELECT count(*) FROM findings))", BIND(run), BIND(process_clock() - board->settings.started),
-         BIND((int64_t)board->cases), BIND((int64_t)board->inconclusive), BIND(blocks));
+  DB_RUN(db, &arena,
+         "INSERT OR REPLACE INTO progress VALUES (?, round(?, 1), ?, ?, ?, (SELECT count(*) FROM findings))",
+         BIND(run), BIND(process_clock() - board->settings.started), BIND((int64_t)board->cases),
+         BIND((int64_t)board->inconclusive), BIND(blocks));
   FOR_ARRAY (reason, board->reasons)
-    if (*reason->text) DB_RUN(db, &arena, "INSERT OR REPLACE INTO inconclusive VALUES (?, ?, ?)", BIND(run), BIND(reason->text), BIND((int64_t)reason->count));
+    if (*reason->text)
+      DB_RUN(db, &arena, "INSERT OR REPLACE INTO inconclusive VALUES (?, ?, ?)", BIND(run),
+             BIND(reason->text), BIND((int64_t)reason->count));
   db_commit(db);
   arena_free(&arena);
 }

@@ -3,11 +3,20 @@
 #include "support/text.h"
 
 // Generations that share one scheme.
-typedef enum { SCHEME_GCN, SCHEME_CDNA2, SCHEME_CDNA3, SCHEME_RDNA, SCHEME_RDNA3, SCHEME_RDNA4, SCHEME_COUNT } Scheme;
+typedef enum {
+  SCHEME_GCN,
+  SCHEME_CDNA2,
+  SCHEME_CDNA3,
+  SCHEME_RDNA,
+  SCHEME_RDNA3,
+  SCHEME_RDNA4,
+  SCHEME_COUNT
+} Scheme;
 
 static Scheme scheme_of(const Target *target) {
-  static const Scheme schemes[GENERATION_COUNT] = {[GFX90A] = SCHEME_CDNA2, [GFX942] = SCHEME_CDNA3, [GFX950] = SCHEME_CDNA3, [GFX101] = SCHEME_RDNA,
-                                                   [GFX103] = SCHEME_RDNA,  [GFX11] = SCHEME_RDNA3,  [GFX12] = SCHEME_RDNA4};
+  static const Scheme schemes[GENERATION_COUNT] = {
+      [GFX90A] = SCHEME_CDNA2, [GFX942] = SCHEME_CDNA3, [GFX950] = SCHEME_CDNA3, [GFX101] = SCHEME_RDNA,
+      [GFX103] = SCHEME_RDNA,  [GFX11] = SCHEME_RDNA3,  [GFX12] = SCHEME_RDNA4};
   return schemes[target->generation->id];
 }
 
@@ -26,16 +35,22 @@ CacheBits cache_bits_for_volatile(const Target *target, MemoryAction action) {
       [SCHEME_RDNA4] = {SCOPE(SYS), SCOPE(SYS)},
   };
   // The memory model has covered volatile accesses since LLVM 12.
-  return target->release < 12 || action == ACTION_ATOMIC ? (CacheBits)NONE : bits[scheme_of(target)][action == ACTION_STORE];
+  return target->release < 12 || action == ACTION_ATOMIC ? (CacheBits)NONE
+                                                         : bits[scheme_of(target)][action == ACTION_STORE];
 }
 
-bool cache_is_split(const Target *target, IrScope scope) { return scope >= SCOPE_AGENT || (scope == SCOPE_GROUP && target->group_spans_caches); }
+bool cache_is_split(const Target *target, IrScope scope) {
+  return scope >= SCOPE_AGENT || (scope == SCOPE_GROUP && target->group_spans_caches);
+}
 
 CacheBits cache_bits_for_atomic(const Target *target, MemoryAction action, IrScope scope) {
   // For a load, a store and an update, each at work-group, agent and system scope.
 #define EVERY_SCOPE(bits) {BITS(bits), BITS(bits), BITS(bits)}
 #define CDNA3_SCOPES {BITS(MOD_SC0), BITS(MOD_SC1), BITS(MOD_SC0 | MOD_SC1)}
-#define RDNA4_SCOPES {SCOPE(SE), SCOPE(DEV), SCOPE(SYS)}
+#define RDNA4_SCOPES                                                                                         \
+  {                                                                                                          \
+    SCOPE(SE), SCOPE(DEV), SCOPE(SYS)                                                                        \
+  }
   static const CacheBits bits[SCHEME_COUNT][3][3] = {
       [SCHEME_GCN] = {EVERY_SCOPE(MOD_GLC)},
       [SCHEME_CDNA2] = {EVERY_SCOPE(MOD_GLC)},
@@ -44,12 +59,14 @@ CacheBits cache_bits_for_atomic(const Target *target, MemoryAction action, IrSco
       [SCHEME_RDNA3] = {EVERY_SCOPE(MOD_GLC)},
       [SCHEME_RDNA4] = {RDNA4_SCOPES, RDNA4_SCOPES, RDNA4_SCOPES},
   };
-  return cache_is_split(target, scope) ? bits[scheme_of(target)][action - ACTION_LOAD][scope - SCOPE_GROUP] : (CacheBits)NONE;
+  return cache_is_split(target, scope) ? bits[scheme_of(target)][action - ACTION_LOAD][scope - SCOPE_GROUP]
+                                       : (CacheBits)NONE;
 }
 
 bool cache_has_bits(const Instr *instr, CacheBits bits) {
   // sc1 and sc0 are the two bits of one scope, and a wider scope serves for a narrower.
-  uint32_t flags = instr->modifiers.flags | (bits.flags == MOD_SC0 && instr->modifiers.flags & MOD_SC1 ? MOD_SC0 : 0);
+  uint32_t flags =
+      instr->modifiers.flags | (bits.flags == MOD_SC0 && instr->modifiers.flags & MOD_SC1 ? MOD_SC0 : 0);
   return (flags & bits.flags) == bits.flags && instr->modifiers.scope >= bits.scope;
 }
 
@@ -59,7 +76,8 @@ const char *cache_describe_bits(Arena *arena, CacheBits bits) {
       MODIFIER_FLAGS(KEYWORD)
 #undef KEYWORD
   };
-  static const char *const scopes[] = {[CACHE_SE] = "scope:SCOPE_SE", [CACHE_DEV] = "scope:SCOPE_DEV", [CACHE_SYS] = "scope:SCOPE_SYS"};
+  static const char *const scopes[] = {
+      [CACHE_SE] = "scope:SCOPE_SE", [CACHE_DEV] = "scope:SCOPE_DEV", [CACHE_SYS] = "scope:SCOPE_SYS"};
   StringList words = {0};
   for (size_t i = 0; i < COUNT_OF(flags); i++)
     if (bits.flags >> i & 1) VEC_PUSH(arena, words, flags[i]);
@@ -67,17 +85,30 @@ const char *cache_describe_bits(Arena *arena, CacheBits bits) {
   return text_join(arena, words, " ");
 }
 
-bool cache_is_nontemporal(const Instr *instr) { return instr->modifiers.flags & (MOD_SLC | MOD_NT) || strstr(instr->modifiers.temporal, "_NT"); }
+bool cache_is_nontemporal(const Instr *instr) {
+  return instr->modifiers.flags & (MOD_SLC | MOD_NT) || strstr(instr->modifiers.temporal, "_NT");
+}
 
-size_t cache_controls_for(const Target *target, MemoryAction action, IrScope scope, CacheControl controls[MAX_CACHE_CONTROLS]) {
-  enum { GCN = 1 << SCHEME_GCN, CDNA2 = 1 << SCHEME_CDNA2, CDNA3 = 1 << SCHEME_CDNA3, RDNA = 1 << SCHEME_RDNA | 1 << SCHEME_RDNA3, RDNA4 = 1 << SCHEME_RDNA4 };
+size_t cache_controls_for(const Target *target, MemoryAction action, IrScope scope,
+                          CacheControl controls[MAX_CACHE_CONTROLS]) {
+  enum {
+    GCN = 1 << SCHEME_GCN,
+    CDNA2 = 1 << SCHEME_CDNA2,
+    CDNA3 = 1 << SCHEME_CDNA3,
+    RDNA = 1 << SCHEME_RDNA | 1 << SCHEME_RDNA3,
+    RDNA4 = 1 << SCHEME_RDNA4
+  };
   static const struct {
     unsigned schemes;
     MemoryAction action;
     IrScope narrowest, widest;
     CacheControl control;
   } rows[] = {
-      {GCN | CDNA2, ACTION_INVALIDATE, SCOPE_GROUP, SCOPE_SYSTEM, {"buffer_wbinvl1_vol buffer_wbinvl1", NONE}},
+      {GCN | CDNA2,
+       ACTION_INVALIDATE,
+       SCOPE_GROUP,
+       SCOPE_SYSTEM,
+       {"buffer_wbinvl1_vol buffer_wbinvl1", NONE}},
       {CDNA2, ACTION_INVALIDATE, SCOPE_SYSTEM, SCOPE_SYSTEM, {"buffer_invl2", NONE}},
       {CDNA2, ACTION_WRITE_BACK, SCOPE_SYSTEM, SCOPE_SYSTEM, {"buffer_wbl2", NONE}},
       {CDNA3, ACTION_INVALIDATE, SCOPE_GROUP, SCOPE_GROUP, {"buffer_inv", BITS(MOD_SC0)}},
@@ -94,7 +125,8 @@ size_t cache_controls_for(const Target *target, MemoryAction action, IrScope sco
   };
   size_t count = 0;
   FOR_ARRAY (row, rows)
-    if (row->schemes >> scheme_of(target) & 1 && row->action == action && scope >= row->narrowest && scope <= row->widest && cache_is_split(target, scope))
+    if (row->schemes >> scheme_of(target) & 1 && row->action == action && scope >= row->narrowest &&
+        scope <= row->widest && cache_is_split(target, scope))
       controls[count++] = row->control;
   return count;
 }

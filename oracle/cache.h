@@ -30,4 +30,5 @@ typedef struct {
 enum { MAX_CACHE_CONTROLS = 2 };
 
 // What has to follow an acquire, or precede a release. Returns the number of controls.
-size_t cache_controls_for(const Target *target, MemoryAction action, IrScope scope, CacheControl controls[MAX_CACHE_CONTROLS]);
+size_t cache_controls_for(const Target *target, MemoryAction action, IrScope scope,
+                          CacheControl controls[MAX_CACHE_CONTROLS]);

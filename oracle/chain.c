@@ -8,10 +8,13 @@ static bool mentions(const DagNode *node, const char *words) { return strstr(nod
 static bool is_load(const DagNode *node) { return str_equal(node->opcode, "load"); }
 
 // Nothing can change constant memory, so a load from it has no place in any order.
-static bool is_constant(const DagNode *node) { return mentions(node, "addrspace 4") || mentions(node, "addrspace 6") || mentions(node, "invariant "); }
+static bool is_constant(const DagNode *node) {
+  return mentions(node, "addrspace 4") || mentions(node, "addrspace 6") || mentions(node, "invariant ");
+}
 static bool is_volatile(const DagNode *node) {
   // The buffer intrinsics only read or write as far as IR knows, whatever their volatile bit says.
-  return mentions(node, "(volatile ") && !is_constant(node) && !str_after(node->opcode, "llvm.") && !strstr(node->opcode, "BUFFER_") && !str_after(node->opcode, "intrinsic");
+  return mentions(node, "(volatile ") && !is_constant(node) && !str_after(node->opcode, "llvm.") &&
+         !strstr(node->opcode, "BUFFER_") && !str_after(node->opcode, "intrinsic");
 }
 
 static bool is_atomic(const DagNode *node) {
@@ -20,15 +23,19 @@ static bool is_atomic(const DagNode *node) {
 
 // The loads that the DAG's own lowering makes for kernel arguments stand for no IR value.
 static bool is_argument_load(const DagNode *node) {
-  return is_load(node) && node->order <= 1 && mentions(node, "dereferenceable invariant load") && mentions(node, "addrspace 4") &&
-         !mentions(node, "%ir") && !mentions(node, " got") && !mentions(node, "@");
+  return is_load(node) && node->order <= 1 && mentions(node, "dereferenceable invariant load") &&
+         mentions(node, "addrspace 4") && !mentions(node, "%ir") && !mentions(node, " got") &&
+         !mentions(node, "@");
 }
 
-static bool report(Verdict *verdict, const char *rule, const char *title, const Dag *dag, const DagNode *first, const DagNode *second) {
+static bool report(Verdict *verdict, const char *rule, const char *title, const Dag *dag,
+                   const DagNode *first, const DagNode *second) {
   Finding *finding = verdict_add(verdict, KIND_CHAIN, rule, title);
   finding->detail = dag->level == AS_BUILT ? "as built" : "after legalisation";
   finding->pass = "AMDGPU DAG->DAG Pattern Instruction Selection";
-  finding->explanation = arena_printf(verdict->arena, "in the DAG %s, no chain leads from the second of these nodes to the first", finding->detail);
+  finding->explanation = arena_printf(
+      verdict->arena, "in the DAG %s, no chain leads from the second of these nodes to the first",
+      finding->detail);
   VEC_PUSH(verdict->arena, finding->culprits, (Culprit){0, dag_describe(verdict->arena, first)});
   VEC_PUSH(verdict->arena, finding->culprits, (Culprit){0, dag_describe(verdict->arena, second)});
   return false;
@@ -48,10 +55,13 @@ static bool follows_its_arguments(Verdict *verdict, const Dag *dag, bool has_noa
   FOR_EACH (user, dag->nodes) {
     const DagNode *address = has_arguments ? address_of(*user) : NULL;
     if (!address || is_constant(*user) || (has_noalias && is_load(*user) && !is_volatile(*user))) continue;
-    const bool *sources = dag_reach(verdict->arena, dag, address, false, true), *chained = dag_reach(verdict->arena, dag, *user, true, false);
+    const bool *sources = dag_reach(verdict->arena, dag, address, false, true),
+               *chained = dag_reach(verdict->arena, dag, *user, true, false);
     FOR_EACH (load, dag->nodes)
       if (is_argument_load(*load) && sources[(*load)->index] && !chained[(*load)->index])
-        return report(verdict, "argument-chain", "a memory operation is not chained after the argument load that gives its address", dag, *load, *user);
+        return report(verdict, "argument-chain",
+                      "a memory operation is not chained after the argument load that gives its address", dag,
+                      *load, *user);
   }
   return true;
 }
@@ -60,22 +70,27 @@ static bool follows_its_arguments(Verdict *verdict, const Dag *dag, bool has_noa
 static bool may_be_one_access(const DagNode *a, const DagNode *b) {
   const char *first = strstr(a->memory, "%ir."), *second = strstr(b->memory, "%ir.");
   size_t length = first ? strcspn(first, " ,)") : 0;
-  return str_equal(a->opcode, b->opcode) && (!first || !second || (strncmp(first, second, length) == 0 && strchr(" ,)", second[length])));
+  return str_equal(a->opcode, b->opcode) &&
+         (!first || !second || (strncmp(first, second, length) == 0 && strchr(" ,)", second[length])));
 }
 
 static bool keeps_program_order(Verdict *verdict, const Dag *dag) {
   VEC(const DagNode *) ordered = {0};
   // Combining may free an atomic from accesses that it cannot alias, but never one volatile from another.
   FOR_EACH (node, dag->nodes)
-    if ((*node)->order && (is_volatile(*node) || (dag->level == AS_BUILT && is_atomic(*node)))) VEC_PUSH(verdict->arena, ordered, *node);
+    if ((*node)->order && (is_volatile(*node) || (dag->level == AS_BUILT && is_atomic(*node))))
+      VEC_PUSH(verdict->arena, ordered, *node);
   FOR_EACH (later, ordered) {
     const bool *before = dag_reach(verdict->arena, dag, *later, true, dag->level != AS_BUILT);
     FOR_EACH (earlier, ordered) {
       if ((*earlier)->order >= (*later)->order || before[(*earlier)->index]) continue;
       // A combine gives its result the position of the node that it replaces, so later on only the
       // existence of an order can be told, and not its direction.
-      if (dag->level != AS_BUILT && (may_be_one_access(*earlier, *later) || dag_reach(verdict->arena, dag, *earlier, true, true)[(*later)->index])) continue;
-      return report(verdict, "chain-order", "volatile or atomic operations are not chained in program order", dag, *earlier, *later);
+      if (dag->level != AS_BUILT && (may_be_one_access(*earlier, *later) ||
+                                     dag_reach(verdict->arena, dag, *earlier, true, true)[(*later)->index]))
+        continue;
+      return report(verdict, "chain-order", "volatile or atomic operations are not chained in program order",
+                    dag, *earlier, *later);
     }
   }
   return true;
@@ -84,7 +99,8 @@ static bool keeps_program_order(Verdict *verdict, const Dag *dag) {
 // Lowering may build a node again with another chain, and leave the first for dead.
 static bool has_live_twin(const Dag *dag, const DagNode *dead, const bool *reached) {
   FOR_EACH (node, dag->nodes)
-    if (reached[(*node)->index] && (*node)->order == dead->order && str_equal((*node)->memory, dead->memory)) return true;
+    if (reached[(*node)->index] && (*node)->order == dead->order && str_equal((*node)->memory, dead->memory))
+      return true;
   return false;
 }
 
@@ -92,15 +108,20 @@ static bool effects_reach_root(Verdict *verdict, const Dag *dag) {
   const DagNode *root = dag->nodes.at[dag->nodes.count - 1];
   const bool *reached = dag_reach(verdict->arena, dag, root, true, true);
   FOR_EACH (node, dag->nodes)
-    if (!reached[(*node)->index] && (is_volatile(*node) || is_atomic(*node) || str_equal((*node)->opcode, "store")) && !has_live_twin(dag, *node, reached))
-      return report(verdict, "chain-root", "a side effect does not reach the root of the DAG", dag, *node, root);
+    if (!reached[(*node)->index] &&
+        (is_volatile(*node) || is_atomic(*node) || str_equal((*node)->opcode, "store")) &&
+        !has_live_twin(dag, *node, reached))
+      return report(verdict, "chain-root", "a side effect does not reach the root of the DAG", dag, *node,
+                    root);
   return true;
 }
 
 void chain_check(Verdict *verdict, const char *dumps, bool has_noalias) {
   DagList dags = dag_parse(verdict->arena, dumps);
   FOR_EACH (dag, dags) {
-    bool holds = keeps_program_order(verdict, dag) && (dag->level != AS_BUILT || (follows_its_arguments(verdict, dag, has_noalias) && effects_reach_root(verdict, dag)));
+    bool holds = keeps_program_order(verdict, dag) &&
+                 (dag->level != AS_BUILT ||
+                  (follows_its_arguments(verdict, dag, has_noalias) && effects_reach_root(verdict, dag)));
     if (!holds) return;
   }
 }

@@ -3,5 +3,6 @@
 
 #include "oracle/verdict.h"
 
-// `has_noalias` says that the module has read-only noalias arguments, whose memory LLVM may take for constant.
+// `has_noalias` says that the module has read-only noalias arguments, whose memory LLVM may take for
+// constant.
 void chain_check(Verdict *verdict, const char *dumps, bool has_noalias);

@@ -7,7 +7,8 @@
 
 // A node is named by its address, or in a build with assertions as "t7".
 static size_t name_length(const char *text) {
-  size_t prefix = str_after(text, "0x") ? 2 : *text == 't', digits = strspn(text + prefix, "0123456789abcdef");
+  size_t prefix = str_after(text, "0x") ? 2 : *text == 't',
+         digits = strspn(text + prefix, "0123456789abcdef");
   return prefix && digits ? prefix + digits : 0;
 }
 
@@ -37,7 +38,10 @@ static void link_operands(Arena *arena, const Map *by_name, DagNode *node) {
   for (const char *at = strstr(node->text, " = ") + 2; (at = strchr(at, ' '));) {
     size_t length = name_length(++at);
     DagNode *operand = length ? map_get(by_name, at, length) : NULL;
-    if (operand) VEC_PUSH(arena, node->operands, (DagEdge){operand, result_is_chain(operand, at[length] == ':' ? strtoul(at + length + 1, NULL, 10) : 0)});
+    if (operand)
+      VEC_PUSH(arena, node->operands,
+               (DagEdge){operand, result_is_chain(
+                                      operand, at[length] == ':' ? strtoul(at + length + 1, NULL, 10) : 0)});
   }
 }
 
@@ -89,6 +93,7 @@ const char *dag_describe(Arena *arena, const DagNode *node) {
   Text line = {.arena = arena};
   text_printf(&line, "t%zu: %s = %s%s", node->index, node->types, node->opcode, node->memory);
   FOR_EACH (edge, node->operands)
-    text_printf(&line, "%st%zu%s", edge == node->operands.at ? " " : ", ", edge->node->index, edge->is_chain ? arena_printf(arena, " (chain: %s)", edge->node->opcode) : "");
+    text_printf(&line, "%st%zu%s", edge == node->operands.at ? " " : ", ", edge->node->index,
+                edge->is_chain ? arena_printf(arena, " (chain: %s)", edge->node->opcode) : "");
   return text_string(&line);
 }

@@ -12,11 +12,11 @@ typedef struct {
 
 struct DagNode {
   size_t index;
-  const char *text;   // its line of the dump
-  const char *types;  // of its results, such as "i32,ch"
+  const char *text;  // its line of the dump
+  const char *types; // of its results, such as "i32,ch"
   const char *opcode;
-  const char *memory; // its memory operand, or ""
-  unsigned order;     // of the IR instruction that it came from
+  const char *memory;    // its memory operand, or ""
+  unsigned order;        // of the IR instruction that it came from
   VEC(DagEdge) operands; // without the leaves that a dump prints in line
 };
 

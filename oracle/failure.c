@@ -36,7 +36,8 @@ static const char *normalise(Arena *arena, const char *message) {
 
 // ---- The stack ----------------------------------------------------------------------------------------
 
-// The function in a frame such as "#3 0x7f12 llvm::f(int) (lib.so+0x12)" or "3  lib.so 0x7f12 llvm::f(int) + 18".
+// The function in a frame such as "#3 0x7f12 llvm::f(int) (lib.so+0x12)" or "3  lib.so 0x7f12 llvm::f(int) +
+// 18".
 static const char *frame_function(Arena *arena, const char *line) {
   line += strspn(line, " #");
   const char *address = strstr(line, " 0x");
@@ -60,8 +61,16 @@ static const char *frame_function(Arena *arena, const char *line) {
 
 // Frames that report a failure, or that drive every pass, say nothing of this one.
 static bool is_telling(const char *function) {
-  static const char *const dull[] = {"llvm::sys::", "llvm::report_", "llvm::llvm_unreachable", "SignalHandler", "std::", "_",
-                                     "llvm::SmallVector", "llvm::legacy::", "llvm::FPPassManager", "llvm::MachineFunctionPass::",
+  static const char *const dull[] = {"llvm::sys::",
+                                     "llvm::report_",
+                                     "llvm::llvm_unreachable",
+                                     "SignalHandler",
+                                     "std::",
+                                     "_",
+                                     "llvm::SmallVector",
+                                     "llvm::legacy::",
+                                     "llvm::FPPassManager",
+                                     "llvm::MachineFunctionPass::",
                                      "LLVMTargetMachine"};
   FOR_ARRAY (prefix, dull)
     if (str_after(function, *prefix)) return false;
@@ -84,16 +93,23 @@ static StringList telling_frames(Arena *arena, StringList lines) {
 // A GlobalISel type such as "s96" or "<3 x s16>", by the class that decides how it is legalised.
 static const char *type_class(const char *type) {
   unsigned long bits = strtoul(type + strcspn(type, "0123456789"), NULL, 10);
-  return *type == '<' ? "a vector" : *type == 'p' ? "a pointer" : bits == 1 ? "a boolean" : bits <= 32 ? "up to 32 bits" : bits <= 64 ? "64 bits" : "over 64 bits";
+  return *type == '<'   ? "a vector"
+         : *type == 'p' ? "a pointer"
+         : bits == 1    ? "a boolean"
+         : bits <= 32   ? "up to 32 bits"
+         : bits <= 64   ? "64 bits"
+                        : "over 64 bits";
 }
 
 // The opcode of "%3:vgpr(s64) = nuw G_ADD ...", with the class of its first type.
 static const char *summarise_machine_instruction(Arena *arena, const char *text) {
   const char *equals = strstr(text, " = "), *opcode = equals ? equals : text, *open = strchr(text, '(');
   while (*opcode && !(isupper((unsigned char)*opcode) && (opcode == text || opcode[-1] == ' '))) opcode++;
-  const char *name = arena_strndup(arena, opcode, strcspn(opcode, " \n")), *intrinsic = line_after(arena, opcode, "intrinsic(@");
+  const char *name = arena_strndup(arena, opcode, strcspn(opcode, " \n")),
+             *intrinsic = line_after(arena, opcode, "intrinsic(@");
   if (intrinsic) name = up_to(arena, intrinsic, ")");
-  bool is_atomic = strstr(opcode, " monotonic ") || strstr(opcode, " acquire ") || strstr(opcode, " seq_cst ") || strstr(opcode, " unordered ");
+  bool is_atomic = strstr(opcode, " monotonic ") || strstr(opcode, " acquire ") ||
+                   strstr(opcode, " seq_cst ") || strstr(opcode, " unordered ");
   if (!str_after(opcode, "G_") || !open) return name;
   return arena_printf(arena, "%s%s of %s", is_atomic ? "atomic " : "", name, type_class(open + 1));
 }
@@ -126,11 +142,13 @@ static void read_fatal_error(Arena *arena, Finding *finding, const char *message
     finding->severity = row->severity;
     return;
   }
-  static const char *const cut_after[] = {"unable to translate instruction: ", "unable to lower arguments", "unable to lower function"};
+  static const char *const cut_after[] = {"unable to translate instruction: ", "unable to lower arguments",
+                                          "unable to lower function"};
   FOR_ARRAY (prefix, cut_after) {
     const char *rest = str_after(message, *prefix);
     if (!rest) continue;
-    message = arena_strndup(arena, message, (size_t)(rest - message) + (rest[-1] == ' ' ? strcspn(rest, ": ") : 0));
+    message =
+        arena_strndup(arena, message, (size_t)(rest - message) + (rest[-1] == ' ' ? strcspn(rest, ": ") : 0));
     finding->severity = SEVERITY_LOW;
   }
   finding->title = normalise(arena, up_to(arena, up_to(arena, message, " in function"), " (function"));
@@ -147,14 +165,19 @@ static const char *diagnostic_message(Arena *arena, const char *line) {
 // ---- Kinds of failure ---------------------------------------------------------------------------------
 
 static const char *signal_name(int number) {
-  return number == SIGSEGV ? "segmentation fault" : number == SIGABRT ? "abort" : number == SIGFPE ? "arithmetic fault"
-         : number == SIGILL || number == SIGTRAP ? "trap" : number == SIGBUS ? "bus error" : "silent failure";
+  return number == SIGSEGV                       ? "segmentation fault"
+         : number == SIGABRT                     ? "abort"
+         : number == SIGFPE                      ? "arithmetic fault"
+         : number == SIGILL || number == SIGTRAP ? "trap"
+         : number == SIGBUS                      ? "bus error"
+                                                 : "silent failure";
 }
 
 static Finding *add_verifier_finding(Verdict *verdict, const char *log, const char *complaint) {
   Arena *arena = verdict->arena;
   const char *instruction = line_after(arena, log, "- instruction: ");
-  Finding *finding = verdict_add(verdict, KIND_VERIFIER, "verifier", normalise(arena, up_to(arena, complaint, " ***")));
+  Finding *finding =
+      verdict_add(verdict, KIND_VERIFIER, "verifier", normalise(arena, up_to(arena, complaint, " ***")));
   if (instruction) VEC_PUSH(arena, finding->culprits, (Culprit){0, instruction});
   // The verifier runs as a pass of its own, and its banner names the one before it.
   const char *after = line_after(arena, log, "# After ");
@@ -162,29 +185,41 @@ static Finding *add_verifier_finding(Verdict *verdict, const char *log, const ch
   return finding;
 }
 
-static Finding *classify(Verdict *verdict, const Compilation *compilation, const char *pass, StringList frames) {
+static Finding *classify(Verdict *verdict, const Compilation *compilation, const char *pass,
+                         StringList frames) {
   Arena *arena = verdict->arena;
   const char *log = compilation->log, *found, *place = *pass ? pass : "the backend";
-  if (compilation->status == COMPILE_TIMED_OUT) return verdict_add(verdict, KIND_HANG, "time-limit", arena_printf(arena, "%s does not finish", place));
+  if (compilation->status == COMPILE_TIMED_OUT)
+    return verdict_add(verdict, KIND_HANG, "time-limit", arena_printf(arena, "%s does not finish", place));
   if (strstr(log, "LLVM ERROR: out of memory") || strstr(log, "std::bad_alloc"))
-    return verdict_add(verdict, KIND_HANG, "memory-limit", arena_printf(arena, "%s runs out of memory", place));
-  if ((found = line_after(arena, log, "*** Bad machine code: "))) return add_verifier_finding(verdict, log, found);
+    return verdict_add(verdict, KIND_HANG, "memory-limit",
+                       arena_printf(arena, "%s runs out of memory", place));
+  if ((found = line_after(arena, log, "*** Bad machine code: ")))
+    return add_verifier_finding(verdict, log, found);
   if ((found = line_after(arena, log, "Assertion `")))
-    return verdict_add(verdict, KIND_CRASH, "assertion", arena_printf(arena, "assertion %.*s", 2 * MAX_TITLE, up_to(arena, found, "' failed.")));
+    return verdict_add(
+        verdict, KIND_CRASH, "assertion",
+        arena_printf(arena, "assertion %.*s", 2 * MAX_TITLE, up_to(arena, found, "' failed.")));
   if ((found = strstr(log, "UNREACHABLE executed"))) {
     const char *start = found - (found > log);
     while (start > log && start[-1] != '\n') start--;
-    return verdict_add(verdict, KIND_CRASH, "assertion", arena_printf(arena, "unreachable: %s", normalise(arena, up_to(arena, start, "\n"))));
+    return verdict_add(verdict, KIND_CRASH, "assertion",
+                       arena_printf(arena, "unreachable: %s", normalise(arena, up_to(arena, start, "\n"))));
   }
   const char *diagnostic = line_after(arena, log, "error: "), *fatal = line_after(arena, log, "LLVM ERROR: ");
   if (diagnostic || fatal) {
     Finding *finding = verdict_add(verdict, KIND_FATAL_ERROR, diagnostic ? "diagnostic" : "fatal-error", "");
     // The IR verifier's own complaint comes first, and says more than the error that follows it.
     bool is_broken_ir = fatal && str_after(fatal, "Broken ") && !str_after(log, "LLVM ERROR");
-    read_fatal_error(arena, finding, diagnostic ? diagnostic_message(arena, diagnostic) : is_broken_ir ? up_to(arena, log, "\n") : fatal);
+    read_fatal_error(arena, finding,
+                     diagnostic     ? diagnostic_message(arena, diagnostic)
+                     : is_broken_ir ? up_to(arena, log, "\n")
+                                    : fatal);
     return finding;
   }
-  Finding *finding = verdict_add(verdict, KIND_CRASH, "signal", arena_printf(arena, "%s in %s", signal_name(compilation->signal), frames.count ? frames.at[0] : place));
+  Finding *finding = verdict_add(
+      verdict, KIND_CRASH, "signal",
+      arena_printf(arena, "%s in %s", signal_name(compilation->signal), frames.count ? frames.at[0] : place));
   finding->detail = text_join(arena, frames, " < ");
   return finding;
 }
@@ -196,7 +231,8 @@ static const char *log_excerpt(Arena *arena, const char *log) {
   StringList lines = text_split(arena, complaint ? complaint : log, "\n"), kept = {0};
   FOR_EACH (line, lines) {
     if (kept.count == MAX_LOG_LINES || strstr(*line, "FPPassManager::runOnFunction")) break;
-    if (!str_after(*line, "PLEASE submit") && !strstr(*line, "Program arguments:")) VEC_PUSH(arena, kept, *line);
+    if (!str_after(*line, "PLEASE submit") && !strstr(*line, "Program arguments:"))
+      VEC_PUSH(arena, kept, *line);
   }
   return text_join(arena, kept, "\n");
 }
@@ -206,7 +242,8 @@ void failure_check(Verdict *verdict, const Compilation *compilation) {
   StringList lines = text_split(arena, compilation->log, "\n");
   const char *pass = "", *function = "";
   FOR_EACH (line, lines) {
-    const char *running = line_after(arena, *line, "Running pass '"), *name = line_after(arena, *line, "' on function '@");
+    const char *running = line_after(arena, *line, "Running pass '"),
+               *name = line_after(arena, *line, "' on function '@");
     if (running) pass = up_to(arena, running, "' on ");
     if (name) function = up_to(arena, name, "'");
   }
@@ -220,11 +257,33 @@ void failure_check(Verdict *verdict, const Compilation *compilation) {
 
 bool failure_is_users_error(const char *log) {
   static const char *const refusals[] = {
-      "non-compute shaders with HSA", "non-hsa intrinsic with hsa target", "unsupported hsa intrinsic", "intrinsic not supported on subtarget", "invalid addrspacecast",
-      "unsupported initializer for address space", "Unsupported expression in static initializer", "inline asm", "inline assembly", "for constraint '", "can't parse ",
-      "invalid call to entry function", "nsupported calling convention", "unsupported required tail call", "unsupported call to variadic", "is only available on code object",
-      "must specify exactly one of", "invalid register \"", "invalid type for register", "Unsupported atomic synchronization scope", "printf format string",
-      "does not match module", "exceeds limit (", "Anonymous kernels cannot", "bsolute address LDS", "cannot mix absolute", "unsupported dynamic alloca",
+      "non-compute shaders with HSA",
+      "non-hsa intrinsic with hsa target",
+      "unsupported hsa intrinsic",
+      "intrinsic not supported on subtarget",
+      "invalid addrspacecast",
+      "unsupported initializer for address space",
+      "Unsupported expression in static initializer",
+      "inline asm",
+      "inline assembly",
+      "for constraint '",
+      "can't parse ",
+      "invalid call to entry function",
+      "nsupported calling convention",
+      "unsupported required tail call",
+      "unsupported call to variadic",
+      "is only available on code object",
+      "must specify exactly one of",
+      "invalid register \"",
+      "invalid type for register",
+      "Unsupported atomic synchronization scope",
+      "printf format string",
+      "does not match module",
+      "exceeds limit (",
+      "Anonymous kernels cannot",
+      "bsolute address LDS",
+      "cannot mix absolute",
+      "unsupported dynamic alloca",
   };
   const char *start = strstr(log, "error: ") ? strstr(log, "error: ") : strstr(log, "LLVM ERROR: ");
   FOR_ARRAY (refusal, refusals)

@@ -19,9 +19,11 @@ typedef struct {
 } JudgeOptions;
 
 // Everything there is, as `check` and `repro` use it.
-static const JudgeOptions judge_thoroughly = {.data_sets = JUDGE_THOROUGH_DATA_SETS, .checks_chains = true, .checks_object = true};
+static const JudgeOptions judge_thoroughly = {
+    .data_sets = JUDGE_THOROUGH_DATA_SETS, .checks_chains = true, .checks_object = true};
 
 Verdict *judge_case(Arena *arena, Compiler *compiler, const Case *subject, JudgeOptions options);
 
 // Judges a listing that the caller has, as LLVM `release` would have to write it. The case is IR text.
-Verdict *judge_listing(Arena *arena, const Case *subject, const char *listing, int release, JudgeOptions options);
+Verdict *judge_listing(Arena *arena, const Case *subject, const char *listing, int release,
+                       JudgeOptions options);

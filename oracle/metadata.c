@@ -9,7 +9,9 @@ struct Metadata {
   VEC(Metadata *) items; // a module's kernels, or a kernel's arguments
 };
 
-static const char *scalar_text(Arena *arena, const yaml_event_t *event) { return arena_strndup(arena, (const char *)event->data.scalar.value, event->data.scalar.length); }
+static const char *scalar_text(Arena *arena, const yaml_event_t *event) {
+  return arena_strndup(arena, (const char *)event->data.scalar.value, event->data.scalar.length);
+}
 
 static bool read_events(Arena *arena, yaml_parser_t *parser, Metadata *root) {
   enum { MAX_DEPTH = 16 };
@@ -23,8 +25,11 @@ static bool read_events(Arena *arena, yaml_parser_t *parser, Metadata *root) {
     bool opens = event.type == YAML_MAPPING_START_EVENT || event.type == YAML_SEQUENCE_START_EVENT;
     more = event.type != YAML_STREAM_END_EVENT && !(opens && top == open + MAX_DEPTH - 1);
     if (opens && more) {
-      Metadata *mapping = event.type == YAML_SEQUENCE_START_EVENT ? NULL : top == open ? root : ARENA_NEW(arena, Metadata, 1);
-      bool is_item = mapping && top > open + 1 && !top->mapping && top[-1].key && str_in_list(top[-1].key, "amdhsa.kernels .args");
+      Metadata *mapping = event.type == YAML_SEQUENCE_START_EVENT ? NULL
+                          : top == open                           ? root
+                                                                  : ARENA_NEW(arena, Metadata, 1);
+      bool is_item = mapping && top > open + 1 && !top->mapping && top[-1].key &&
+                     str_in_list(top[-1].key, "amdhsa.kernels .args");
       if (is_item) VEC_PUSH(arena, top[-1].mapping->items, mapping);
       (++top)->mapping = mapping;
       top->key = NULL;
@@ -41,7 +46,8 @@ static bool read_events(Arena *arena, yaml_parser_t *parser, Metadata *root) {
 
 const Metadata *metadata_parse(Arena *arena, const Listing *listing) {
   yaml_parser_t parser;
-  if (!listing->metadata || !strstr(listing->metadata, "amdhsa.kernels") || !yaml_parser_initialize(&parser)) return NULL;
+  if (!listing->metadata || !strstr(listing->metadata, "amdhsa.kernels") || !yaml_parser_initialize(&parser))
+    return NULL;
   yaml_parser_set_input_string(&parser, (const unsigned char *)listing->metadata, strlen(listing->metadata));
   Metadata *root = ARENA_NEW(arena, Metadata, 1);
   bool is_whole = read_events(arena, &parser, root);
@@ -61,10 +67,12 @@ typedef struct {
   const Program *kernel;
 } Comparison;
 
-static bool agrees(const Comparison *comparison, const char *what, const char *source, int64_t expected, int64_t actual) {
+static bool agrees(const Comparison *comparison, const char *what, const char *source, int64_t expected,
+                   int64_t actual) {
   if (expected < 0 || actual < 0 || expected == actual) return true;
   Arena *arena = comparison->verdict->arena;
-  Finding *finding = verdict_add(comparison->verdict, KIND_ABI, "metadata", arena_printf(arena, "%s disagrees with %s", what, source));
+  Finding *finding = verdict_add(comparison->verdict, KIND_ABI, "metadata",
+                                 arena_printf(arena, "%s disagrees with %s", what, source));
   finding->function = comparison->kernel->function->name;
   finding->detail = what;
   finding->expected = arena_printf(arena, "%lld", (long long)expected);
@@ -83,37 +91,50 @@ static bool arguments_agree(const Comparison *comparison, const Metadata *entry)
   const IrFunction *function = comparison->kernel->function;
   size_t listed = 0;
   while (listed < entry->items.count && !is_hidden(entry->items.at[listed])) listed++;
-  if (!agrees(comparison, "the metadata's number of arguments", layout, (int64_t)function->parameters.count, (int64_t)listed)) return false;
+  if (!agrees(comparison, "the metadata's number of arguments", layout, (int64_t)function->parameters.count,
+              (int64_t)listed))
+    return false;
   for (size_t i = 0; i < listed; i++) {
     const IrParameter *parameter = &function->parameters.at[i];
-    const IrType *type = parameter->attributes.flags & IR_BYREF && parameter->attributes.pointee ? parameter->attributes.pointee : parameter->value.type;
-    if (!agrees(comparison, "an argument's .offset", layout, (int64_t)placement->offsets[i], number(entry->items.at[i], ".offset")) ||
-        !agrees(comparison, "an argument's .size", layout, (int64_t)type->size, number(entry->items.at[i], ".size")))
+    const IrType *type = parameter->attributes.flags & IR_BYREF && parameter->attributes.pointee
+                             ? parameter->attributes.pointee
+                             : parameter->value.type;
+    if (!agrees(comparison, "an argument's .offset", layout, (int64_t)placement->offsets[i],
+                number(entry->items.at[i], ".offset")) ||
+        !agrees(comparison, "an argument's .size", layout, (int64_t)type->size,
+                number(entry->items.at[i], ".size")))
       return false;
   }
   int64_t size = number(entry, ".kernarg_segment_size");
   return (listed == entry->items.count ||
-          agrees(comparison, "the first hidden argument's .offset", layout, (int64_t)placement->implicit_offset, number(entry->items.at[listed], ".offset"))) &&
-         agrees(comparison, ".kernarg_segment_size", layout, MAX(size, (int64_t)placement->explicit_end), size);
+          agrees(comparison, "the first hidden argument's .offset", layout,
+                 (int64_t)placement->implicit_offset, number(entry->items.at[listed], ".offset"))) &&
+         agrees(comparison, ".kernarg_segment_size", layout, MAX(size, (int64_t)placement->explicit_end),
+                size);
 }
 
 bool metadata_check(Verdict *verdict, const Metadata *metadata, const Program *kernel) {
   static const struct {
     const char *key;
     KernelField field;
-  } twins[] = {{".group_segment_fixed_size", FIELD_LOCAL_SIZE}, {".private_segment_fixed_size", FIELD_PRIVATE_SIZE}, {".kernarg_segment_size", FIELD_KERNARG_SIZE}};
+  } twins[] = {{".group_segment_fixed_size", FIELD_LOCAL_SIZE},
+               {".private_segment_fixed_size", FIELD_PRIVATE_SIZE},
+               {".kernarg_segment_size", FIELD_KERNARG_SIZE}};
   Comparison comparison = {verdict, kernel};
   const int64_t *fields = kernel->descriptor.fields;
   FOR_EACH (item, metadata->items) {
     const char *name = map_find(&(*item)->scalars, ".name");
     if (!name || !str_equal(name, kernel->function->name)) continue;
     FOR_ARRAY (twin, twins)
-      if (!agrees(&comparison, twin->key, "the descriptor", fields[twin->field], number(*item, twin->key))) return false;
+      if (!agrees(&comparison, twin->key, "the descriptor", fields[twin->field], number(*item, twin->key)))
+        return false;
     // The descriptor may ask for more registers than the code needs, to limit occupancy, but never for fewer.
     int64_t vgprs = number(*item, ".vgpr_count");
     return agrees(&comparison, ".vgpr_count", "the descriptor", MIN(fields[FIELD_VGPRS], vgprs), vgprs) &&
-           agrees(&comparison, ".wavefront_size", "the target", kernel->target.wave_size, number(*item, ".wavefront_size")) &&
-           agrees(&comparison, "the descriptor's wave size", "the target", kernel->target.wave_size == 32, fields[FIELD_WAVE32]) &&
+           agrees(&comparison, ".wavefront_size", "the target", kernel->target.wave_size,
+                  number(*item, ".wavefront_size")) &&
+           agrees(&comparison, "the descriptor's wave size", "the target", kernel->target.wave_size == 32,
+                  fields[FIELD_WAVE32]) &&
            arguments_agree(&comparison, *item);
   }
   return true;

@@ -22,11 +22,15 @@ static Section section_at(const Compilation *object, unsigned index, Elf64_Word 
   if (object->output_size < sizeof file) return (Section){0};
   memcpy(&file, object->output, sizeof file);
   index = index == SHN_XINDEX ? file.e_shstrndx : index;
-  if (index >= file.e_shnum || file.e_shoff > object->output_size || (index + 1ull) * sizeof header > object->output_size - file.e_shoff) return (Section){0};
+  if (index >= file.e_shnum || file.e_shoff > object->output_size ||
+      (index + 1ull) * sizeof header > object->output_size - file.e_shoff)
+    return (Section){0};
   memcpy(&header, object->output + file.e_shoff + index * sizeof header, sizeof header);
-  bool is_in_file = header.sh_offset <= object->output_size && header.sh_size <= object->output_size - header.sh_offset;
+  bool is_in_file =
+      header.sh_offset <= object->output_size && header.sh_size <= object->output_size - header.sh_offset;
   *name = header.sh_name;
-  return (Section){object->output + (is_in_file ? header.sh_offset : 0), is_in_file ? header.sh_size : 0, index, header.sh_link};
+  return (Section){object->output + (is_in_file ? header.sh_offset : 0), is_in_file ? header.sh_size : 0,
+                   index, header.sh_link};
 }
 
 static Section find_section(const Compilation *object, const char *wanted) {
@@ -45,8 +49,10 @@ static unsigned line_at(const Compilation *object, Section code, size_t offset) 
   for (size_t at = 0; at + sizeof(Elf64_Sym) <= symbols.size; at += sizeof(Elf64_Sym)) {
     Elf64_Sym symbol;
     memcpy(&symbol, symbols.data + at, sizeof symbol);
-    const char *number = symbol.st_name < names.size ? str_after(names.data + symbol.st_name, line_label) : NULL;
-    if (number && symbol.st_shndx == code.index && symbol.st_value <= offset) line = MAX(line, (unsigned)strtoul(number, NULL, 10));
+    const char *number =
+        symbol.st_name < names.size ? str_after(names.data + symbol.st_name, line_label) : NULL;
+    if (number && symbol.st_shndx == code.index && symbol.st_value <= offset)
+      line = MAX(line, (unsigned)strtoul(number, NULL, 10));
   }
   return line;
 }
@@ -55,12 +61,14 @@ static unsigned line_at(const Compilation *object, Section code, size_t offset) 
 
 // Module-level assembly reaches LLVM's assembler through the same door as any other case.
 static Case as_module(Arena *arena, const Case *subject, const char *text, const Listing *listing) {
-  static const char own_directives[] = ".amdgcn_target .amd_amdgpu_isa .hsa_code_object_version .hsa_code_object_isa .ident .amdgpu_lds .amd_amdgpu_pal_metadata";
+  static const char own_directives[] = ".amdgcn_target .amd_amdgpu_isa .hsa_code_object_version "
+                                       ".hsa_code_object_isa .ident .amdgpu_lds .amd_amdgpu_pal_metadata";
   Text module = {.arena = arena};
   const Statement *next = listing->statements.at, *end = next + listing->statements.count;
   unsigned number = 0;
   for (const char *line = text; *line; line = strchrnul(line, '\n'), line += *line == '\n') {
-    const char *start = line + strspn(line, " \t"), *word = arena_strndup(arena, start, strcspn(start, " \t\n"));
+    const char *start = line + strspn(line, " \t"),
+               *word = arena_strndup(arena, start, strcspn(start, " \t\n"));
     if (str_after(word, ".amd") && str_ends_with(word, "_metadata")) break;
     for (number++; next < end && next->line <= number; next++)
       if (next->text) text_printf(&module, "module asm \"%s%u:\"\n", line_label, number);
@@ -68,7 +76,8 @@ static Case as_module(Arena *arena, const Case *subject, const char *text, const
     if (str_equal(word, ".p2align")) text_printf(&module, "module asm \"%s%u:\"\n", line_label, number);
     if (str_in_list(word, own_directives)) continue;
     text_add(&module, "module asm \"");
-    for (const char *c = start; *c && *c != '\n'; c++) *c == '"' || *c == '\\' ? text_printf(&module, "\\%02X", *c) : text_add_bytes(&module, c, 1);
+    for (const char *c = start; *c && *c != '\n'; c++)
+      *c == '"' || *c == '\\' ? text_printf(&module, "\\%02X", *c) : text_add_bytes(&module, c, 1);
     text_add(&module, "\"\n");
   }
   Case assembly = {.config = subject->config, .text = text_string(&module), .size = module.length};
@@ -102,8 +111,10 @@ static uint32_t unshown_bits(const char *text, uint32_t direct, uint32_t assembl
   if (str_equal(text, "buffer_wbl2")) return CACHE_POLICY;
   // A 16-bit operand reads only the low half of its literal.
   const char *sixteen = strstr(text, "16");
-  bool is_extension = (direct >> 16 == 0 || direct >> 16 == 0xffff) && (assembled >> 16 == 0 || assembled >> 16 == 0xffff);
-  return sixteen && sixteen < strchrnul(text, ' ') && !str_after(text, "v_pk_") && is_extension ? 0xffff0000 : 0;
+  bool is_extension =
+      (direct >> 16 == 0 || direct >> 16 == 0xffff) && (assembled >> 16 == 0 || assembled >> 16 == 0xffff);
+  return sixteen && sixteen < strchrnul(text, ' ') && !str_after(text, "v_pk_") && is_extension ? 0xffff0000
+                                                                                                : 0;
 }
 
 // Of a kernel descriptor, the sizes and the inputs. The assembler works the register counts out anew.
@@ -113,20 +124,26 @@ static bool is_compared_descriptor_word(size_t offset) {
   return offset < SIZES_END || (offset >= INPUTS_START && offset < INPUTS_END);
 }
 
-static void compare_section(Verdict *verdict, const Compilation *direct, const Compilation *assembled, const char *name) {
+static void compare_section(Verdict *verdict, const Compilation *direct, const Compilation *assembled,
+                            const char *name) {
   Arena *arena = verdict->arena;
   Section ours = find_section(direct, name), theirs = find_section(assembled, name);
   for (size_t at = 0; at + 4 <= MIN(ours.size, theirs.size); at += 4) {
     if (word_at(ours, at) == word_at(theirs, at)) continue;
     const Statement *statement = statement_on(verdict->listing, line_at(assembled, theirs, at));
     if (str_equal(name, ".text") ? !statement : !is_compared_descriptor_word(at)) continue;
-    if (statement && !((word_at(ours, at) ^ word_at(theirs, at)) & ~unshown_bits(statement->text, word_at(ours, at), word_at(theirs, at)))) continue;
-    const char *what = statement ? arena_strndup(arena, statement->text, strcspn(statement->text, " \t")) : name;
-    Finding *finding = verdict_add(verdict, KIND_WRONG_CODE, "object", arena_printf(arena, "the object and the listing differ in %s", what));
+    if (statement && !((word_at(ours, at) ^ word_at(theirs, at)) &
+                       ~unshown_bits(statement->text, word_at(ours, at), word_at(theirs, at))))
+      continue;
+    const char *what =
+        statement ? arena_strndup(arena, statement->text, strcspn(statement->text, " \t")) : name;
+    Finding *finding = verdict_add(verdict, KIND_WRONG_CODE, "object",
+                                   arena_printf(arena, "the object and the listing differ in %s", what));
     finding->detail = what;
     finding->pass = "AMDGPU Assembly Printer";
     finding->severity = SEVERITY_MEDIUM;
-    finding->explanation = arena_printf(arena, "at %s + 0x%zx, -filetype=obj does not hold what the listing assembles to", name, at);
+    finding->explanation = arena_printf(
+        arena, "at %s + 0x%zx, -filetype=obj does not hold what the listing assembles to", name, at);
     finding->expected = text_hex(arena, word_at(theirs, at));
     finding->actual = text_hex(arena, word_at(ours, at));
     if (statement) VEC_PUSH(arena, finding->culprits, (Culprit){statement->line, statement->text});
@@ -134,11 +151,14 @@ static void compare_section(Verdict *verdict, const Compilation *direct, const C
   }
 }
 
-void object_check(Verdict *verdict, Compiler *compiler, const Case *subject, const char *listing, double seconds) {
+void object_check(Verdict *verdict, Compiler *compiler, const Case *subject, const char *listing,
+                  double seconds) {
   Arena *arena = verdict->arena;
-  const char *own_cpu = memmem(subject->text, subject->size, "\"target-cpu\"=\"", strlen("\"target-cpu\"=\""));
+  const char *own_cpu =
+      memmem(subject->text, subject->size, "\"target-cpu\"=\"", strlen("\"target-cpu\"=\""));
   for (; own_cpu; own_cpu = strstr(own_cpu + 1, "\"target-cpu\"=\""))
-    if (!str_after(strchr(own_cpu, '=') + 2, subject->config.cpu)) return (void)VEC_PUSH(arena, verdict->unavailable, "object: its functions are for different GPUs");
+    if (!str_after(strchr(own_cpu, '=') + 2, subject->config.cpu))
+      return (void)VEC_PUSH(arena, verdict->unavailable, "object: its functions are for different GPUs");
   CompileOptions options = {.product = PRODUCT_OBJECT, .seconds = seconds};
   Compilation direct = compiler_run(compiler, arena, subject, options);
   if (direct.status == COMPILE_FAILED) {
@@ -148,7 +168,9 @@ void object_check(Verdict *verdict, Compiler *compiler, const Case *subject, con
   if (direct.status != COMPILE_OK) return;
   Case assembly = as_module(arena, subject, listing, verdict->listing);
   Compilation assembled = compiler_run(compiler, arena, &assembly, options);
-  if (assembled.status != COMPILE_OK) return (void)VEC_PUSH(arena, verdict->unavailable, "object: LLVM's assembler does not take this listing back");
+  if (assembled.status != COMPILE_OK)
+    return (void)VEC_PUSH(arena, verdict->unavailable,
+                          "object: LLVM's assembler does not take this listing back");
   compare_section(verdict, &direct, &assembled, ".text");
   if (verdict->outcome != OUTCOME_FINDING) compare_section(verdict, &direct, &assembled, ".rodata");
 }

@@ -5,4 +5,5 @@
 #include "oracle/verdict.h"
 
 // Compiles the case to an object, assembles `listing`, and compares their code and kernel descriptors.
-void object_check(Verdict *verdict, Compiler *compiler, const Case *subject, const char *listing, double seconds);
+void object_check(Verdict *verdict, Compiler *compiler, const Case *subject, const char *listing,
+                  double seconds);

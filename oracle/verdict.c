@@ -15,7 +15,8 @@ Finding *verdict_add(Verdict *verdict, FindingKind kind, const char *rule, const
 #undef SEVERITY
   };
   Finding *finding = ARENA_NEW(verdict->arena, Finding, 1);
-  *finding = (Finding){.kind = kind, .severity = severities[kind], .rule = rule, .title = title, .thread = -1};
+  *finding =
+      (Finding){.kind = kind, .severity = severities[kind], .rule = rule, .title = title, .thread = -1};
   finding->detail = finding->function = finding->pass = finding->explanation = "";
   finding->expected = finding->actual = finding->inputs = finding->log = "";
   VEC_PUSH(verdict->arena, verdict->findings, finding);
@@ -53,7 +54,9 @@ void finding_describe(const Finding *finding, Text *text) {
   if (first) add_field(text, "at fault", arena_printf(arena, "(%zu earlier instructions)", first));
   for (size_t i = first; i < finding->culprits.count; i++) {
     const Culprit *culprit = &finding->culprits.at[i];
-    add_field(text, i ? "" : "at fault", culprit->line ? arena_printf(arena, "line %u: %s", culprit->line, culprit->text) : culprit->text);
+    add_field(text, i ? "" : "at fault",
+              culprit->line ? arena_printf(arena, "line %u: %s", culprit->line, culprit->text)
+                            : culprit->text);
   }
   add_field(text, "log", finding->log);
 }

@@ -54,7 +54,9 @@ static inline u128 mask128(unsigned bits) { return bits >= 128 ? ~(u128)0 : ((u1
 static inline uint64_t mask64(unsigned bits) { return bits >= 64 ? ~0ull : (1ull << bits) - 1; }
 
 // `bits` is at least 1.
-static inline i128 sext128(u128 value, unsigned bits) { return (i128)(value << (128 - bits)) >> (128 - bits); }
+static inline i128 sext128(u128 value, unsigned bits) {
+  return (i128)(value << (128 - bits)) >> (128 - bits);
+}
 static inline int64_t sext64(uint64_t value, unsigned bits) {
   return (int64_t)(value << (64 - bits)) >> (64 - bits);
 }

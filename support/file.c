@@ -33,7 +33,8 @@ bool file_read(Arena *arena, const char *path, Bytes *contents, Error *error) {
   if (descriptor < 0) return FAIL(error, "cannot read %s: %s", path, strerror(errno));
   int problem = read_to_end(arena, descriptor, contents);
   if (!is_standard_input) close(descriptor);
-  if (problem == EFBIG) return FAIL(error, "%s is larger than the limit of %d MiB", path, FILE_SIZE_LIMIT >> 20);
+  if (problem == EFBIG)
+    return FAIL(error, "%s is larger than the limit of %d MiB", path, FILE_SIZE_LIMIT >> 20);
   return !problem || FAIL(error, "cannot read %s: %s", path, strerror(problem));
 }
 
@@ -61,7 +62,8 @@ bool file_make_folders(const char *path, Error *error) {
     snprintf(partial, end + 1, "%s", path);
     if (mkdir(partial, 0777) == 0) continue;
     int problem = errno == EEXIST ? ENOTDIR : errno;
-    if (!file_is_folder(partial)) return FAIL(error, "cannot create the folder %s: %s", path, strerror(problem));
+    if (!file_is_folder(partial))
+      return FAIL(error, "cannot create the folder %s: %s", path, strerror(problem));
   }
   return true;
 }
@@ -80,7 +82,8 @@ StringList file_list(Arena *arena, const char *folder) {
   for (int i = 0; i < count; i++) {
     const char *path = arena_printf(arena, "%s/%s", folder, entries[i]->d_name);
     struct stat status;
-    if (*entries[i]->d_name != '.' && stat(path, &status) == 0 && S_ISREG(status.st_mode)) VEC_PUSH(arena, paths, path);
+    if (*entries[i]->d_name != '.' && stat(path, &status) == 0 && S_ISREG(status.st_mode))
+      VEC_PUSH(arena, paths, path);
     free(entries[i]);
   }
   if (count >= 0) free((void *)entries);
@@ -117,7 +120,8 @@ static void add_tree(Arena *arena, const char *folder, const char *suffixes, Str
   struct dirent **entries;
   int count = scandir(folder, &entries, NULL, alphasort);
   for (int i = 0; i < count; i++) {
-    const char *name = entries[i]->d_name, *suffix = strrchr(name, '.'), *path = arena_printf(arena, "%s%s%s", folder, str_ends_with(folder, "/") ? "" : "/", name);
+    const char *name = entries[i]->d_name, *suffix = strrchr(name, '.'),
+               *path = arena_printf(arena, "%s%s%s", folder, str_ends_with(folder, "/") ? "" : "/", name);
     struct stat status;
     // A link to a folder is not followed, so a cycle cannot trap us.
     if (*name != '.' && lstat(path, &status) == 0 && S_ISDIR(status.st_mode))

@@ -10,7 +10,9 @@ static inline uint64_t hash_mix(uint64_t value) {
   return value ^ value >> 31;
 }
 
-static inline uint64_t hash_pair(uint64_t a, uint64_t b) { return hash_mix(hash_mix(a + 0x9e3779b97f4a7c15) + b); }
+static inline uint64_t hash_pair(uint64_t a, uint64_t b) {
+  return hash_mix(hash_mix(a + 0x9e3779b97f4a7c15) + b);
+}
 
 // FNV-1a. Databases hold these hashes, so the function is part of their format.
 static inline uint64_t hash_bytes(const void *data, size_t size) {
@@ -27,7 +29,9 @@ typedef struct {
 
 static inline uint64_t rng_next(Rng *rng) { return hash_mix(rng->state += 0x9e3779b97f4a7c15); }
 
-static inline uint32_t rng_below(Rng *rng, uint64_t bound) { return (uint32_t)((rng_next(rng) >> 32) * bound >> 32); }
+static inline uint32_t rng_below(Rng *rng, uint64_t bound) {
+  return (uint32_t)((rng_next(rng) >> 32) * bound >> 32);
+}
 
 static inline bool rng_one_in(Rng *rng, uint32_t odds) { return rng_below(rng, odds) == 0; }
 

@@ -16,7 +16,9 @@ static struct MapEntry *probe(const Map *map, const char *key, size_t length, ui
   }
 }
 
-static uint32_t hash_key(const char *key, size_t length) { return (uint32_t)hash_mix(hash_bytes(key, length)); }
+static uint32_t hash_key(const char *key, size_t length) {
+  return (uint32_t)hash_mix(hash_bytes(key, length));
+}
 
 void *map_get(const Map *map, const char *key, size_t length) {
   return map->count ? (void *)probe(map, key, length, hash_key(key, length))->value : NULL;

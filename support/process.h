@@ -7,14 +7,15 @@
 #include <sys/types.h>
 
 typedef struct {
-  StringList arguments;   // the first is the program; no shell reads them
-  StringList environment; // NAME=value, on top of this process's
+  StringList arguments;      // the first is the program; no shell reads them
+  StringList environment;    // NAME=value, on top of this process's
   int input, output, errors; // descriptors for the standard streams; 0 means /dev/null
   int inherited[4];          // further descriptors that stay open, under the same numbers
   size_t memory_limit;       // bytes of address space; 0 means no limit
 } ProcessPlan;
 
-// Starts a child in a process group of its own, so that Ctrl-C reaches only its parent. Returns -1 on failure.
+// Starts a child in a process group of its own, so that Ctrl-C reaches only its parent. Returns -1 on
+// failure.
 pid_t process_start(const ProcessPlan *plan, Error *error);
 
 // Waits up to `seconds` for a child. Returns whether it ended; `status` is then as waitpid gives it.

@@ -1,7 +1,7 @@
 #include "support/text.h"
 
-#include <inttypes.h>
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdio.h>
 
 static void reserve(Text *text, size_t more) {
@@ -86,12 +86,17 @@ const char *text_hex(Arena *arena, u128 value) {
 // The edit distance, in which swapping two neighbours is one edit and case does not count.
 static size_t distance_between(const char *a, const char *b) {
   enum { LONGEST = 40 };
-  size_t rows = MIN(strlen(a), (size_t)LONGEST), columns = MIN(strlen(b), (size_t)LONGEST), cost[LONGEST + 1][LONGEST + 1];
+  size_t rows = MIN(strlen(a), (size_t)LONGEST), columns = MIN(strlen(b), (size_t)LONGEST),
+         cost[LONGEST + 1][LONGEST + 1];
   for (size_t i = 0; i <= rows; i++) {
     for (size_t j = 0; j <= columns; j++) {
       cost[i][j] = i + j;
-      if (i && j) cost[i][j] = MIN(MIN(cost[i - 1][j], cost[i][j - 1]) + 1, cost[i - 1][j - 1] + (tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1])));
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) cost[i][j] = MIN(cost[i][j], cost[i - 2][j - 2] + 1);
+      if (i && j)
+        cost[i][j] =
+            MIN(MIN(cost[i - 1][j], cost[i][j - 1]) + 1,
+                cost[i - 1][j - 1] + (tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1])));
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        cost[i][j] = MIN(cost[i][j], cost[i - 2][j - 2] + 1);
     }
   }
   return cost[rows][columns];
@@ -100,6 +105,7 @@ static size_t distance_between(const char *a, const char *b) {
 const char *text_nearest(const char *word, StringList candidates) {
   const char *nearest = "";
   FOR_EACH (candidate, candidates)
-    if (!*nearest || distance_between(word, *candidate) < distance_between(word, nearest)) nearest = *candidate;
+    if (!*nearest || distance_between(word, *candidate) < distance_between(word, nearest))
+      nearest = *candidate;
   return nearest;
 }

@@ -7,7 +7,9 @@
 
 static const char dag_selection[] = "AMDGPU DAG->DAG Pattern Instruction Selection";
 
-static const char *selection_stage(const Config *config) { return config->selector == SELECTOR_DAG ? dag_selection : "GlobalISel"; }
+static const char *selection_stage(const Config *config) {
+  return config->selector == SELECTOR_DAG ? dag_selection : "GlobalISel";
+}
 
 static Case with_option(Arena *arena, const Case *subject, const char *option) {
   Case changed = *subject;
@@ -28,7 +30,9 @@ static const char *stage_in_mir(Arena *arena, Compiler *compiler, const Specimen
     Case stopped = with_option(arena, &specimen->subject, stop->option);
     Compilation compilation = compiler_run(compiler, arena, &stopped, (CompileOptions){.fresh = true});
     Verdict verdict = {.arena = arena};
-    if (compilation.status == COMPILE_OK) mir_compare(&verdict, &stopped.config, compiler_info(compiler)->major, "", compilation.output, stop->is_legalised);
+    if (compilation.status == COMPILE_OK)
+      mir_compare(&verdict, &stopped.config, compiler_info(compiler)->major, "", compilation.output,
+                  stop->is_legalised);
     FOR_EACH (finding, verdict.findings)
       if (str_equal((*finding)->rule, specimen->finding->rule)) return stop->stage;
   }
@@ -38,7 +42,9 @@ static const char *stage_in_mir(Arena *arena, Compiler *compiler, const Specimen
 // The passes that -opt-bisect-limit can skip, in the order of their numbers.
 static StringList optional_passes(Arena *arena, Compiler *compiler, const Case *subject) {
   Case unlimited = with_option(arena, subject, "-opt-bisect-limit=1000000");
-  StringList lines = text_split(arena, compiler_run(compiler, arena, &unlimited, (CompileOptions){.fresh = true}).log, "\n"), passes = {0};
+  StringList lines = text_split(
+                 arena, compiler_run(compiler, arena, &unlimited, (CompileOptions){.fresh = true}).log, "\n"),
+             passes = {0};
   FOR_EACH (line, lines) {
     const char *name = str_after(*line, "BISECT: running pass (") ? strstr(*line, ") ") : NULL, *end = NULL;
     for (const char *on = name; on && (on = strstr(on + 1, " on "));) end = on;
@@ -49,7 +55,8 @@ static StringList optional_passes(Arena *arena, Compiler *compiler, const Case *
 
 static bool shows_within(Compiler *compiler, const Specimen *specimen, size_t limit) {
   Arena arena = {0};
-  Case limited = with_option(&arena, &specimen->subject, arena_printf(&arena, "-opt-bisect-limit=%zu", limit));
+  Case limited =
+      with_option(&arena, &specimen->subject, arena_printf(&arena, "-opt-bisect-limit=%zu", limit));
   bool shows = specimen_replay(&arena, compiler, specimen->finding, &limited, true, NULL) == REPLAY_SAME;
   arena_free(&arena);
   return shows;
@@ -71,46 +78,62 @@ static const char *required_stage(const Specimen *specimen) {
   return *specimen->finding->pass ? specimen->finding->pass : selection_stage(&specimen->subject.config);
 }
 
-static bool is_selection(const char *pass) { return str_equal(pass, dag_selection) || str_in_list(pass, "amdgpu-isel InstructionSelect instruction-select"); }
+static bool is_selection(const char *pass) {
+  return str_equal(pass, dag_selection) ||
+         str_in_list(pass, "amdgpu-isel InstructionSelect instruction-select");
+}
 
 // Such as "v_or" for v_or_b32_e32, for each instruction that the first `limit` passes give.
 static StringList stems_within(Arena *arena, Compiler *compiler, const Case *subject, size_t limit) {
   Case limited = with_option(arena, subject, arena_printf(arena, "-opt-bisect-limit=%zu", limit));
-  const Listing *listing = listing_parse(arena, compiler_run(compiler, arena, &limited, (CompileOptions){.fresh = true}).output);
+  const Listing *listing =
+      listing_parse(arena, compiler_run(compiler, arena, &limited, (CompileOptions){.fresh = true}).output);
   StringList stems = {0};
   FOR_EACH (statement, listing->statements) {
     const char *text = statement->text;
-    if (text && (str_after(text, "v_") || str_after(text, "s_"))) VEC_PUSH(arena, stems, arena_strndup(arena, text + 2, strcspn(text + 2, "_ \t")));
+    if (text && (str_after(text, "v_") || str_after(text, "s_")))
+      VEC_PUSH(arena, stems, arena_strndup(arena, text + 2, strcspn(text + 2, "_ \t")));
   }
   return stems;
 }
 
 // A peephole's bug is reached from many programs, but always does away with the same kind of instruction.
 static const char *casualty_of(Arena *arena, Compiler *compiler, const Case *subject, size_t pass) {
-  static const char telling[] = "ashrrev ashr bfe cvt fma mad mul or xor and lshrrev lshr lshlrev lshl cndmask cmp sub add";
-  StringList before = stems_within(arena, compiler, subject, pass - 1), after = stems_within(arena, compiler, subject, pass), stems = text_split(arena, telling, " ");
+  static const char telling[] =
+      "ashrrev ashr bfe cvt fma mad mul or xor and lshrrev lshr lshlrev lshl cndmask cmp sub add";
+  StringList before = stems_within(arena, compiler, subject, pass - 1),
+             after = stems_within(arena, compiler, subject, pass), stems = text_split(arena, telling, " ");
   FOR_EACH (stem, stems) {
     int lost = 0;
     FOR_EACH (held, before) lost += str_equal(*held, *stem);
     FOR_EACH (held, after) lost -= str_equal(*held, *stem);
-    if (lost > 0) return str_ends_with(*stem, "rev") ? arena_strndup(arena, *stem, strlen(*stem) - strlen("rev")) : *stem;
+    if (lost > 0)
+      return str_ends_with(*stem, "rev") ? arena_strndup(arena, *stem, strlen(*stem) - strlen("rev")) : *stem;
   }
   return "";
 }
 
 Guilt bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen) {
   const Finding *finding = specimen->finding;
-  if (finding->kind == KIND_CHAIN || finding->kind == KIND_HANG || str_equal(finding->rule, "object") || specimen->subject.format == FORMAT_MIR) return (Guilt){finding->pass, ""};
-  const char *stage = str_in_list(finding->rule, "nontemporal volatile-scalar volatile-bits") ? stage_in_mir(arena, compiler, specimen) : NULL;
+  if (finding->kind == KIND_CHAIN || finding->kind == KIND_HANG || str_equal(finding->rule, "object") ||
+      specimen->subject.format == FORMAT_MIR)
+    return (Guilt){finding->pass, ""};
+  const char *stage = str_in_list(finding->rule, "nontemporal volatile-scalar volatile-bits")
+                          ? stage_in_mir(arena, compiler, specimen)
+                          : NULL;
   if (stage) return (Guilt){stage, ""};
   StringList passes = optional_passes(arena, compiler, &specimen->subject);
   // The finding shows with `bad` passes and not with `good`.
   size_t good = 0, bad = passes.count;
   if (!bad || shows_within(compiler, specimen, 0)) return (Guilt){required_stage(specimen), ""};
-  while (bad - good > 1) *(shows_within(compiler, specimen, (good + bad) / 2) ? &bad : &good) = (good + bad) / 2;
+  while (bad - good > 1)
+    *(shows_within(compiler, specimen, (good + bad) / 2) ? &bad : &good) = (good + bad) / 2;
   if (is_selection(passes.at[bad - 1])) return (Guilt){selection_stage(&specimen->subject.config), ""};
-  bool is_after_selection = strncasecmp(passes.at[bad - 1], "si", 2) == 0 && strchr(" -", passes.at[bad - 1][2]);
-  return (Guilt){passes.at[bad - 1], is_after_selection && finding->kind == KIND_WRONG_CODE ? casualty_of(arena, compiler, &specimen->subject, bad) : ""};
+  bool is_after_selection =
+      strncasecmp(passes.at[bad - 1], "si", 2) == 0 && strchr(" -", passes.at[bad - 1][2]);
+  return (Guilt){passes.at[bad - 1], is_after_selection && finding->kind == KIND_WRONG_CODE
+                                         ? casualty_of(arena, compiler, &specimen->subject, bad)
+                                         : ""};
 }
 
 ConfigResults bisect_configs(Arena *arena, Compiler *compiler, const Specimen *specimen) {
@@ -127,7 +150,9 @@ ConfigResults bisect_configs(Arena *arena, Compiler *compiler, const Specimen *s
       arena_reset(&scratch);
       subject.config.selector = (Selector)(i / 4);
       subject.config.level = i % 4;
-      VEC_PUSH(arena, results, (ConfigResult){subject.config, specimen_replay(&scratch, compiler, specimen->finding, &subject, false, NULL)});
+      VEC_PUSH(arena, results,
+               (ConfigResult){subject.config,
+                              specimen_replay(&scratch, compiler, specimen->finding, &subject, false, NULL)});
     }
   }
   arena_free(&scratch);
@@ -136,12 +161,15 @@ ConfigResults bisect_configs(Arena *arena, Compiler *compiler, const Specimen *s
 
 void release_range_add(ReleaseRange *range, const char *llvm, ReplayResult result) {
   range->was_clean_before |= result == REPLAY_CLEAN && !range->first_bad;
-  if (result == REPLAY_SAME) *range = (ReleaseRange){range->first_bad ? range->first_bad : llvm, NULL, range->was_clean_before};
+  if (result == REPLAY_SAME)
+    *range = (ReleaseRange){range->first_bad ? range->first_bad : llvm, NULL, range->was_clean_before};
   if (result == REPLAY_CLEAN && range->first_bad && !range->first_fixed) range->first_fixed = llvm;
 }
 
 const char *release_range_describe(Arena *arena, ReleaseRange range) {
   if (!range.first_bad) return "";
-  return arena_printf(arena, "first bad in %s%s, %s%s", range.first_bad, range.was_clean_before ? "" : " or earlier",
-                      range.first_fixed ? "first fixed in " : "not fixed in any release tried", range.first_fixed ? range.first_fixed : "");
+  return arena_printf(arena, "first bad in %s%s, %s%s", range.first_bad,
+                      range.was_clean_before ? "" : " or earlier",
+                      range.first_fixed ? "first fixed in " : "not fixed in any release tried",
+                      range.first_fixed ? range.first_fixed : "");
 }

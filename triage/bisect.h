@@ -18,7 +18,8 @@ typedef struct {
 
 typedef VEC(ConfigResult) ConfigResults;
 
-// Tries each generation that the compiler knows: for each, both selectors, and for each of those, every level.
+// Tries each generation that the compiler knows: for each, both selectors, and for each of those, every
+// level.
 ConfigResults bisect_configs(Arena *arena, Compiler *compiler, const Specimen *specimen);
 
 // Where a bug begins and ends among releases, which are added from the oldest on.

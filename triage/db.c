@@ -23,7 +23,8 @@ static void note_failure(Db *db) {
   db->has_failed = true;
   error_set(&db->error, "%s", sqlite3_errmsg(db->handle));
   FOR_ARRAY (cause, causes)
-    if (cause->code == sqlite3_errcode(db->handle)) error_set(&db->error, "%s: %s (%s)", db->path, cause->explanation, sqlite3_errmsg(db->handle));
+    if (cause->code == sqlite3_errcode(db->handle))
+      error_set(&db->error, "%s: %s (%s)", db->path, cause->explanation, sqlite3_errmsg(db->handle));
 }
 
 static int open_with(Db *db, const char *name, int flags) {
@@ -35,8 +36,10 @@ static int open_with(Db *db, const char *name, int flags) {
 
 // A database in a read-only folder cannot have its side files made, but then nothing can change it either.
 static const char *immutable_name(Db *db) {
-  char *name = arena_alloc(&db->arena, 3 * strlen(db->path) + sizeof "file:?immutable=1"), *end = stpcpy(name, "file:");
-  for (const char *c = db->path; *c; c++) end = strchr("%?#", *c) ? stpcpy(end, arena_printf(&db->arena, "%%%02x", *c)) : mempcpy(end, c, 1);
+  char *name = arena_alloc(&db->arena, 3 * strlen(db->path) + sizeof "file:?immutable=1"),
+       *end = stpcpy(name, "file:");
+  for (const char *c = db->path; *c; c++)
+    end = strchr("%?#", *c) ? stpcpy(end, arena_printf(&db->arena, "%%%02x", *c)) : mempcpy(end, c, 1);
   stpcpy(end, "?immutable=1");
   return name;
 }
@@ -45,13 +48,15 @@ bool db_open(Db *db, const char *path, DbMode mode) {
   *db = (Db){0};
   db->path = arena_strdup(&db->arena, path);
   int status = open_with(db, path, SQLITE_OPEN_READWRITE | (mode == DB_CREATE ? SQLITE_OPEN_CREATE : 0));
-  if (mode == DB_READ && (status == SQLITE_READONLY || status == SQLITE_CANTOPEN)) status = open_with(db, immutable_name(db), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
+  if (mode == DB_READ && (status == SQLITE_READONLY || status == SQLITE_CANTOPEN))
+    status = open_with(db, immutable_name(db), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
   if (status) note_failure(db);
   return !db->has_failed;
 }
 
 void db_close(Db *db) {
-  for (sqlite3_stmt *statement; db->handle && (statement = sqlite3_next_stmt(db->handle, NULL));) sqlite3_finalize(statement);
+  for (sqlite3_stmt *statement; db->handle && (statement = sqlite3_next_stmt(db->handle, NULL));)
+    sqlite3_finalize(statement);
   sqlite3_close(db->handle);
   arena_free(&db->arena);
   db->handle = NULL;
@@ -62,16 +67,21 @@ static Row read_row(Arena *arena, sqlite3_stmt *statement, StringList names) {
   for (int i = 0; i < (int)names.count; i++) {
     int type = sqlite3_column_type(statement, i);
     const char *text = (const char *)sqlite3_column_text(statement, i);
-    row.columns[i] = (Column){text ? arena_strdup(arena, text) : "", type == SQLITE_NULL ? COLUMN_NULL : type == SQLITE_INTEGER ? COLUMN_INTEGER : type == SQLITE_FLOAT ? COLUMN_REAL : COLUMN_TEXT};
+    row.columns[i] = (Column){text ? arena_strdup(arena, text) : "", type == SQLITE_NULL      ? COLUMN_NULL
+                                                                     : type == SQLITE_INTEGER ? COLUMN_INTEGER
+                                                                     : type == SQLITE_FLOAT   ? COLUMN_REAL
+                                                                                              : COLUMN_TEXT};
   }
   return row;
 }
 
 static Rows collect(Db *db, Arena *arena, sqlite3_stmt *statement) {
   Rows rows = {0};
-  for (int i = 0; i < sqlite3_column_count(statement); i++) VEC_PUSH(arena, rows.names, arena_strdup(arena, sqlite3_column_name(statement, i)));
+  for (int i = 0; i < sqlite3_column_count(statement); i++)
+    VEC_PUSH(arena, rows.names, arena_strdup(arena, sqlite3_column_name(statement, i)));
   int status;
-  while ((status = sqlite3_step(statement)) == SQLITE_ROW) VEC_PUSH(arena, rows, read_row(arena, statement, rows.names));
+  while ((status = sqlite3_step(statement)) == SQLITE_ROW)
+    VEC_PUSH(arena, rows, read_row(arena, statement, rows.names));
   if (status != SQLITE_DONE) note_failure(db);
   sqlite3_reset(statement);
   return rows;
@@ -98,9 +108,12 @@ void db_script(Db *db, const char *sql) {
 }
 
 // SQLite counts ATTACH, and pragmas that set something, as reading.
-static int allow_reading(void *context, int action, const char *name, const char *value, const char *schema, const char *trigger) {
+static int allow_reading(void *context, int action, const char *name, const char *value, const char *schema,
+                         const char *trigger) {
   (void)context, (void)schema, (void)trigger;
-  bool is_query = action == SQLITE_PRAGMA && (!value || str_in_list(name, "table_info table_xinfo table_list index_list index_info foreign_key_list integrity_check quick_check"));
+  bool is_query = action == SQLITE_PRAGMA &&
+                  (!value || str_in_list(name, "table_info table_xinfo table_list index_list index_info "
+                                               "foreign_key_list integrity_check quick_check"));
   return action == SQLITE_ATTACH || (action == SQLITE_PRAGMA && !is_query) ? SQLITE_DENY : SQLITE_OK;
 }
 

@@ -39,12 +39,19 @@ typedef struct {
   double real;
 } Bound;
 
-static inline Bound bound_text(const char *text) { return (Bound){text ? COLUMN_TEXT : COLUMN_NULL, .text = text}; }
+static inline Bound bound_text(const char *text) {
+  return (Bound){text ? COLUMN_TEXT : COLUMN_NULL, .text = text};
+}
 static inline Bound bound_integer(int64_t integer) { return (Bound){COLUMN_INTEGER, .integer = integer}; }
 static inline Bound bound_real(double real) { return (Bound){COLUMN_REAL, .real = real}; }
 
 // Binds each argument by its C type.
-#define BIND(value) _Generic((value), char *: bound_text, const char *: bound_text, double: bound_real, default: bound_integer)(value)
+#define BIND(value)                                                                                          \
+  _Generic((value),                                                                                          \
+      char *: bound_text,                                                                                    \
+      const char *: bound_text,                                                                              \
+      double: bound_real,                                                                                    \
+      default: bound_integer)(value)
 
 typedef enum { DB_READ, DB_WRITE, DB_CREATE } DbMode;
 
@@ -54,7 +61,8 @@ void db_close(Db *db);
 Rows db_run_bound(Db *db, Arena *arena, const char *sql, const Bound *values, size_t count);
 
 // Runs one statement with the BIND values that follow it, and returns its rows.
-#define DB_RUN(db, arena, sql, ...) db_run_bound(db, arena, sql, (Bound[]){{0}, __VA_ARGS__} + 1, COUNT_OF(((Bound[]){{0}, __VA_ARGS__})) - 1)
+#define DB_RUN(db, arena, sql, ...)                                                                          \
+  db_run_bound(db, arena, sql, (Bound[]){{0}, __VA_ARGS__} + 1, COUNT_OF(((Bound[]){{0}, __VA_ARGS__})) - 1)
 
 // Runs statements that have neither values nor rows.
 void db_script(Db *db, const char *sql);

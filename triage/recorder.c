@@ -13,13 +13,15 @@ static const double REDUCTION_SHARE = 0.2, SAMPLING_SHARE = 0.06;
 enum { SECONDS_PER_REDUCTION = 20, PATTERNS_PER_FINDING = 64, PROBATION = 2 };
 
 static bool has_time(const Recorder *recorder, double share, double allowance) {
-  return !time_is_up(recorder->limit) && recorder->spent < allowance + share * (process_clock() - recorder->started);
+  return !time_is_up(recorder->limit) &&
+         recorder->spent < allowance + share * (process_clock() - recorder->started);
 }
 
 static const char *llvm_of(const Recorder *recorder) { return compiler_info(recorder->compiler)->version; }
 
 static Entry unreduced_entry(const Recorder *recorder, const Specimen *specimen, const char *key) {
-  return (Entry){*specimen, key, specimen->finding->title, specimen->finding->pass, llvm_of(recorder), false, 0};
+  return (Entry){*specimen, key, specimen->finding->title, specimen->finding->pass, llvm_of(recorder),
+                 false,     0};
 }
 
 // Reduces and bisects. If the time runs out, the entry has the smaller case but is not marked as reduced.
@@ -42,12 +44,17 @@ static Entry analyse(Recorder *recorder, Arena *arena, const Specimen *hit) {
   return entry;
 }
 
-static int64_t id_for_key(Db *db, Arena *arena, const char *key) { return rows_integer(DB_RUN(db, arena, "SELECT id FROM findings WHERE key = ?", BIND(key))); }
+static int64_t id_for_key(Db *db, Arena *arena, const char *key) {
+  return rows_integer(DB_RUN(db, arena, "SELECT id FROM findings WHERE key = ?", BIND(key)));
+}
 
 static void remember_pattern(Db *db, Arena *arena, int64_t id, const Entry *entry) {
   if (!entry->is_reduced || signature_is_immediate(entry->specimen.finding)) return;
-  DB_RUN(db, arena, "INSERT OR IGNORE INTO examples SELECT ?1, ?2, 0, 0, ?3 WHERE (SELECT count(*) FROM examples WHERE finding = ?1) < ?4", BIND(id),
-         BIND(signature_pattern(arena, &entry->specimen)), BIND(case_serialize(arena, &entry->specimen.subject)), BIND(PATTERNS_PER_FINDING));
+  DB_RUN(db, arena,
+         "INSERT OR IGNORE INTO examples SELECT ?1, ?2, 0, 0, ?3 WHERE (SELECT count(*) FROM examples WHERE "
+         "finding = ?1) < ?4",
+         BIND(id), BIND(signature_pattern(arena, &entry->specimen)),
+         BIND(case_serialize(arena, &entry->specimen.subject)), BIND(PATTERNS_PER_FINDING));
 }
 
 static HitResult count_hit(Recorder *recorder, Arena *arena, int64_t id, const Specimen *hit) {
@@ -60,11 +67,15 @@ static HitResult count_hit(Recorder *recorder, Arena *arena, int64_t id, const S
 // Stores an entry under its key, and counts the hit.
 static HitResult file_entry(Recorder *recorder, Arena *arena, Entry entry, const Specimen *hit) {
   Db *db = recorder->db;
-  // A worker that has compiled thousands of cases is not quite llc, so a new finding has to show in a fresh one.
-  bool is_flaky = !id_for_key(db, arena, entry.key) && specimen_replay(arena, recorder->compiler, entry.specimen.finding, &entry.specimen.subject, true, NULL) != REPLAY_SAME;
+  // A worker that has compiled thousands of cases is not quite llc, so a new finding has to show in a fresh
+  // one.
+  bool is_flaky = !id_for_key(db, arena, entry.key) &&
+                  specimen_replay(arena, recorder->compiler, entry.specimen.finding, &entry.specimen.subject,
+                                  true, NULL) != REPLAY_SAME;
   if (is_flaky && hit->finding->kind == KIND_HANG) return HIT_NOT_CONFIRMED;
   db_begin(db);
-  int64_t known = id_for_key(db, arena, entry.key), id = known ? known : store_insert(db, arena, &entry, &hit->subject, recorder->run);
+  int64_t known = id_for_key(db, arena, entry.key),
+          id = known ? known : store_insert(db, arena, &entry, &hit->subject, recorder->run);
   if (known) store_offer(db, arena, id, &entry);
   if (is_flaky) DB_RUN(db, arena, "UPDATE findings SET flaky = 1 WHERE id = ?", BIND(id));
   store_count_hit(db, arena, id, recorder->run, &hit->subject.config, llvm_of(recorder));
@@ -85,15 +96,20 @@ static HitResult file_unreduced(Recorder *recorder, Arena *arena, const Specimen
 
 static HitResult file_provisionally(Recorder *recorder, Arena *arena, const Specimen *hit) {
   const char *group = signature_provisional_key(arena, hit);
-  Rows waiting = DB_RUN(recorder->db, arena, "SELECT id FROM findings WHERE key > ?1 AND key < ?1 || '~' AND state != 'duplicate'", BIND(group));
+  Rows waiting = DB_RUN(recorder->db, arena,
+                        "SELECT id FROM findings WHERE key > ?1 AND key < ?1 || '~' AND state != 'duplicate'",
+                        BIND(group));
   if (waiting.count) return count_hit(recorder, arena, rows_integer(waiting), hit);
-  return file_unreduced(recorder, arena, hit, arena_printf(arena, "%s %016" PRIx64, group, hash_string(hit->subject.text)));
+  return file_unreduced(recorder, arena, hit,
+                        arena_printf(arena, "%s %016" PRIx64, group, hash_string(hit->subject.text)));
 }
 
 // The example that a hit most resembles, among those that have not proved misleading.
 static const Row *resembling_example(Db *db, Arena *arena, const Specimen *hit) {
   const char *pattern = signature_pattern(arena, hit);
-  Rows examples = DB_RUN(db, arena, "SELECT finding, pattern, agreed, state FROM examples, findings WHERE id = finding AND 4 * disagreed <= agreed ORDER BY length(pattern) DESC");
+  Rows examples = DB_RUN(db, arena,
+                         "SELECT finding, pattern, agreed, state FROM examples, findings WHERE id = finding "
+                         "AND 4 * disagreed <= agreed ORDER BY length(pattern) DESC");
   FOR_EACH (example, examples)
     if (signature_pattern_covers(arena, pattern, row_text(example, "pattern"))) return example;
   return NULL;
@@ -113,17 +129,24 @@ HitResult recorder_add(Recorder *recorder, Arena *arena, const Specimen *hit) {
   if (example) {
     // A pattern is looked at again the less often the more it has proved right.
     int64_t agreed = row_integer(example, "agreed");
-    bool is_due = agreed < PROBATION ? has_time(recorder, REDUCTION_SHARE / 2, 0) : has_time(recorder, SAMPLING_SHARE, 0) && hash_string(hit->subject.text) % (uint64_t)agreed == 0;
+    bool is_due = agreed < PROBATION ? has_time(recorder, REDUCTION_SHARE / 2, 0)
+                                     : has_time(recorder, SAMPLING_SHARE, 0) &&
+                                           hash_string(hit->subject.text) % (uint64_t)agreed == 0;
     if (!is_due) return count_hit(recorder, arena, row_integer(example, "finding"), hit);
   } else if (!may_reduce) {
     return file_provisionally(recorder, arena, hit);
   }
   Entry entry = analyse(recorder, arena, hit);
-  if (!entry.is_reduced) return example ? count_hit(recorder, arena, row_integer(example, "finding"), hit) : file_provisionally(recorder, arena, &entry.specimen);
+  if (!entry.is_reduced)
+    return example ? count_hit(recorder, arena, row_integer(example, "finding"), hit)
+                   : file_provisionally(recorder, arena, &entry.specimen);
   HitResult result = file_entry(recorder, arena, entry, hit);
   if (example)
-    DB_RUN(db, arena, "UPDATE examples SET agreed = agreed + (finding = ?1), disagreed = disagreed + (finding != ?1) WHERE finding = ?2 AND pattern = ?3",
-           BIND(id_for_key(db, arena, entry.key)), BIND(row_integer(example, "finding")), BIND(row_text(example, "pattern")));
+    DB_RUN(db, arena,
+           "UPDATE examples SET agreed = agreed + (finding = ?1), disagreed = disagreed + (finding != ?1) "
+           "WHERE finding = ?2 AND pattern = ?3",
+           BIND(id_for_key(db, arena, entry.key)), BIND(row_integer(example, "finding")),
+           BIND(row_text(example, "pattern")));
   return result;
 }
 
@@ -131,13 +154,20 @@ HitResult recorder_add(Recorder *recorder, Arena *arena, const Specimen *hit) {
 static void fold(Recorder *recorder, Arena *arena, const Row *finding, int64_t into, const char *key) {
   Db *db = recorder->db;
   int64_t id = row_integer(finding, "id");
-  if (!str_equal(row_text(finding, "first_run"), recorder->run) || !str_equal(row_text(finding, "state"), "new")) {
+  if (!str_equal(row_text(finding, "first_run"), recorder->run) ||
+      !str_equal(row_text(finding, "state"), "new")) {
     DB_RUN(db, arena, "UPDATE findings SET reduced = 1 WHERE id = ?", BIND(id));
     return store_mark(db, arena, id, (Mark){.state = "duplicate", .duplicate_key = key});
   }
-  DB_RUN(db, arena, "INSERT INTO hits SELECT ?1, run, day, cpu, level, selector, llvm, count, last_time FROM hits WHERE finding = ?2"
-                    " ON CONFLICT DO UPDATE SET count = count + excluded.count, last_time = max(last_time, excluded.last_time)", BIND(into), BIND(id));
-  DB_RUN(db, arena, "UPDATE findings SET hits = hits + (SELECT hits FROM findings WHERE id = ?2) WHERE id = ?1", BIND(into), BIND(id));
+  DB_RUN(db, arena,
+         "INSERT INTO hits SELECT ?1, run, day, cpu, level, selector, llvm, count, last_time FROM hits WHERE "
+         "finding = ?2"
+         " ON CONFLICT DO UPDATE SET count = count + excluded.count, last_time = max(last_time, "
+         "excluded.last_time)",
+         BIND(into), BIND(id));
+  DB_RUN(db, arena,
+         "UPDATE findings SET hits = hits + (SELECT hits FROM findings WHERE id = ?2) WHERE id = ?1",
+         BIND(into), BIND(id));
   DB_RUN(db, arena, "DELETE FROM hits WHERE finding = ?", BIND(id));
   DB_RUN(db, arena, "DELETE FROM findings WHERE id = ?", BIND(id));
   store_settle(db, arena, into);
@@ -147,7 +177,10 @@ int64_t recorder_reduce(Recorder *recorder, Arena *arena, const Row *finding) {
   Db *db = recorder->db;
   Specimen specimen;
   Error error;
-  if (!store_read_specimen(arena, finding, &specimen, &error) || specimen_replay(arena, recorder->compiler, specimen.finding, &specimen.subject, false, &specimen) != REPLAY_SAME) return 0;
+  if (!store_read_specimen(arena, finding, &specimen, &error) ||
+      specimen_replay(arena, recorder->compiler, specimen.finding, &specimen.subject, false, &specimen) !=
+          REPLAY_SAME)
+    return 0;
   Entry entry = analyse(recorder, arena, &specimen);
   int64_t id = row_integer(finding, "id");
   db_begin(db);
@@ -155,7 +188,10 @@ int64_t recorder_reduce(Recorder *recorder, Arena *arena, const Row *finding) {
   if (entry.is_reduced && strstr(row_text(finding, "key"), PROVISIONAL_MARK)) {
     int64_t holder = id_for_key(db, arena, entry.key);
     if (holder && holder != id) fold(recorder, arena, finding, holder, entry.key);
-    if (!holder) DB_RUN(db, arena, "UPDATE findings SET key = ?1, kind = substr(?1, 1, instr(?1, '|') - 1) WHERE id = ?2", BIND(entry.key), BIND(id));
+    if (!holder)
+      DB_RUN(db, arena,
+             "UPDATE findings SET key = ?1, kind = substr(?1, 1, instr(?1, '|') - 1) WHERE id = ?2",
+             BIND(entry.key), BIND(id));
     id = holder ? holder : id;
   }
   store_offer(db, arena, id, &entry);
@@ -169,9 +205,15 @@ void recorder_catch_up(Recorder *recorder, Arena *arena, unsigned job, unsigned 
   if (!has_time(recorder, REDUCTION_SHARE, recorder->allowance)) return;
   // A hang costs seconds for each try, and is left to `gcnfuzz reduce`.
   Rows waiting = DB_RUN(recorder->db, arena,
-                        "SELECT * FROM findings WHERE NOT reduced AND NOT flaky AND kind != 'hang' AND llvm = ? AND id % ? = ? AND state IN " SQL_OPEN_STATES
-                        " ORDER BY severity = 'low', severity = 'medium', hits DESC LIMIT 1", BIND(llvm_of(recorder)), BIND(jobs), BIND(job));
+                        "SELECT * FROM findings WHERE NOT reduced AND NOT flaky AND kind != 'hang' AND llvm "
+                        "= ? AND id % ? = ? AND state IN " SQL_OPEN_STATES
+                        " ORDER BY severity = 'low', severity = 'medium', hits DESC LIMIT 1",
+                        BIND(llvm_of(recorder)), BIND(jobs), BIND(job));
   // What is of low severity waits until time is plentiful.
-  if (!waiting.count || (str_equal(row_text(waiting.at, "severity"), "low") && !has_time(recorder, SAMPLING_SHARE, 0))) return;
-  if (!recorder_reduce(recorder, arena, waiting.at)) DB_RUN(recorder->db, arena, "UPDATE findings SET flaky = 1 WHERE id = ?", BIND(row_integer(waiting.at, "id")));
+  if (!waiting.count ||
+      (str_equal(row_text(waiting.at, "severity"), "low") && !has_time(recorder, SAMPLING_SHARE, 0)))
+    return;
+  if (!recorder_reduce(recorder, arena, waiting.at))
+    DB_RUN(recorder->db, arena, "UPDATE findings SET flaky = 1 WHERE id = ?",
+           BIND(row_integer(waiting.at, "id")));
 }

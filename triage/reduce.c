@@ -20,9 +20,12 @@ static bool try_case(Reducer *reducer, Case candidate) {
   candidate.size = strlen(candidate.text);
   uint64_t hash = hash_string(case_serialize(scratch, &candidate));
   if (time_is_up(reducer->limit) || map_get(&reducer->tried, (const char *)&hash, sizeof hash)) return false;
-  map_put(&reducer->lasting, &reducer->tried, arena_copy(&reducer->lasting, &hash, sizeof hash), sizeof hash, reducer);
+  map_put(&reducer->lasting, &reducer->tried, arena_copy(&reducer->lasting, &hash, sizeof hash), sizeof hash,
+          reducer);
   Specimen shown;
-  if (specimen_replay(scratch, reducer->compiler, reducer->original, &candidate, false, &shown) != REPLAY_SAME) return false;
+  if (specimen_replay(scratch, reducer->compiler, reducer->original, &candidate, false, &shown) !=
+      REPLAY_SAME)
+    return false;
   Arena old = reducer->kept;
   reducer->kept = (Arena){0};
   reducer->best = specimen_copy(&reducer->kept, &shown);
@@ -46,17 +49,21 @@ static StringList function_names(Arena *arena, const char *text) {
 }
 
 static bool try_only(Reducer *reducer, const char *function) {
-  return try_text(reducer, edit_keep_only(&reducer->scratch, reducer->best.subject.text, (StringList){&function, 1, 1}));
+  return try_text(
+      reducer, edit_keep_only(&reducer->scratch, reducer->best.subject.text, (StringList){&function, 1, 1}));
 }
 
 static void drop_functions(Reducer *reducer) {
   if (*reducer->best.finding->function) try_only(reducer, reducer->best.finding->function);
   StringList names = function_names(&reducer->lasting, reducer->best.subject.text);
   FOR_EACH (name, names)
-    if (names.count > 1 && !str_equal(*name, reducer->best.finding->function) && try_only(reducer, *name)) return;
+    if (names.count > 1 && !str_equal(*name, reducer->best.finding->function) && try_only(reducer, *name))
+      return;
 }
 
-static size_t weight_of(Arena *arena, const char *text) { return ir_count_instructions(ir_parse(arena, text)) * 1000 + strlen(text); }
+static size_t weight_of(Arena *arena, const char *text) {
+  return ir_count_instructions(ir_parse(arena, text)) * 1000 + strlen(text);
+}
 
 static bool apply_everywhere(Reducer *reducer, const Shrinker *shrinker) {
   Arena *scratch = &reducer->scratch;
@@ -91,7 +98,8 @@ static void simplify_config(Reducer *reducer) {
   const Config *best = &reducer->best.subject.config;
   for (size_t i = best->options.count; i--;) {
     Config config = *best;
-    config_remove_option(arena, &config, arena_strndup(arena, best->options.at[i] + 1, strcspn(best->options.at[i] + 1, "=")));
+    config_remove_option(
+        arena, &config, arena_strndup(arena, best->options.at[i] + 1, strcspn(best->options.at[i] + 1, "=")));
     if (try_config(reducer, config)) i = MIN(i, best->options.count);
   }
   for (size_t i = text_split(arena, best->features, ",").count; i--;) {
@@ -108,10 +116,13 @@ static void simplify_config(Reducer *reducer) {
   config = *best;
   config.triple = usual_triple;
   const Gpu *gpu = gpu_find(config.cpu);
-  if (gpu && gpu->generation != GFX6 && !strstr(reducer->best.subject.text, "amdgpu_gfx")) try_config(reducer, config);
+  if (gpu && gpu->generation != GFX6 && !strstr(reducer->best.subject.text, "amdgpu_gfx"))
+    try_config(reducer, config);
 }
 
-static size_t data_weight(const Finding *finding) { return strlen(finding->inputs) + strlen(finding->expected) + finding->data_set; }
+static size_t data_weight(const Finding *finding) {
+  return strlen(finding->inputs) + strlen(finding->expected) + finding->data_set;
+}
 
 // Looks for the seed with which the plainest numbers show the bug. This needs no compilation.
 static void simplify_data(Reducer *reducer) {
@@ -119,11 +130,15 @@ static void simplify_data(Reducer *reducer) {
   Case candidate = reducer->best.subject;
   uint64_t best_seed = candidate.seed;
   size_t least = data_weight(reducer->best.finding) + 1;
-  for (candidate.seed = 1; candidate.seed <= SEEDS && !time_is_up(reducer->limit) && *reducer->best.listing; candidate.seed++) {
+  for (candidate.seed = 1; candidate.seed <= SEEDS && !time_is_up(reducer->limit) && *reducer->best.listing;
+       candidate.seed++) {
     arena_reset(&reducer->scratch);
-    const Verdict *verdict = judge_listing(&reducer->scratch, &candidate, reducer->best.listing, compiler_info(reducer->compiler)->major, (JudgeOptions){.data_sets = JUDGE_QUICK_DATA_SETS});
+    const Verdict *verdict = judge_listing(&reducer->scratch, &candidate, reducer->best.listing,
+                                           compiler_info(reducer->compiler)->major,
+                                           (JudgeOptions){.data_sets = JUDGE_QUICK_DATA_SETS});
     FOR_EACH (finding, verdict->findings)
-      if (findings_match(reducer->original, *finding) && data_weight(*finding) < least) least = data_weight(*finding), best_seed = candidate.seed;
+      if (findings_match(reducer->original, *finding) && data_weight(*finding) < least)
+        least = data_weight(*finding), best_seed = candidate.seed;
   }
   candidate.seed = best_seed;
   try_case(reducer, candidate);
@@ -134,7 +149,8 @@ static void shrink(Reducer *reducer) {
   simplify_config(reducer);
   for (bool progressed = true; progressed;) {
     progressed = false;
-    for (const Shrinker *shrinker = shrinkers; *shrinker; shrinker++) progressed |= apply_everywhere(reducer, shrinker);
+    for (const Shrinker *shrinker = shrinkers; *shrinker; shrinker++)
+      progressed |= apply_everywhere(reducer, shrinker);
     drop_functions(reducer);
   }
   simplify_config(reducer);
@@ -145,7 +161,8 @@ static void isolate(Reducer *reducer) {
   if (*reducer->best.finding->function) try_only(reducer, reducer->best.finding->function);
 }
 
-static void run_reducer(Arena *arena, Compiler *compiler, Specimen *specimen, TimeLimit limit, void (*work)(Reducer *)) {
+static void run_reducer(Arena *arena, Compiler *compiler, Specimen *specimen, TimeLimit limit,
+                        void (*work)(Reducer *)) {
   Reducer reducer = {.compiler = compiler, .limit = limit, .original = specimen->finding, .best = *specimen};
   if (specimen->subject.format == FORMAT_MIR) {
     simplify_config(&reducer);
@@ -164,4 +181,7 @@ bool reduce_specimen(Arena *arena, Compiler *compiler, Specimen *specimen, TimeL
   return !time_is_up(limit);
 }
 
-void reduce_to_function(Arena *arena, Compiler *compiler, Specimen *specimen) { run_reducer(arena, compiler, specimen, (TimeLimit){process_clock() + COMPILE_DEFAULT_SECONDS, NULL}, isolate); }
+void reduce_to_function(Arena *arena, Compiler *compiler, Specimen *specimen) {
+  run_reducer(arena, compiler, specimen, (TimeLimit){process_clock() + COMPILE_DEFAULT_SECONDS, NULL},
+              isolate);
+}

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 bool signature_is_immediate(const Finding *finding) {
-  return kind_is_failure(finding->kind) || finding->kind == KIND_CHAIN || str_in_list(finding->rule, "object metadata");
+  return kind_is_failure(finding->kind) || finding->kind == KIND_CHAIN ||
+         str_in_list(finding->rule, "object metadata");
 }
 
 // ---- Shapes -------------------------------------------------------------------------------------------
@@ -24,10 +25,12 @@ static const Family operation_families[] = {
     {"a buffer access", "amdgcn.raw*"},
     {"a memory intrinsic", "mem*"},
     {"an atomic update", "atomicrmw cmpxchg"},
-    {NULL, "amdgcn.ubfe amdgcn.sbfe amdgcn.perm amdgcn.mul* amdgcn.sad* amdgcn.msad* amdgcn.lerp amdgcn.alignbyte amdgcn.sffbh amdgcn.udot* amdgcn.sdot* amdgcn.fmed3"},
+    {NULL, "amdgcn.ubfe amdgcn.sbfe amdgcn.perm amdgcn.mul* amdgcn.sad* amdgcn.msad* amdgcn.lerp "
+           "amdgcn.alignbyte amdgcn.sffbh amdgcn.udot* amdgcn.sdot* amdgcn.fmed3"},
     {"a signed division", "sdiv srem"},
     {"an unsigned division", "udiv urem"},
-    {NULL, "fdiv frem sqrt ldexp frexp round roundeven rint nearbyint floor ceil is.fpclass copysign canonicalize"},
+    {NULL,
+     "fdiv frem sqrt ldexp frexp round roundeven rint nearbyint floor ceil is.fpclass copysign canonicalize"},
     {"a conversion to integer", "fptoui* fptosi*"},
     {"a conversion from integer", "uitofp sitofp"},
     {"a floating-point min or max", "minnum maxnum minimum* maximum*"},
@@ -46,18 +49,15 @@ static const Family operation_families[] = {
 
 // These are in nearly every program, and count only where there is nothing else.
 static const Family common_families[] = {
-    {"an arithmetic shift", "ashr"},
-    {"a shift", "shl lshr"},
-    {"a comparison", "icmp select"},
-    {"an addition", "add sub"},
-    {"bitwise logic", "and or xor"},
-    {"a vector element", "extractelement insertelement shufflevector"},
-    {"an extension", "sext zext"},
-    {"a cast", "trunc bitcast"},
+    {"an arithmetic shift", "ashr"}, {"a shift", "shl lshr"},
+    {"a comparison", "icmp select"}, {"an addition", "add sub"},
+    {"bitwise logic", "and or xor"}, {"a vector element", "extractelement insertelement shufflevector"},
+    {"an extension", "sext zext"},   {"a cast", "trunc bitcast"},
 };
 
 static const Family instruction_families[] = {
-    {"v_bitop3", "v_bitop3*"}, {"v_dot", "v_dot*"}, {"v_perm", "v_perm_b32"}, {"v_med3", "v_med3*"}, {"v_sad", "v_sad*"}, {"a mixed-precision fma", "v_fma_mix* v_mad_mix*"},
+    {"v_bitop3", "v_bitop3*"}, {"v_dot", "v_dot*"}, {"v_perm", "v_perm_b32"},
+    {"v_med3", "v_med3*"},     {"v_sad", "v_sad*"}, {"a mixed-precision fma", "v_fma_mix* v_mad_mix*"},
 };
 
 static bool is_member(const char *name, const char *members) {
@@ -77,7 +77,9 @@ static const char *rarest(const Family *families, size_t count, StringList names
   return NULL;
 }
 
-static int by_text(const void *a, const void *b) { return strcmp(*(const char *const *)a, *(const char *const *)b); }
+static int by_text(const void *a, const void *b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
 
 static StringList sorted_set(StringList words) {
   if (words.count) qsort((void *)words.at, words.count, sizeof *words.at, by_text);
@@ -95,16 +97,20 @@ typedef struct {
 } Features;
 
 static void note_passed_type(Features *features, const IrFunction *function, const IrType *type) {
-  for (uint64_t i = 0; type->kind == TYPE_STRUCT && i < type->count; i++) note_passed_type(features, function, type->fields[i]);
+  for (uint64_t i = 0; type->kind == TYPE_STRUCT && i < type->count; i++)
+    note_passed_type(features, function, type->fields[i]);
   unsigned bits = type->kind == TYPE_VECTOR ? type->element->bits : 8;
   if (function->convention == CONVENTION_KERNEL ? bits % 8 : bits & (bits - 1))
-    features->unusual_signature = bits < 8 ? "a kernel's vector of elements below a byte" : "a vector of odd-sized integers";
+    features->unusual_signature =
+        bits < 8 ? "a kernel's vector of elements below a byte" : "a vector of odd-sized integers";
 }
 
 static void note_type(Arena *arena, Features *features, const IrType *type) {
   const IrType *scalar = ir_scalar_type(type);
-  if (type->kind == TYPE_VECTOR) VEC_PUSH(arena, features->traits, arena_printf(arena, "vector-of-%u", scalar->bits));
-  if (scalar->kind == TYPE_FLOAT || (scalar->kind == TYPE_INT && scalar->bits != 32)) VEC_PUSH(arena, features->traits, scalar->name);
+  if (type->kind == TYPE_VECTOR)
+    VEC_PUSH(arena, features->traits, arena_printf(arena, "vector-of-%u", scalar->bits));
+  if (scalar->kind == TYPE_FLOAT || (scalar->kind == TYPE_INT && scalar->bits != 32))
+    VEC_PUSH(arena, features->traits, scalar->name);
 }
 
 static void note_function(Arena *arena, Features *features, const IrFunction *function) {
@@ -120,7 +126,8 @@ static void note_function(Arena *arena, Features *features, const IrFunction *fu
       note_type(arena, features, instr->type);
       if (instr->opcode != OP_UNSUPPORTED) VEC_PUSH(arena, features->operations, instr->name);
       features->has_branch |= instr->opcode >= OP_BRANCH && instr->blocks.count > 1;
-      FOR_EACH (target, instr->blocks) features->has_loop |= instr->opcode >= OP_BRANCH && (*target)->index <= (*block)->index;
+      FOR_EACH (target, instr->blocks)
+        features->has_loop |= instr->opcode >= OP_BRANCH && (*target)->index <= (*block)->index;
     }
   }
 }
@@ -141,11 +148,14 @@ static Features features_of(Arena *arena, const Specimen *specimen) {
 static StringList mnemonics_of(Arena *arena, const Finding *finding) {
   StringList names = {0};
   FOR_EACH (culprit, finding->culprits)
-    if (culprit->line) VEC_PUSH(arena, names, arena_strndup(arena, culprit->text, strcspn(culprit->text, " \t")));
+    if (culprit->line)
+      VEC_PUSH(arena, names, arena_strndup(arena, culprit->text, strcspn(culprit->text, " \t")));
   return sorted_set(names);
 }
 
-static bool is_about_values(const Finding *finding) { return str_in_list(finding->rule, "value control argument result-missing result-extension"); }
+static bool is_about_values(const Finding *finding) {
+  return str_in_list(finding->rule, "value control argument result-missing result-extension");
+}
 
 // A value that is passed wrongly breaks one rule or another, in either selector, as chance has it. Where even
 // the reduced case needs an unusual signature, that is the shape, and all else is left out of the key.
@@ -156,12 +166,19 @@ static const char *convention_shape(const Features *features) {
 
 static const char *value_shape(Arena *arena, const Features *features, const Finding *finding, Guilt guilt) {
   FOR_EACH (culprit, finding->culprits)
-    if (strcasestr(guilt.pass, "sdwa") && strstr(culprit->text, "sext(")) return "a sign-extending SDWA operand";
+    if (strcasestr(guilt.pass, "sdwa") && strstr(culprit->text, "sext("))
+      return "a sign-extending SDWA operand";
   if (*guilt.casualty) return arena_printf(arena, "a folded %s", guilt.casualty);
-  const char *instruction = rarest(instruction_families, COUNT_OF(instruction_families), mnemonics_of(arena, finding));
+  const char *instruction =
+      rarest(instruction_families, COUNT_OF(instruction_families), mnemonics_of(arena, finding));
   const char *operation = rarest(operation_families, COUNT_OF(operation_families), features->operations);
   const char *common = rarest(common_families, COUNT_OF(common_families), features->operations);
-  return instruction ? instruction : features->has_loop ? "a loop" : operation ? operation : features->has_branch ? "a branch" : common ? common : "a plain copy";
+  return instruction            ? instruction
+         : features->has_loop   ? "a loop"
+         : operation            ? operation
+         : features->has_branch ? "a branch"
+         : common               ? common
+                                : "a plain copy";
 }
 
 Signature signature_of(Arena *arena, const Specimen *reduced, Guilt guilt) {
@@ -169,19 +186,28 @@ Signature signature_of(Arena *arena, const Specimen *reduced, Guilt guilt) {
   const char *kind = kind_names[finding->kind];
   // A failure is keyed on where it happened. Where the verifier notices a fault depends on the level.
   if (signature_is_immediate(finding))
-    return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, finding->rule, finding->kind == KIND_VERIFIER ? "" : finding->pass, finding->detail), finding->title};
+    return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, finding->rule,
+                                    finding->kind == KIND_VERIFIER ? "" : finding->pass, finding->detail),
+                       finding->title};
   Features features = features_of(arena, reduced);
   const char *shape = convention_shape(&features);
-  if (shape) return (Signature){arena_printf(arena, "abi|passing||%s", shape), arena_printf(arena, "%s is passed wrongly", shape)};
+  if (shape)
+    return (Signature){arena_printf(arena, "abi|passing||%s", shape),
+                       arena_printf(arena, "%s is passed wrongly", shape)};
   // A broken rule says in its own words what is wrong, whatever the program computes.
-  if (!is_about_values(finding)) return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, finding->rule, guilt.pass, finding->detail), finding->title};
+  if (!is_about_values(finding))
+    return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, finding->rule, guilt.pass, finding->detail),
+                       finding->title};
   shape = finding->kind == KIND_ABI ? "" : value_shape(arena, &features, finding, guilt);
-  return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, finding->rule, guilt.pass, shape), *shape ? arena_printf(arena, "%s, with %s", finding->title, shape) : finding->title};
+  return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, finding->rule, guilt.pass, shape),
+                     *shape ? arena_printf(arena, "%s, with %s", finding->title, shape) : finding->title};
 }
 
 const char *signature_provisional_key(Arena *arena, const Specimen *hit) {
-  const char *instruction = rarest(instruction_families, COUNT_OF(instruction_families), mnemonics_of(arena, hit->finding));
-  return arena_printf(arena, "%s|%s" PROVISIONAL_MARK "%s%s %s", kind_names[hit->finding->kind], hit->finding->rule, hit->finding->detail, instruction ? instruction : "",
+  const char *instruction =
+      rarest(instruction_families, COUNT_OF(instruction_families), mnemonics_of(arena, hit->finding));
+  return arena_printf(arena, "%s|%s" PROVISIONAL_MARK "%s%s %s", kind_names[hit->finding->kind],
+                      hit->finding->rule, hit->finding->detail, instruction ? instruction : "",
                       selector_names[hit->subject.config.selector]);
 }
 
@@ -195,13 +221,19 @@ const char *signature_pattern(Arena *arena, const Specimen *specimen) {
   FOR_EACH (name, features.operations)
     if (!is_member(*name, plumbing)) VEC_PUSH(arena, words, *name);
   const char *instruction = rarest(instruction_families, COUNT_OF(instruction_families), mnemonics);
-  FOR_EACH (mnemonic, mnemonics) instruction = !instruction && str_ends_with(*mnemonic, "_sdwa") ? "sdwa" : instruction;
-  const char *const marks[] = {instruction, features.has_loop ? "loop" : NULL, features.has_branch ? "branch" : NULL, convention_shape(&features)};
+  FOR_EACH (mnemonic, mnemonics)
+    instruction = !instruction && str_ends_with(*mnemonic, "_sdwa") ? "sdwa" : instruction;
+  const char *const marks[] = {instruction, features.has_loop ? "loop" : NULL,
+                               features.has_branch ? "branch" : NULL, convention_shape(&features)};
   FOR_ARRAY (mark, marks)
-    if (*mark) VEC_PUSH(arena, words, arena_printf(arena, "with:%s", text_join(arena, text_split(arena, *mark, " "), "-")));
+    if (*mark)
+      VEC_PUSH(arena, words,
+               arena_printf(arena, "with:%s", text_join(arena, text_split(arena, *mark, " "), "-")));
   // What a rule is about is in its detail, so there the program's own operations are left out.
   if (!is_about_values(finding) && !convention_shape(&features)) words.count = 0;
-  VEC_PUSH(arena, words, arena_printf(arena, "rule:%s:%s", finding->rule, text_join(arena, text_split(arena, finding->detail, " "), "-")));
+  VEC_PUSH(arena, words,
+           arena_printf(arena, "rule:%s:%s", finding->rule,
+                        text_join(arena, text_split(arena, finding->detail, " "), "-")));
   VEC_PUSH(arena, words, arena_printf(arena, "isel:%s", selector_names[specimen->subject.config.selector]));
   return text_join(arena, sorted_set(words), " ");
 }

@@ -10,7 +10,8 @@ typedef struct {
   const char *key, *title;
 } Signature;
 
-// It depends on nothing but the arguments, so it is the same on every machine. An immediate one needs no guilt.
+// It depends on nothing but the arguments, so it is the same on every machine. An immediate one needs no
+// guilt.
 Signature signature_of(Arena *arena, const Specimen *reduced, Guilt guilt);
 
 #define PROVISIONAL_MARK "|not reduced|"

@@ -3,7 +3,8 @@
 #include "oracle/ref/edit.h"
 #include "triage/evidence.h"
 
-const char *const replay_names[REPLAY_INCONCLUSIVE + 1] = {"affected", "clean", "other finding", "inconclusive"};
+const char *const replay_names[REPLAY_INCONCLUSIVE + 1] = {"affected", "clean", "other finding",
+                                                           "inconclusive"};
 
 bool findings_match(const Finding *a, const Finding *b) {
   if (a->kind != b->kind || !str_equal(a->rule, b->rule)) return false;
@@ -16,10 +17,15 @@ bool finding_was_not_checked(const Finding *finding, const Verdict *verdict) {
   return false;
 }
 
-ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *original, const Case *subject, bool fresh, Specimen *again) {
+ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *original, const Case *subject,
+                             bool fresh, Specimen *again) {
   bool needs_object = str_equal(original->rule, "object") || strstr(original->explanation, "-filetype=obj");
-  JudgeOptions options = {.data_sets = kind_is_failure(original->kind) && !fresh ? 1 : JUDGE_THOROUGH_DATA_SETS, .checks_chains = original->kind == KIND_CHAIN,
-                          .checks_object = needs_object, .fresh = fresh, .seconds = fresh ? 0 : judge_quick_seconds(subject)};
+  JudgeOptions options = {.data_sets =
+                              kind_is_failure(original->kind) && !fresh ? 1 : JUDGE_THOROUGH_DATA_SETS,
+                          .checks_chains = original->kind == KIND_CHAIN,
+                          .checks_object = needs_object,
+                          .fresh = fresh,
+                          .seconds = fresh ? 0 : judge_quick_seconds(subject)};
   const Verdict *verdict = judge_case(arena, compiler, subject, options);
   FOR_EACH (finding, verdict->findings) {
     if (!findings_match(original, *finding)) continue;
@@ -27,16 +33,27 @@ ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *or
     return REPLAY_SAME;
   }
   if (verdict->findings.count) return REPLAY_OTHER;
-  return verdict->outcome == OUTCOME_CLEAN && !finding_was_not_checked(original, verdict) ? REPLAY_CLEAN : REPLAY_INCONCLUSIVE;
+  return verdict->outcome == OUTCOME_CLEAN && !finding_was_not_checked(original, verdict)
+             ? REPLAY_CLEAN
+             : REPLAY_INCONCLUSIVE;
 }
 
 Specimen specimen_copy(Arena *arena, const Specimen *specimen) {
-  Specimen copy = {specimen->subject, evidence_parse(arena, evidence_serialize(arena, specimen->finding)), arena_strdup(arena, specimen->listing)};
+  Specimen copy = {specimen->subject, evidence_parse(arena, evidence_serialize(arena, specimen->finding)),
+                   arena_strdup(arena, specimen->listing)};
   Config *config = &copy.subject.config;
   copy.subject.text = arena_copy(arena, copy.subject.text, copy.subject.size + 1);
-  *config = (Config){arena_strdup(arena, config->triple), arena_strdup(arena, config->cpu), arena_strdup(arena, config->features), config->level, config->selector, {0}};
-  FOR_EACH (option, specimen->subject.config.options) VEC_PUSH(arena, config->options, arena_strdup(arena, *option));
+  *config = (Config){arena_strdup(arena, config->triple),
+                     arena_strdup(arena, config->cpu),
+                     arena_strdup(arena, config->features),
+                     config->level,
+                     config->selector,
+                     {0}};
+  FOR_EACH (option, specimen->subject.config.options)
+    VEC_PUSH(arena, config->options, arena_strdup(arena, *option));
   return copy;
 }
 
-size_t specimen_instructions(Arena *arena, const Specimen *specimen) { return ir_count_instructions(ir_parse(arena, specimen->subject.text)); }
+size_t specimen_instructions(Arena *arena, const Specimen *specimen) {
+  return ir_count_instructions(ir_parse(arena, specimen->subject.text));
+}

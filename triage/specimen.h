@@ -15,8 +15,10 @@ typedef enum { REPLAY_SAME, REPLAY_CLEAN, REPLAY_OTHER, REPLAY_INCONCLUSIVE } Re
 // "affected", "clean", "other finding" and "inconclusive".
 extern const char *const replay_names[REPLAY_INCONCLUSIVE + 1];
 
-// Judges `subject`, with only the checks that the original needs. On REPLAY_SAME, fills in `again` if it is not NULL.
-ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *original, const Case *subject, bool fresh, Specimen *again);
+// Judges `subject`, with only the checks that the original needs. On REPLAY_SAME, fills in `again` if it is
+// not NULL.
+ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *original, const Case *subject,
+                             bool fresh, Specimen *again);
 
 // Whether two findings look like one bug. Across releases, passes and frames may have been renamed.
 bool findings_match(const Finding *a, const Finding *b);

@@ -12,7 +12,8 @@ extern const char *const state_names[8];
 // The states in which a finding still asks for work.
 #define SQL_OPEN_STATES "('new', 'confirmed', 'reported', 'regressed')"
 
-// Opens DIR/findings.db, and brings an older schema up to date. On failure the Db holds the error, and still has to be closed.
+// Opens DIR/findings.db, and brings an older schema up to date. On failure the Db holds the error, and still
+// has to be closed.
 bool store_open(Db *db, const char *folder, DbMode mode);
 
 // The finding with this id, or NULL with the error set.
@@ -35,7 +36,8 @@ int64_t store_insert(Db *db, Arena *arena, const Entry *entry, const Case *origi
 // Takes the entry's case if it is better than the one held: reduced, and then smaller.
 void store_offer(Db *db, Arena *arena, int64_t id, const Entry *entry);
 
-void store_count_hit(Db *db, Arena *arena, int64_t id, const char *run, const Config *config, const char *llvm);
+void store_count_hit(Db *db, Arena *arena, int64_t id, const char *run, const Config *config,
+                     const char *llvm);
 
 typedef struct {
   const char *state, *note, *link, *duplicate_key, *llvm; // all but the first may be NULL

@@ -10,14 +10,17 @@ static const char *trimmed(Arena *arena, const char *start, const char *end) {
   return arena_strndup(arena, start, end > start ? (size_t)(end - start) : 0);
 }
 
-bool suppressions_load(Arena *arena, const char *path, const char *folder, Suppressions *loaded, Error *error) {
+bool suppressions_load(Arena *arena, const char *path, const char *folder, Suppressions *loaded,
+                       Error *error) {
   *loaded = (Suppressions){0};
   if (!path && !file_exists(path = arena_printf(arena, "%s/suppressions.txt", folder))) return true;
   Bytes contents;
   if (!file_read(arena, path, &contents, error)) return false;
-  if (strlen(contents.data) != contents.size) return FAIL(error, "%s is not UTF-8 text: it holds zero bytes", path);
+  if (strlen(contents.data) != contents.size)
+    return FAIL(error, "%s is not UTF-8 text: it holds zero bytes", path);
   unsigned number = 1;
-  for (const char *line = file_normalise_text(arena, contents).data; *line; line = strchrnul(line, '\n'), line += *line == '\n', number++) {
+  for (const char *line = file_normalise_text(arena, contents).data; *line;
+       line = strchrnul(line, '\n'), line += *line == '\n', number++) {
     const char *text = trimmed(arena, line, strchrnul(line, '\n')), *mark = strchr(text, '#');
     if (!*text || *text == '#') continue;
     while (mark && mark[-1] != ' ' && mark[-1] != '\t') mark = strchr(mark + 1, '#');
@@ -30,11 +33,17 @@ bool suppressions_load(Arena *arena, const char *path, const char *folder, Suppr
 
 void suppressions_apply(Db *db, Arena *arena, const Suppressions *suppressions, int64_t id) {
   if (!suppressions->count) return;
-  Rows open = DB_RUN(db, arena, "SELECT id, key, kind || ': ' || title AS name FROM findings WHERE ?1 IN (0, id) AND state IN " SQL_OPEN_STATES, BIND(id));
+  Rows open = DB_RUN(db, arena,
+                     "SELECT id, key, kind || ': ' || title AS name FROM findings WHERE ?1 IN (0, id) AND "
+                     "state IN " SQL_OPEN_STATES,
+                     BIND(id));
   FOR_EACH (finding, open) {
     FOR_EACH (suppression, *suppressions) {
-      if (fnmatch(suppression->glob, row_text(finding, "key"), 0) && fnmatch(suppression->glob, row_text(finding, "name"), 0)) continue;
-      store_mark(db, arena, row_integer(finding, "id"), (Mark){.state = "suppressed", .note = suppression->reason});
+      if (fnmatch(suppression->glob, row_text(finding, "key"), 0) &&
+          fnmatch(suppression->glob, row_text(finding, "name"), 0))
+        continue;
+      store_mark(db, arena, row_integer(finding, "id"),
+                 (Mark){.state = "suppressed", .note = suppression->reason});
       break;
     }
   }

@@ -10,7 +10,8 @@ typedef struct {
 typedef VEC(Suppression) Suppressions;
 
 // Without a `path`, reads DIR/suppressions.txt if there is one.
-bool suppressions_load(Arena *arena, const char *path, const char *folder, Suppressions *loaded, Error *error);
+bool suppressions_load(Arena *arena, const char *path, const char *folder, Suppressions *loaded,
+                       Error *error);
 
 // Suppresses the open findings whose key, or whose "kind: title", a glob matches. Expects a transaction.
 // With an id other than 0, only that finding is looked at.

@@ -71,20 +71,23 @@ static bool verify(void *module) {
 
 // llc hands the target's data layout to the parser, which needs it for default alignments and address
 // spaces. The C API cannot, so the layout goes in front of the text, on the same line.
-static void *parse_module(Arena *arena, void *context, const MachineKey *key, const char *input, size_t size) {
+static void *parse_module(Arena *arena, void *context, const MachineKey *key, const char *input,
+                          size_t size) {
   const Machine *machine = machine_for(key);
   if (!machine) return NULL;
   bool is_text = strlen(input) == size;
-  const char *source = is_text ? arena_printf(arena, "target datalayout = \"%s\" %s", machine->layout, input) : input;
+  const char *source =
+      is_text ? arena_printf(arena, "target datalayout = \"%s\" %s", machine->layout, input) : input;
   void *module;
   char *message;
-  void *buffer = llvm.CreateMemoryBufferWithMemoryRange(source, is_text ? strlen(source) : size, "<stdin>", true);
+  void *buffer =
+      llvm.CreateMemoryBufferWithMemoryRange(source, is_text ? strlen(source) : size, "<stdin>", true);
   if (llvm.ParseIRInContext(context, buffer, &module, &message)) {
     // The user should see the complaint about their own first line.
     char *plain = NULL;
     if (is_text && str_after(message, "<stdin>:1:"))
-      llvm.ParseIRInContext(context, llvm.CreateMemoryBufferWithMemoryRange(input, size, "<stdin>", true), &module,
-                            &plain);
+      llvm.ParseIRInContext(context, llvm.CreateMemoryBufferWithMemoryRange(input, size, "<stdin>", true),
+                            &module, &plain);
     fputs(plain ? plain : message, stderr);
     llvm.DisposeMessage(plain);
     llvm.DisposeMessage(message);
@@ -114,7 +117,8 @@ static CompileStatus emit_module(Mailbox *mailbox, void *module) {
   char *message;
   int file_type = mailbox->wanted.product == PRODUCT_OBJECT ? OBJECT_FILE : ASSEMBLY_FILE;
   probes_capture_dags(mailbox->wanted.capture_dags);
-  if (llvm.TargetMachineEmitToMemoryBuffer(machine_for(&mailbox->machine)->handle, module, file_type, &message, &buffer))
+  if (llvm.TargetMachineEmitToMemoryBuffer(machine_for(&mailbox->machine)->handle, module, file_type,
+                                           &message, &buffer))
     return fprintf(stderr, "error: %s\n", message), COMPILE_FAILED;
   CompileStatus status = deliver(mailbox, llvm.GetBufferStart(buffer), llvm.GetBufferSize(buffer));
   llvm.DisposeMemoryBuffer(buffer);
@@ -135,7 +139,8 @@ void compile_request(Mailbox *mailbox) {
   void *module = parse_module(&arena, context, &mailbox->machine, mailbox->input, mailbox->input_size);
   if (module) {
     mailbox->status = COMPILE_FAILED;
-    CompileStatus status = (mailbox->wanted.product == PRODUCT_IR ? print_module : emit_module)(mailbox, module);
+    CompileStatus status =
+        (mailbox->wanted.product == PRODUCT_IR ? print_module : emit_module)(mailbox, module);
     mailbox->status = had_error ? COMPILE_FAILED : status;
   }
   llvm.ContextDispose(context);
@@ -150,7 +155,8 @@ void compile_warm_up(const MachineKey *key) {
   char *message;
   llvm.ContextSetDiagnosticHandler(context, on_diagnostic, &had_error);
   void *module = parse_module(&arena, context, key, program, strlen(program));
-  if (module && !llvm.TargetMachineEmitToMemoryBuffer(machine_for(key)->handle, module, ASSEMBLY_FILE, &message, &buffer))
+  if (module && !llvm.TargetMachineEmitToMemoryBuffer(machine_for(key)->handle, module, ASSEMBLY_FILE,
+                                                      &message, &buffer))
     llvm.DisposeMemoryBuffer(buffer);
   llvm.ContextDispose(context);
   arena_free(&arena);

@@ -48,14 +48,16 @@ void crash_install_handlers(Mailbox *shared) {
   llvm.InstallFatalErrorHandler(on_fatal_error);
   llvm.EnablePrettyStackTrace();
   FOR_ARRAY (number, fatal_signals)
-    sigaction(*number, &(struct sigaction){.sa_sigaction = on_fatal_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK},
+    sigaction(*number,
+              &(struct sigaction){.sa_sigaction = on_fatal_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK},
               &llvm_action);
   signal(SIGPROF, on_time_limit);
 }
 
 void crash_limit_time(double seconds) {
   long microseconds = (long)(seconds * 1e6);
-  setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {microseconds / 1000000, microseconds % 1000000}}, NULL);
+  setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {microseconds / 1000000, microseconds % 1000000}},
+            NULL);
 }
 
 void crash_log_frames(const Mailbox *dead) {
@@ -65,8 +67,8 @@ void crash_log_frames(const Mailbox *dead) {
     if ((size_t)(address - library.text) >= library.text_size) continue;
     // A return address may lie just past the function that made the call.
     char *name = library_function_name(address - 1);
-    fprintf(stderr, "#%d %p %s%s(%s+0x%zx)\n", logged++, (const void *)address, name ? name : "", name ? " " : "",
-            strrchr(library.path, '/') + 1, (size_t)(address - library.base));
+    fprintf(stderr, "#%d %p %s%s(%s+0x%zx)\n", logged++, (const void *)address, name ? name : "",
+            name ? " " : "", strrchr(library.path, '/') + 1, (size_t)(address - library.base));
     free(name);
   }
 }

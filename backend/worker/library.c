@@ -47,8 +47,9 @@ static bool map_file(const char *path, Error *error) {
   int descriptor = open(path, O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return FAIL(error, "it cannot be read");
   struct stat status;
-  void *file = fstat(descriptor, &status) ? MAP_FAILED
-                                          : mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  void *file = fstat(descriptor, &status)
+                   ? MAP_FAILED
+                   : mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
   close(descriptor);
   if (file == MAP_FAILED) return FAIL(error, "it cannot be mapped");
   read_layout(file);
@@ -59,7 +60,8 @@ bool library_load(const char *path, char *version, size_t version_size, Error *e
   void *handle = dlopen(path, RTLD_NOW);
   if (!handle) return FAIL(error, "%s", dlerror());
   if (!dlsym(handle, "LLVMContextCreate")) return FAIL(error, "it is not a libLLVM");
-  if (!dlsym(handle, "LLVMInitializeAMDGPUTarget")) return FAIL(error, "it was built without the AMDGPU target");
+  if (!dlsym(handle, "LLVMInitializeAMDGPUTarget"))
+    return FAIL(error, "it was built without the AMDGPU target");
 #define RESOLVE(result, name, parameters)                                                                    \
   llvm.name = (__typeof__(llvm.name))dlsym(handle, "LLVM" #name);                                            \
   if (!llvm.name) return FAIL(error, "it lacks LLVM" #name);
@@ -71,7 +73,8 @@ bool library_load(const char *path, char *version, size_t version_size, Error *e
   if (dlinfo(handle, RTLD_DI_LINKMAP, (void *)&loaded)) return FAIL(error, "%s", dlerror());
   library = (Library){.path = path, .base = (uint8_t *)loaded->l_addr};
 
-  void (*get_version)(unsigned *, unsigned *, unsigned *) = (__typeof__(get_version))dlsym(handle, "LLVMGetVersion");
+  void (*get_version)(unsigned *, unsigned *, unsigned *) =
+      (__typeof__(get_version))dlsym(handle, "LLVMGetVersion");
   if (get_version) {
     unsigned major, minor, patch;
     get_version(&major, &minor, &patch);
@@ -90,7 +93,8 @@ void *library_find_function(const char *prefix) {
   for (const ElfW(Sym) *symbol = symbols.first; symbol < symbols.end; symbol++) {
     const char *name = symbols.names + symbol->st_name;
     // A dot marks a fragment that the compiler split off, such as ".cold".
-    if (is_function(symbol) && str_after(name, prefix) && !strchr(name, '.')) return library.base + symbol->st_value;
+    if (is_function(symbol) && str_after(name, prefix) && !strchr(name, '.'))
+      return library.base + symbol->st_value;
   }
   return NULL;
 }

@@ -106,7 +106,8 @@ static void serve(bool keep_warm) {
   worker->last_use = ++requests;
   hand_over(worker->socket);
   struct pollfd answer = {.fd = worker->socket, .events = POLLIN};
-  bool in_time = TEMP_FAILURE_RETRY(poll(&answer, 1, (int)(mailbox->wanted.seconds * 1000 * WALL_CLOCK_FACTOR))) > 0;
+  bool in_time =
+      TEMP_FAILURE_RETRY(poll(&answer, 1, (int)(mailbox->wanted.seconds * 1000 * WALL_CLOCK_FACTOR))) > 0;
   if (in_time && receive(worker->socket)) {
     if (++worker->compiles >= COMPILES_PER_WORKER || mailbox->wanted.fresh) retire(worker);
     // Only a machine that has just worked is safe to build in the server.

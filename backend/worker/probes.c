@@ -38,7 +38,8 @@ static const FrameIndex *frame_index(void) { return (const void *)library.frame_
 
 static size_t function_start(size_t row) {
   if (row >= frame_index()->count) return library.text_size;
-  return MIN((size_t)(library.frame_index + frame_index()->rows[row].function - library.text), library.text_size);
+  return MIN((size_t)(library.frame_index + frame_index()->rows[row].function - library.text),
+             library.text_size);
 }
 
 static void plant(size_t offset) {
@@ -60,10 +61,12 @@ static void plant_blocks_if_entry(size_t start) {
   size_t end = function_start(low);
   ZydisDecodedInstruction decoded;
   for (size_t next = start; next < end;) {
-    if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&decoder, NULL, library.pristine_text + next, end - next, &decoded)))
+    if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&decoder, NULL, library.pristine_text + next, end - next,
+                                                  &decoded)))
       return;
     next += decoded.length;
-    if (decoded.meta.category != ZYDIS_CATEGORY_COND_BR && decoded.meta.category != ZYDIS_CATEGORY_UNCOND_BR) continue;
+    if (decoded.meta.category != ZYDIS_CATEGORY_COND_BR && decoded.meta.category != ZYDIS_CATEGORY_UNCOND_BR)
+      continue;
     size_t target = next + (size_t)decoded.raw.imm[0].value.s;
     if (decoded.raw.imm[0].is_relative && target > start && target < end) plant(target);
     if (next < end) plant(next);
@@ -73,7 +76,8 @@ static void plant_blocks_if_entry(size_t start) {
 static void count_block(size_t offset) {
   plant_blocks_if_entry(offset);
   // Another job's worker may have trapped here at the same moment; only one of them counts it.
-  if (__atomic_exchange_n(&library.text[offset], library.pristine_text[offset], __ATOMIC_RELAXED) != INT3) return;
+  if (__atomic_exchange_n(&library.text[offset], library.pristine_text[offset], __ATOMIC_RELAXED) != INT3)
+    return;
   coverage->blocks++;
   mailbox->new_blocks++;
 }
@@ -84,13 +88,15 @@ static bool map_coverage(int file, Error *problem) {
   if (header == MAP_FAILED) return FAIL(problem, "the map cannot be shared: %s", strerror(errno));
   bool is_first = !header->text_size;
   if (!is_first && header->text_size != library.text_size) return FAIL(problem, "the library has changed");
-  if (is_first && (ftruncate(file, (off_t)(text_offset + library.text_size)) ||
-                   pwrite(file, library.text, library.text_size, (off_t)text_offset) != (ssize_t)library.text_size))
+  if (is_first &&
+      (ftruncate(file, (off_t)(text_offset + library.text_size)) ||
+       pwrite(file, library.text, library.text_size, (off_t)text_offset) != (ssize_t)library.text_size))
     return FAIL(problem, "the library's code cannot be copied: %s", strerror(errno));
   // Mapped elsewhere first, so that a refusal leaves the library's own code in place.
-  void *text = mmap(NULL, library.text_size, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_SHARED, file, (off_t)text_offset);
-  if (text == MAP_FAILED ||
-      mremap(text, library.text_size, library.text_size, MREMAP_MAYMOVE | MREMAP_FIXED, library.text) == MAP_FAILED)
+  void *text =
+      mmap(NULL, library.text_size, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_SHARED, file, (off_t)text_offset);
+  if (text == MAP_FAILED || mremap(text, library.text_size, library.text_size, MREMAP_MAYMOVE | MREMAP_FIXED,
+                                   library.text) == MAP_FAILED)
     return FAIL(problem, "this host allows no writable code: %s", strerror(errno));
   coverage = header;
   planted = (atomic_uchar *)header + COVERAGE_HEADER_SIZE;
@@ -181,7 +187,9 @@ int pthread_sigmask(int how, const sigset_t *newmask, sigset_t *oldmask) {
   return syscall(SYS_rt_sigprocmask, how, newmask ? &allowed : NULL, oldmask, _NSIG / 8) ? errno : 0;
 }
 
-int sigprocmask(int how, const sigset_t *set, sigset_t *oset) { return pthread_sigmask(how, set, oset) ? -1 : 0; }
+int sigprocmask(int how, const sigset_t *set, sigset_t *oset) {
+  return pthread_sigmask(how, set, oset) ? -1 : 0;
+}
 
 #ifdef __x86_64__
 static const bool host_is_supported = true;

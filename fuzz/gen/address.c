@@ -3,15 +3,37 @@
 #include <inttypes.h>
 
 // The parts of a large buffer, and of a local one.
-enum { POINTERS_START = 512, COMMON_START = 1024, SLOTS_START = 4096, BY_LANE_START = -65536, LOCAL_READ_ONLY_START = 4096 };
+enum {
+  POINTERS_START = 512,
+  COMMON_START = 1024,
+  SLOTS_START = 4096,
+  BY_LANE_START = -65536,
+  LOCAL_READ_ONLY_START = 4096
+};
 enum { LANE_SLOT = 128, LANE_BLOCK = 2048, MAX_LANES = 128 };
 
 typedef enum {
-  SOURCE_GLOBAL, SOURCE_SECOND_GLOBAL, SOURCE_CONSTANT, SOURCE_FLAT, SOURCE_LOCAL, SOURCE_PRIVATE, SOURCE_UNIFORM, SOURCE_LOCAL_VARIABLE, SOURCE_VARIABLE,
-  SOURCE_STACK, SOURCE_LOADED, SOURCE_LOADED_OTHER, SOURCE_CAST, SOURCE_INPUT, SOURCE_OUTPUT, SOURCE_UNIFORM_INPUT,
+  SOURCE_GLOBAL,
+  SOURCE_SECOND_GLOBAL,
+  SOURCE_CONSTANT,
+  SOURCE_FLAT,
+  SOURCE_LOCAL,
+  SOURCE_PRIVATE,
+  SOURCE_UNIFORM,
+  SOURCE_LOCAL_VARIABLE,
+  SOURCE_VARIABLE,
+  SOURCE_STACK,
+  SOURCE_LOADED,
+  SOURCE_LOADED_OTHER,
+  SOURCE_CAST,
+  SOURCE_INPUT,
+  SOURCE_OUTPUT,
+  SOURCE_UNIFORM_INPUT,
 } Source;
 
-static bool is_kernel(const Builder *builder) { return builder->function.prototype.convention == CONVENTION_KERNEL; }
+static bool is_kernel(const Builder *builder) {
+  return builder->function.prototype.convention == CONVENTION_KERNEL;
+}
 
 // Moves writing between the entry block's start, which dominates everything, and the current place.
 static void swap_with_prologue(Builder *builder) {
@@ -23,12 +45,15 @@ static void swap_with_prologue(Builder *builder) {
 Value lane_number(Builder *builder) {
   Function *function = &builder->function;
   if (function->lane.name) return function->lane;
-  bool has_ids = is_kernel(builder) || (function->prototype.convention == CONVENTION_C && builder->release >= 14);
+  bool has_ids =
+      is_kernel(builder) || (function->prototype.convention == CONVENTION_C && builder->release >= 14);
   StringList body = function->lines;
   if (!function->is_in_prologue) function->lines = function->prologue;
   Value all = constant_of(builder, I32, UINT32_MAX), lane = constant_of(builder, I32, 0);
-  lane = has_ids ? emit_intrinsic(builder, I32, "amdgcn.workitem.id.x", NULL, 0) : emit_intrinsic(builder, I32, "amdgcn.mbcnt.lo", (Value[]){all, lane}, 2);
-  if (!has_ids && builder->wave_size == 64) lane = emit_intrinsic(builder, I32, "amdgcn.mbcnt.hi", (Value[]){all, lane}, 2);
+  lane = has_ids ? emit_intrinsic(builder, I32, "amdgcn.workitem.id.x", NULL, 0)
+                 : emit_intrinsic(builder, I32, "amdgcn.mbcnt.lo", (Value[]){all, lane}, 2);
+  if (!has_ids && builder->wave_size == 64)
+    lane = emit_intrinsic(builder, I32, "amdgcn.mbcnt.hi", (Value[]){all, lane}, 2);
   if (!function->is_in_prologue) function->prologue = function->lines, function->lines = body;
   lane.is_uniform = false;
   return function->lane = lane;
@@ -46,20 +71,26 @@ const char *address_operand(Builder *builder, Address address, const char *type)
   const char *plain = pointer_type_name(builder, address.space);
   if (builder->release >= 15) return builder_format(builder, "%s %s", plain, address.name);
   const char *wanted = builder_format(builder, "%s addrspace(%u)*", type, address.space);
-  return builder_format(builder, "%s %s", wanted, emit_named(builder, "bitcast %s %s to %s", plain, address.name, wanted));
+  return builder_format(builder, "%s %s", wanted,
+                        emit_named(builder, "bitcast %s %s to %s", plain, address.name, wanted));
 }
 
 static Address step(Builder *builder, Address address, unsigned stride, const char *index) {
-  const char *promise = builder->record->constant[1] & 1 ? "inbounds " : "", *type = pointer_type_name(builder, address.space);
-  if (stride > 1 && builder->release < 15) index = builder_format(builder, "i32 %s", emit_named(builder, "mul %s, %u", index, stride)), stride = 1;
-  address.name = emit_named(builder, "getelementptr %s%s, %s %s, %s", promise, stride > 1 ? builder_format(builder, "[%u x i8]", stride) : "i8", type, address.name, index);
+  const char *promise = builder->record->constant[1] & 1 ? "inbounds " : "",
+             *type = pointer_type_name(builder, address.space);
+  if (stride > 1 && builder->release < 15)
+    index = builder_format(builder, "i32 %s", emit_named(builder, "mul %s, %u", index, stride)), stride = 1;
+  address.name =
+      emit_named(builder, "getelementptr %s%s, %s %s, %s", promise,
+                 stride > 1 ? builder_format(builder, "[%u x i8]", stride) : "i8", type, address.name, index);
   return address;
 }
 
 Address address_plus(Builder *builder, Address address, int64_t offset) {
   if (!offset) return address;
   address.alignment = (unsigned)MIN((int64_t)address.alignment, offset & -offset);
-  return step(builder, address, 1, builder_format(builder, "i%d %" PRId64, offset == (int32_t)offset ? 32 : 64, offset));
+  return step(builder, address, 1,
+              builder_format(builder, "i%d %" PRId64, offset == (int32_t)offset ? 32 : 64, offset));
 }
 
 static Address indexed(Builder *builder, Address address, unsigned stride, Value index) {
@@ -69,18 +100,31 @@ static Address indexed(Builder *builder, Address address, unsigned stride, Value
 }
 
 static Address start_of(const Pointer *pointer) {
-  return (Address){pointer->name, pointer->space, pointer->reach == REACH_SLOT ? 16 : 64, pointer->reach == REACH_SHARED || pointer->reach == REACH_LOCAL, false};
+  return (Address){pointer->name, pointer->space, pointer->reach == REACH_SLOT ? 16 : 64,
+                   pointer->reach == REACH_SHARED || pointer->reach == REACH_LOCAL, false};
 }
 
 Address address_of_slot(Builder *builder, const Pointer *pointer, Value lane) {
   Address address = start_of(pointer);
-  if (pointer->reach == REACH_SHARED || pointer->reach == REACH_LOCAL) address = indexed(builder, address, pointer_extent(pointer), lane);
+  if (pointer->reach == REACH_SHARED || pointer->reach == REACH_LOCAL)
+    address = indexed(builder, address, pointer_extent(pointer), lane);
   return pointer->reach <= REACH_OWN ? address_plus(builder, address, SLOTS_START) : address;
 }
 
 Address address_in(Builder *builder, const Pointer *pointer, Place place, unsigned size, unsigned alignment) {
   // Around the limits of the instructions' offset fields.
-  static const int64_t far[] = {-128, -2176, -4224, 2048, 3968, 1 << 16, (1 << 20) - 128, 1 << 20, -(1 << 23) - 128, 1 << 23, 1ll << 32, -(1ll << 31) - 128};
+  static const int64_t far[] = {-128,
+                                -2176,
+                                -4224,
+                                2048,
+                                3968,
+                                1 << 16,
+                                (1 << 20) - 128,
+                                1 << 20,
+                                -(1 << 23) - 128,
+                                1 << 23,
+                                1ll << 32,
+                                -(1ll << 31) - 128};
   const uint8_t *bytes = builder->record->constant;
   unsigned room = pointer_extent(pointer), choices = (room - size) / alignment + 1;
   int64_t offset = (int64_t)alignment * ((bytes[0] & 0x40 ? bytes[0] : bytes[0] % 4) % choices);
@@ -89,19 +133,26 @@ Address address_in(Builder *builder, const Pointer *pointer, Place place, unsign
   if (place == PLACE_GATHERED) {
     unsigned stride = 1u << (31 - __builtin_clz(size));
     stride = stride < size ? 2 * stride : stride;
-    Value index = emit_binary(builder, "and", operand_of(builder, 0, I32, WANT_DEFINED), constant_of(builder, I32, room / stride - 1));
+    Value index = emit_binary(builder, "and", operand_of(builder, 0, I32, WANT_DEFINED),
+                              constant_of(builder, I32, room / stride - 1));
     if (pointer->reach == REACH_LOCAL) address = address_of_slot(builder, pointer, lane_number(builder));
     address = indexed(builder, address, stride, index);
     offset = 0;
   } else if (place == PLACE_LANE_SLOT || !is_large) {
     bool reads_common = place == PLACE_READ_ONLY && pointer->reach == REACH_LOCAL && !pointer->is_variable;
     if (reads_common) offset += LOCAL_READ_ONLY_START;
-    if (!reads_common) address = address_of_slot(builder, pointer, pointer->reach == REACH_SHARED || pointer->reach == REACH_LOCAL ? lane_number(builder) : (Value){0});
+    if (!reads_common)
+      address = address_of_slot(builder, pointer,
+                                pointer->reach == REACH_SHARED || pointer->reach == REACH_LOCAL
+                                    ? lane_number(builder)
+                                    : (Value){0});
   } else if (place == PLACE_BY_LANE) {
     address = indexed(builder, address, room, lane_number(builder));
     offset += BY_LANE_START;
   } else {
-    offset += place == PLACE_COMMON ? COMMON_START : place == PLACE_FAR ? far[bytes[1] / 2 % COUNT_OF(far)] : 0;
+    offset += place == PLACE_COMMON ? COMMON_START
+              : place == PLACE_FAR  ? far[bytes[1] / 2 % COUNT_OF(far)]
+                                    : 0;
   }
   address = address_plus(builder, address, offset);
   address.alignment = MIN(address.alignment, alignment);
@@ -114,8 +165,11 @@ Address address_in(Builder *builder, const Pointer *pointer, Place place, unsign
 static const Pointer *pointer_from(Builder *builder, Source source);
 
 static Pointer passed(Builder *builder, AddressSpace space, const char *attributes) {
-  Pointer pointer = {.space = space, .reach = space == SPACE_LOCAL ? REACH_LOCAL : is_kernel(builder) || strstr(attributes, "inreg") ? REACH_SHARED
-                                              : space == SPACE_PRIVATE || space == SPACE_FLAT ? REACH_SLOT : REACH_OWN};
+  Pointer pointer = {.space = space,
+                     .reach = space == SPACE_LOCAL                                ? REACH_LOCAL
+                              : is_kernel(builder) || strstr(attributes, "inreg") ? REACH_SHARED
+                              : space == SPACE_PRIVATE || space == SPACE_FLAT     ? REACH_SLOT
+                                                                                  : REACH_OWN};
   function_add_pointer(builder, &pointer, attributes);
   return pointer;
 }
@@ -123,7 +177,8 @@ static Pointer passed(Builder *builder, AddressSpace space, const char *attribut
 // An argument that leads to a block of the lane's own.
 static Pointer passed_block(Builder *builder) {
   Pointer pointer = passed(builder, SPACE_GLOBAL, "noalias ");
-  if (is_kernel(builder)) pointer.name = indexed(builder, start_of(&pointer), LANE_BLOCK, lane_number(builder)).name;
+  if (is_kernel(builder))
+    pointer.name = indexed(builder, start_of(&pointer), LANE_BLOCK, lane_number(builder)).name;
   pointer.reach = REACH_OWN;
   return pointer;
 }
@@ -131,8 +186,10 @@ static Pointer passed_block(Builder *builder) {
 // Memory that starts with nothing in it would leave all that is loaded from it open.
 static Pointer filled(Builder *builder, Pointer pointer) {
   Type block = type_with_lanes(I32, SLOT_SIZE / 4);
-  Address slot = address_of_slot(builder, &pointer, pointer.reach == REACH_LOCAL ? lane_number(builder) : (Value){0});
-  emit_store(builder, emit_load(builder, block, address_of_input(builder, block, false), "", ""), slot, "", "");
+  Address slot =
+      address_of_slot(builder, &pointer, pointer.reach == REACH_LOCAL ? lane_number(builder) : (Value){0});
+  emit_store(builder, emit_load(builder, block, address_of_input(builder, block, false), "", ""), slot, "",
+             "");
   return pointer;
 }
 
@@ -140,22 +197,31 @@ static Pointer variable(Builder *builder, AddressSpace space, unsigned size) {
   const char *name = builder_format(builder, "@%s.%s", builder->function.prototype.name, space_name(space));
   const char *type = builder_format(builder, "[%u x i32]", size / 4);
   text_printf(&builder->declarations, "%s = %s addrspace(%u) global %s%s, align 64\n", name,
-              space == SPACE_LOCAL ? "internal" : builder->function.record.type & 1 ? "external hidden" : "external", space, type, space == SPACE_LOCAL ? " undef" : "");
-  if (builder->release < 15) name = emit_named(builder, "bitcast %s addrspace(%u)* %s to %s", type, space, name, pointer_type_name(builder, space));
+              space == SPACE_LOCAL                ? "internal"
+              : builder->function.record.type & 1 ? "external hidden"
+                                                  : "external",
+              space, type, space == SPACE_LOCAL ? " undef" : "");
+  if (builder->release < 15)
+    name = emit_named(builder, "bitcast %s addrspace(%u)* %s to %s", type, space, name,
+                      pointer_type_name(builder, space));
   return (Pointer){name, space, space == SPACE_LOCAL ? REACH_LOCAL : REACH_SLOT, true};
 }
 
 static Pointer on_stack(Builder *builder) {
-  static const char *const layouts[] = {"[8 x i32]", "[8 x i32]", "[16 x i16]", "[4 x i64]", "<8 x i32>", "[32 x i8]", "[2 x <4 x float>]", "[1100 x i32]"};
+  static const char *const layouts[] = {"[8 x i32]", "[8 x i32]", "[16 x i16]",        "[4 x i64]",
+                                        "<8 x i32>", "[32 x i8]", "[2 x <4 x float>]", "[1100 x i32]"};
   builder->function.has_stack_objects = true;
   const char *layout = layouts[builder->function.record.constant[1] % COUNT_OF(layouts)];
-  const char *name = emit_named(builder, "alloca %s, align %d, addrspace(5)", layout, builder->function.record.constant[1] >> 5 == 7 ? 64 : 16);
-  if (builder->release < 15) name = emit_named(builder, "bitcast %s addrspace(5)* %s to i8 addrspace(5)*", layout, name);
+  const char *name = emit_named(builder, "alloca %s, align %d, addrspace(5)", layout,
+                                builder->function.record.constant[1] >> 5 == 7 ? 64 : 16);
+  if (builder->release < 15)
+    name = emit_named(builder, "bitcast %s addrspace(5)* %s to i8 addrspace(5)*", layout, name);
   return filled(builder, (Pointer){name, SPACE_PRIVATE, REACH_SLOT, true});
 }
 
 static Pointer loaded(Builder *builder, AddressSpace space) {
-  const Pointer *holder = pointer_from(builder, builder->record->variant & 0x20 ? SOURCE_CONSTANT : SOURCE_GLOBAL);
+  const Pointer *holder =
+      pointer_from(builder, builder->record->variant & 0x20 ? SOURCE_CONSTANT : SOURCE_GLOBAL);
   const char *type = pointer_type_name(builder, space);
   Address address = address_plus(builder, start_of(holder), POINTERS_START + 8 * space);
   const char *name = emit_named(builder, "load %s, %s", type, address_operand(builder, address, type));
@@ -169,8 +235,10 @@ static bool has_apertures(const Builder *builder) {
 
 static Pointer cast_to_flat(Builder *builder) {
   static const Source sources[] = {SOURCE_GLOBAL, SOURCE_LOCAL, SOURCE_STACK, SOURCE_STACK};
-  Pointer pointer = *pointer_from(builder, has_apertures(builder) ? sources[builder->record->type % 4] : SOURCE_GLOBAL);
-  pointer.name = emit_named(builder, "addrspacecast %s %s to %s", pointer_type_name(builder, pointer.space), pointer.name, pointer_type_name(builder, SPACE_FLAT));
+  Pointer pointer =
+      *pointer_from(builder, has_apertures(builder) ? sources[builder->record->type % 4] : SOURCE_GLOBAL);
+  pointer.name = emit_named(builder, "addrspacecast %s %s to %s", pointer_type_name(builder, pointer.space),
+                            pointer.name, pointer_type_name(builder, SPACE_FLAT));
   pointer.space = SPACE_FLAT;
   return pointer;
 }
@@ -179,7 +247,11 @@ static const char *private_attributes(const Builder *builder) {
   const Function *function = &builder->function;
   bool may_be_result = !function->parameters.count && !function->prototype.result.count;
   // amdgpu_gfx has no way to pass a copy.
-  return builder->release < 15 || function->prototype.convention == CONVENTION_GFX || builder->record->type % 3 == 0 ? "" : may_be_result && builder->record->type & 1 ? "sret([8 x i32]) " : "byval([8 x i32]) align 16 ";
+  return builder->release < 15 || function->prototype.convention == CONVENTION_GFX ||
+                 builder->record->type % 3 == 0
+             ? ""
+         : may_be_result && builder->record->type & 1 ? "sret([8 x i32]) "
+                                                      : "byval([8 x i32]) align 16 ";
 }
 
 // An argument that lies whole in the kernarg segment.
@@ -192,27 +264,38 @@ static Pointer passed_by_reference(Builder *builder) {
 static Pointer make_pointer(Builder *builder, Source source) {
   static const AddressSpace other_spaces[] = {SPACE_CONSTANT, SPACE_LOCAL, SPACE_FLAT};
   IrConvention convention = builder->function.prototype.convention;
-  bool has_flat = builder->generation->major >= 7, has_caller = convention == CONVENTION_C || convention == CONVENTION_GFX;
+  bool has_flat = builder->generation->major >= 7,
+       has_caller = convention == CONVENTION_C || convention == CONVENTION_GFX;
   // A work-group that is split over compute units has no local memory.
   bool has_local = config_feature(builder->config->features, "tgsplit") <= 0;
-  if (!has_local && (source == SOURCE_LOCAL || source == SOURCE_LOCAL_VARIABLE || source == SOURCE_LOADED_OTHER)) source = SOURCE_LOADED;
+  if (!has_local &&
+      (source == SOURCE_LOCAL || source == SOURCE_LOCAL_VARIABLE || source == SOURCE_LOADED_OTHER))
+    source = SOURCE_LOADED;
   switch (source) {
   case SOURCE_GLOBAL: return passed(builder, SPACE_GLOBAL, "");
-  case SOURCE_SECOND_GLOBAL: return passed(builder, SPACE_GLOBAL, builder->record->type & 1 ? "noalias " : "");
+  case SOURCE_SECOND_GLOBAL:
+    return passed(builder, SPACE_GLOBAL, builder->record->type & 1 ? "noalias " : "");
   case SOURCE_CONSTANT: return passed(builder, SPACE_CONSTANT, "");
   case SOURCE_LOCAL: return passed(builder, SPACE_LOCAL, "");
   case SOURCE_FLAT: return has_flat ? passed(builder, SPACE_FLAT, "") : *pointer_from(builder, SOURCE_GLOBAL);
-  case SOURCE_PRIVATE: return has_caller ? passed(builder, SPACE_PRIVATE, private_attributes(builder)) : on_stack(builder);
+  case SOURCE_PRIVATE:
+    return has_caller ? passed(builder, SPACE_PRIVATE, private_attributes(builder)) : on_stack(builder);
   case SOURCE_UNIFORM:
     if (is_kernel(builder) && builder->release >= 15) return passed_by_reference(builder);
-    return convention >= CONVENTION_GFX ? passed(builder, SPACE_GLOBAL, "inreg ") : *pointer_from(builder, SOURCE_GLOBAL);
-  case SOURCE_LOCAL_VARIABLE: return is_kernel(builder) ? filled(builder, variable(builder, SPACE_LOCAL, MAX_LANES * SLOT_SIZE)) : *pointer_from(builder, SOURCE_LOCAL);
-  case SOURCE_VARIABLE: return config_os(builder->config) == OS_HSA ? variable(builder, SPACE_GLOBAL, SLOT_SIZE) : *pointer_from(builder, SOURCE_GLOBAL);
+    return convention >= CONVENTION_GFX ? passed(builder, SPACE_GLOBAL, "inreg ")
+                                        : *pointer_from(builder, SOURCE_GLOBAL);
+  case SOURCE_LOCAL_VARIABLE:
+    return is_kernel(builder) ? filled(builder, variable(builder, SPACE_LOCAL, MAX_LANES * SLOT_SIZE))
+                              : *pointer_from(builder, SOURCE_LOCAL);
+  case SOURCE_VARIABLE:
+    return config_os(builder->config) == OS_HSA ? variable(builder, SPACE_GLOBAL, SLOT_SIZE)
+                                                : *pointer_from(builder, SOURCE_GLOBAL);
   case SOURCE_STACK: return on_stack(builder);
   case SOURCE_LOADED: return loaded(builder, SPACE_GLOBAL);
   case SOURCE_LOADED_OTHER: return loaded(builder, other_spaces[builder->record->type % (has_flat ? 3 : 2)]);
   case SOURCE_CAST: return has_flat ? cast_to_flat(builder) : *pointer_from(builder, SOURCE_GLOBAL);
-  case SOURCE_UNIFORM_INPUT: return passed(builder, SPACE_CONSTANT, convention >= CONVENTION_GFX ? "noalias inreg " : "noalias ");
+  case SOURCE_UNIFORM_INPUT:
+    return passed(builder, SPACE_CONSTANT, convention >= CONVENTION_GFX ? "noalias inreg " : "noalias ");
   default: return passed_block(builder);
   }
 }
@@ -230,9 +313,11 @@ static const Pointer *pointer_from(Builder *builder, Source source) {
 
 const Pointer *pointer_numbered(Builder *builder, uint8_t byte, bool is_written) {
   static const Source sources[] = {
-      SOURCE_GLOBAL, SOURCE_GLOBAL, SOURCE_GLOBAL, SOURCE_GLOBAL, SOURCE_GLOBAL, SOURCE_GLOBAL, SOURCE_SECOND_GLOBAL, SOURCE_SECOND_GLOBAL, SOURCE_CONSTANT, SOURCE_CONSTANT,
-      SOURCE_FLAT, SOURCE_FLAT, SOURCE_LOCAL, SOURCE_LOCAL, SOURCE_PRIVATE, SOURCE_UNIFORM, SOURCE_LOCAL_VARIABLE, SOURCE_VARIABLE, SOURCE_STACK, SOURCE_LOADED,
-      SOURCE_LOADED, SOURCE_LOADED_OTHER, SOURCE_CAST};
+      SOURCE_GLOBAL,  SOURCE_GLOBAL,         SOURCE_GLOBAL,        SOURCE_GLOBAL,   SOURCE_GLOBAL,
+      SOURCE_GLOBAL,  SOURCE_SECOND_GLOBAL,  SOURCE_SECOND_GLOBAL, SOURCE_CONSTANT, SOURCE_CONSTANT,
+      SOURCE_FLAT,    SOURCE_FLAT,           SOURCE_LOCAL,         SOURCE_LOCAL,    SOURCE_PRIVATE,
+      SOURCE_UNIFORM, SOURCE_LOCAL_VARIABLE, SOURCE_VARIABLE,      SOURCE_STACK,    SOURCE_LOADED,
+      SOURCE_LOADED,  SOURCE_LOADED_OTHER,   SOURCE_CAST};
   const Pointer *pointer = pointer_from(builder, sources[byte % COUNT_OF(sources)]);
   return is_written && pointer->space == SPACE_CONSTANT ? pointer_from(builder, SOURCE_GLOBAL) : pointer;
 }
@@ -248,10 +333,13 @@ static Address next_in_block(Builder *builder, Source source, Type type, unsigne
 }
 
 Address address_of_input(Builder *builder, Type type, bool is_uniform) {
-  return next_in_block(builder, is_uniform ? SOURCE_UNIFORM_INPUT : SOURCE_INPUT, type, &builder->function.input_size);
+  return next_in_block(builder, is_uniform ? SOURCE_UNIFORM_INPUT : SOURCE_INPUT, type,
+                       &builder->function.input_size);
 }
 
-Address address_of_output(Builder *builder, Type type) { return next_in_block(builder, SOURCE_OUTPUT, type, &builder->function.output_size); }
+Address address_of_output(Builder *builder, Type type) {
+  return next_in_block(builder, SOURCE_OUTPUT, type, &builder->function.output_size);
+}
 
 const char *pointer_for_callee(Builder *builder, const Pointer *parameter) {
   // What a callee takes for its own starts far from all else, and each lane's far from the next.
@@ -259,18 +347,25 @@ const char *pointer_for_callee(Builder *builder, const Pointer *parameter) {
   if (parameter->space == SPACE_LOCAL) return pointer_from(builder, SOURCE_LOCAL)->name;
   if (parameter->space == SPACE_PRIVATE) return pointer_from(builder, SOURCE_STACK)->name;
   if (parameter->space == SPACE_FLAT) return pointer_from(builder, SOURCE_CAST)->name;
-  const Pointer *base = pointer_from(builder, parameter->space == SPACE_CONSTANT ? SOURCE_UNIFORM_INPUT : parameter->reach == REACH_SHARED ? SOURCE_UNIFORM : SOURCE_GLOBAL);
+  const Pointer *base = pointer_from(builder, parameter->space == SPACE_CONSTANT ? SOURCE_UNIFORM_INPUT
+                                              : parameter->reach == REACH_SHARED ? SOURCE_UNIFORM
+                                                                                 : SOURCE_GLOBAL);
   Address address = start_of(base);
-  if (base->reach == REACH_SHARED && parameter->reach == REACH_OWN) address = indexed(builder, address, LANE_SPACING, lane_number(builder));
-  return address_plus(builder, address, (int64_t)CALL_SPACING * (7ll * ++builder->function.calls + 64ll * builder->functions)).name;
+  if (base->reach == REACH_SHARED && parameter->reach == REACH_OWN)
+    address = indexed(builder, address, LANE_SPACING, lane_number(builder));
+  return address_plus(builder, address,
+                      (int64_t)CALL_SPACING * (7ll * ++builder->function.calls + 64ll * builder->functions))
+      .name;
 }
 
 Value emit_load(Builder *builder, Type type, Address address, const char *flavour, const char *suffix) {
   const char *name = type_name(builder, type);
   Value origin = {.is_uniform = address.is_uniform, .may_be_open = !address.is_read_only};
-  return emit_value(builder, type, &origin, 1, "load %s%s, %s, align %u%s", flavour, name, address_operand(builder, address, name), address.alignment, suffix);
+  return emit_value(builder, type, &origin, 1, "load %s%s, %s, align %u%s", flavour, name,
+                    address_operand(builder, address, name), address.alignment, suffix);
 }
 
 void emit_store(Builder *builder, Value value, Address address, const char *flavour, const char *suffix) {
-  emit(builder, "store %s%s, %s, align %u%s", flavour, typed(builder, value), address_operand(builder, address, type_name(builder, value.type)), address.alignment, suffix);
+  emit(builder, "store %s%s, %s, align %u%s", flavour, typed(builder, value),
+       address_operand(builder, address, type_name(builder, value.type)), address.alignment, suffix);
 }

@@ -12,13 +12,22 @@ typedef struct {
   bool is_read_only; // so it holds input, and nothing that the program left open
 } Address;
 
-typedef enum { PLACE_READ_ONLY, PLACE_LANE_SLOT, PLACE_GATHERED, PLACE_COMMON, PLACE_FAR, PLACE_BY_LANE } Place;
+typedef enum {
+  PLACE_READ_ONLY,
+  PLACE_LANE_SLOT,
+  PLACE_GATHERED,
+  PLACE_COMMON,
+  PLACE_FAR,
+  PLACE_BY_LANE
+} Place;
 
 // The pointer that `byte` names, made in the entry block on first use.
 const Pointer *pointer_numbered(Builder *builder, uint8_t byte, bool is_written);
 
 // The most that one access through a pointer may cover.
-static inline unsigned pointer_extent(const Pointer *pointer) { return pointer->reach <= REACH_OWN ? 128 : SLOT_SIZE; }
+static inline unsigned pointer_extent(const Pointer *pointer) {
+  return pointer->reach <= REACH_OWN ? 128 : SLOT_SIZE;
+}
 
 // An address with room for `size` bytes, as the record describes it.
 Address address_in(Builder *builder, const Pointer *pointer, Place place, unsigned size, unsigned alignment);

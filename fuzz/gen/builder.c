@@ -2,8 +2,13 @@
 #include "fuzz/gen/builder.h"
 
 // Formats the arguments that follow `format` into `text`.
-#define FORMAT_REST(text, format) \
-  do { va_list arguments; va_start(arguments, format); text_vprintf(text, format, arguments); va_end(arguments); } while (0)
+#define FORMAT_REST(text, format)                                                                            \
+  do {                                                                                                       \
+    va_list arguments;                                                                                       \
+    va_start(arguments, format);                                                                             \
+    text_vprintf(text, format, arguments);                                                                   \
+    va_end(arguments);                                                                                       \
+  } while (0)
 
 const char *builder_format(Builder *builder, const char *format, ...) {
   Text text = {.arena = builder->arena};
@@ -12,12 +17,14 @@ const char *builder_format(Builder *builder, const char *format, ...) {
 }
 
 static const char *scalar_name(Builder *builder, Type type) {
-  if (type.is_float) return type.is_bfloat ? "bfloat" : type.bits == 16 ? "half" : type.bits == 32 ? "float" : "double";
+  if (type.is_float)
+    return type.is_bfloat ? "bfloat" : type.bits == 16 ? "half" : type.bits == 32 ? "float" : "double";
   return type.bits == 32 ? "i32" : builder_format(builder, "i%u", type.bits);
 }
 
 const char *type_name(Builder *builder, Type type) {
-  return type.lanes ? builder_format(builder, "<%u x %s>", type.lanes, scalar_name(builder, type)) : scalar_name(builder, type);
+  return type.lanes ? builder_format(builder, "<%u x %s>", type.lanes, scalar_name(builder, type))
+                    : scalar_name(builder, type);
 }
 
 const char *pointer_type_name(Builder *builder, AddressSpace space) {
@@ -25,11 +32,17 @@ const char *pointer_type_name(Builder *builder, AddressSpace space) {
   return builder_format(builder, builder->release >= 15 ? "ptr%s" : "i8%s*", qualifier);
 }
 
-const char *typed(Builder *builder, Value value) { return builder_format(builder, "%s %s", type_name(builder, value.type), value.name); }
+const char *typed(Builder *builder, Value value) {
+  return builder_format(builder, "%s %s", type_name(builder, value.type), value.name);
+}
 
 const char *mangled(Builder *builder, const char *name, Type type) {
   const char *lanes = type.lanes ? builder_format(builder, "v%u", type.lanes) : "";
-  return builder_format(builder, "%s.%s%s%u", name, lanes, type.is_bfloat ? "bf" : type.is_float ? "f" : "i", type.bits);
+  return builder_format(builder, "%s.%s%s%u", name, lanes,
+                        type.is_bfloat  ? "bf"
+                        : type.is_float ? "f"
+                                        : "i",
+                        type.bits);
 }
 
 static void add_line(Builder *builder, const Text *line) {
@@ -80,27 +93,33 @@ Value emit_binary(Builder *builder, const char *opcode, Value a, Value b) {
 }
 
 Value emit_cast(Builder *builder, const char *opcode, Value value, Type type) {
-  return emit_value(builder, type, &value, 1, "%s %s to %s", opcode, typed(builder, value), type_name(builder, type));
+  return emit_value(builder, type, &value, 1, "%s %s to %s", opcode, typed(builder, value),
+                    type_name(builder, type));
 }
 
 Value emit_compare(Builder *builder, const char *predicate, Value a, Value b) {
-  Value result = emit_binary(builder, builder_format(builder, "%ccmp %s", a.type.is_float ? 'f' : 'i', predicate), a, b);
+  Value result =
+      emit_binary(builder, builder_format(builder, "%ccmp %s", a.type.is_float ? 'f' : 'i', predicate), a, b);
   result.type = type_integer(a.type, 1);
   return result;
 }
 
 Value emit_select(Builder *builder, Value condition, Value a, Value b) {
-  return emit_value(builder, a.type, (Value[]){condition, a, b}, 3, "select %s, %s, %s", typed(builder, condition), typed(builder, a), typed(builder, b));
+  return emit_value(builder, a.type, (Value[]){condition, a, b}, 3, "select %s, %s, %s",
+                    typed(builder, condition), typed(builder, a), typed(builder, b));
 }
 
-const char *emit_intrinsic_call(Builder *builder, const char *result, const char *name, StringList types, StringList arguments) {
+const char *emit_intrinsic_call(Builder *builder, const char *result, const char *name, StringList types,
+                                StringList arguments) {
   if (!map_find(&builder->declared, name)) {
     map_set(builder->arena, &builder->declared, name, name);
-    text_printf(&builder->declarations, "declare %s @llvm.%s(%s)\n", result, name, text_join(builder->arena, types, ", "));
+    text_printf(&builder->declarations, "declare %s @llvm.%s(%s)\n", result, name,
+                text_join(builder->arena, types, ", "));
   }
   Text call = {.arena = builder->arena};
   text_printf(&call, "call %s @llvm.%s(", result, name);
-  for (size_t i = 0; i < arguments.count; i++) text_printf(&call, "%s%s %s", i ? ", " : "", types.at[i], arguments.at[i]);
+  for (size_t i = 0; i < arguments.count; i++)
+    text_printf(&call, "%s%s %s", i ? ", " : "", types.at[i], arguments.at[i]);
   if (!str_equal(result, "void")) return emit_named(builder, "%s)", call.data);
   emit(builder, "%s)", call.data);
   return NULL;
@@ -112,7 +131,9 @@ Value emit_intrinsic(Builder *builder, Type type, const char *name, const Value 
     VEC_PUSH(builder->arena, types, type_name(builder, arguments[i].type));
     VEC_PUSH(builder->arena, names, arguments[i].name);
   }
-  return derived(emit_intrinsic_call(builder, type.bits ? type_name(builder, type) : "void", name, types, names), type, arguments, count);
+  return derived(
+      emit_intrinsic_call(builder, type.bits ? type_name(builder, type) : "void", name, types, names), type,
+      arguments, count);
 }
 
 void start_block(Builder *builder, const char *name) {

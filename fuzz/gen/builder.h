@@ -13,12 +13,15 @@ typedef struct {
   bool is_float, is_bfloat;
 } Type;
 
-static const Type I1 = {.bits = 1}, I8 = {.bits = 8}, I16 = {.bits = 16}, I32 = {.bits = 32}, I64 = {.bits = 64}, F32 = {.bits = 32, .is_float = true};
+static const Type I1 = {.bits = 1}, I8 = {.bits = 8}, I16 = {.bits = 16}, I32 = {.bits = 32},
+                  I64 = {.bits = 64}, F32 = {.bits = 32, .is_float = true};
 
 static inline bool type_equal(Type a, Type b) { return memcmp(&a, &b, sizeof a) == 0; }
 static inline unsigned type_lanes(Type type) { return type.lanes ? type.lanes : 1; }
 static inline unsigned type_bits(Type type) { return type.bits * type_lanes(type); }
-static inline Type type_integer(Type shape, unsigned bits) { return (Type){.bits = (uint8_t)bits, .lanes = shape.lanes}; }
+static inline Type type_integer(Type shape, unsigned bits) {
+  return (Type){.bits = (uint8_t)bits, .lanes = shape.lanes};
+}
 static inline Type type_with_lanes(Type type, unsigned lanes) { return type.lanes = (uint8_t)lanes, type; }
 
 typedef struct {
@@ -130,14 +133,16 @@ void emit(Builder *builder, const char *format, ...) PRINTF_LIKE(2);
 const char *emit_named(Builder *builder, const char *format, ...) PRINTF_LIKE(2);
 
 // The same for a value that depends on the `count` values in `sources`. It is not yet in scope.
-Value emit_value(Builder *builder, Type type, const Value *sources, size_t count, const char *format, ...) PRINTF_LIKE(5);
+Value emit_value(Builder *builder, Type type, const Value *sources, size_t count, const char *format, ...)
+    PRINTF_LIKE(5);
 Value emit_binary(Builder *builder, const char *opcode, Value a, Value b);
 Value emit_cast(Builder *builder, const char *opcode, Value value, Type type);
 Value emit_compare(Builder *builder, const char *predicate, Value a, Value b);
 Value emit_select(Builder *builder, Value condition, Value a, Value b);
 
 // Declares an intrinsic, and calls it. `name` is without "llvm.".
-const char *emit_intrinsic_call(Builder *builder, const char *result, const char *name, StringList types, StringList arguments);
+const char *emit_intrinsic_call(Builder *builder, const char *result, const char *name, StringList types,
+                                StringList arguments);
 Value emit_intrinsic(Builder *builder, Type type, const char *name, const Value *arguments, size_t count);
 
 // An intrinsic's name with the suffix for `type`.
@@ -162,7 +167,14 @@ Value record_constant(Builder *builder, Type type, unsigned salt);
 void push(Builder *builder, Value value);
 Value convert(Builder *builder, Value value, Type type, bool is_signed);
 
-typedef enum { WANT_ANY = 0, WANT_INTEGER = 1, WANT_FLOAT = 2, WANT_VECTOR = 4, WANT_DEFINED = 8, WANT_UNIFORM = 16 } Want;
+typedef enum {
+  WANT_ANY = 0,
+  WANT_INTEGER = 1,
+  WANT_FLOAT = 2,
+  WANT_VECTOR = 4,
+  WANT_DEFINED = 8,
+  WANT_UNIFORM = 16
+} Want;
 
 // The value that the record's operand `index` names. The first takes any type that fits, and is never a
 // constant; the second has the given type.

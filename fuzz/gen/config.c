@@ -9,12 +9,18 @@ typedef struct {
 } Choice;
 
 static const Choice features[] = {
-    {"+enable-flat-scratch", 14, 9, 10},  {"+cumode", 0, 10, 12},
-    {"+unaligned-access-mode", 12, 8, 12}, {"-unaligned-access-mode", 12, 8, 12},
-    {"-flat-for-global", 0, 7, 7},        {"-promote-alloca", 0, 6, 12},
-    {"+real-true16", 21, 11, 12},         {"-real-true16", 21, 11, 12},
-    {"+max-private-element-size-16", 0, 6, 10}, {"+enable-ds128", 0, 7, 12},
-    {"-xnack", 0, 9, 9},                  {"+precise-memory", 19, 6, 12},
+    {"+enable-flat-scratch", 14, 9, 10},
+    {"+cumode", 0, 10, 12},
+    {"+unaligned-access-mode", 12, 8, 12},
+    {"-unaligned-access-mode", 12, 8, 12},
+    {"-flat-for-global", 0, 7, 7},
+    {"-promote-alloca", 0, 6, 12},
+    {"+real-true16", 21, 11, 12},
+    {"-real-true16", 21, 11, 12},
+    {"+max-private-element-size-16", 0, 6, 10},
+    {"+enable-ds128", 0, 7, 12},
+    {"-xnack", 0, 9, 9},
+    {"+precise-memory", 19, 6, 12},
 };
 
 // Each has a worker of its own, which starts cold, so they are drawn rarely.
@@ -37,10 +43,13 @@ static const Choice options[] = {
     {"-amdgpu-scalar-ir-passes=0", 0, 6, 12},
 };
 
-static const char *const triples[] = {"amdgcn-amd-amdhsa", "amdgcn-amd-amdhsa", "amdgcn-amd-amdhsa", "amdgcn-amd-amdhsa",
-                                        "amdgcn-amd-amdhsa", "amdgcn-amd-amdpal", "amdgcn-mesa-mesa3d", "amdgcn--"};
+static const char *const triples[] = {"amdgcn-amd-amdhsa",  "amdgcn-amd-amdhsa", "amdgcn-amd-amdhsa",
+                                      "amdgcn-amd-amdhsa",  "amdgcn-amd-amdhsa", "amdgcn-amd-amdpal",
+                                      "amdgcn-mesa-mesa3d", "amdgcn--"};
 
-static bool gpu_is_known(const Gpu *gpu, int release) { return gpu_is_in_release(gpu, release) && !strstr(gpu->name, "generic"); }
+static bool gpu_is_known(const Gpu *gpu, int release) {
+  return gpu_is_in_release(gpu, release) && !strstr(gpu->name, "generic");
+}
 
 static const Gpu *usual_gpu(int release, unsigned number) {
   for (;; number++) {
@@ -50,7 +59,9 @@ static const Gpu *usual_gpu(int release, unsigned number) {
 }
 
 static const char *choose_cpu(const Scope *scope, uint8_t byte) {
-  const Gpu *named = byte < gpu_count && gpu_is_known(&gpu_table[byte], scope->release) ? &gpu_table[byte] : usual_gpu(scope->release, byte);
+  const Gpu *named = byte < gpu_count && gpu_is_known(&gpu_table[byte], scope->release)
+                         ? &gpu_table[byte]
+                         : usual_gpu(scope->release, byte);
   FOR_EACH (cpu, scope->cpus)
     if (scope_gpu(*cpu) == named) return *cpu;
   return scope->cpus.count ? scope->cpus.at[byte % scope->cpus.count] : named->name;
@@ -63,42 +74,63 @@ static unsigned allowed(unsigned mask, unsigned wish, unsigned count) {
 }
 
 static const char *choice_for(const Choice *choices, size_t count, size_t index, int release, int major) {
-  return index < count && release >= choices[index].since && major >= choices[index].oldest && major <= choices[index].newest ? choices[index].text : NULL;
+  return index < count && release >= choices[index].since && major >= choices[index].oldest &&
+                 major <= choices[index].newest
+             ? choices[index].text
+             : NULL;
 }
 
 static void add_feature(Arena *arena, Config *config, const char *feature) {
-  if (feature && !config_feature(config->features, feature + 1)) config->features = arena_printf(arena, "%s%s%s", config->features, *config->features ? "," : "", feature);
+  if (feature && !config_feature(config->features, feature + 1))
+    config->features = arena_printf(arena, "%s%s%s", config->features, *config->features ? "," : "", feature);
 }
 
 enum { CHECK_DAG_ARGUMENTS = 0x03, CHECK_VERIFIER = 0x3c };
 
-static bool lowers_arguments_in_dag(const InputHeader *header) { return (header->checks & CHECK_DAG_ARGUMENTS) == CHECK_DAG_ARGUMENTS; }
-static unsigned sample_number(const InputHeader *header) { return header->seed[0] ^ header->seed[1] ^ header->seed[2]; }
-bool gen_checks_chains(const InputHeader *header) { return sample_number(header) % (lowers_arguments_in_dag(header) ? 16 : 64) == 1; }
+static bool lowers_arguments_in_dag(const InputHeader *header) {
+  return (header->checks & CHECK_DAG_ARGUMENTS) == CHECK_DAG_ARGUMENTS;
+}
+static unsigned sample_number(const InputHeader *header) {
+  return header->seed[0] ^ header->seed[1] ^ header->seed[2];
+}
+bool gen_checks_chains(const InputHeader *header) {
+  return sample_number(header) % (lowers_arguments_in_dag(header) ? 16 : 64) == 1;
+}
 bool gen_checks_object(const InputHeader *header) { return sample_number(header) % 128 == 2; }
 
 Config gen_config(Arena *arena, const Scope *scope, const InputHeader *header) {
-  Config config = {.triple = triples[header->triple % COUNT_OF(triples)], .features = "", .level = (int)allowed(scope->levels, header->level, 4),
+  Config config = {.triple = triples[header->triple % COUNT_OF(triples)],
+                   .features = "",
+                   .level = (int)allowed(scope->levels, header->level, 4),
                    .selector = allowed(scope->selectors, header->selector, 2)};
   config_set_cpu(arena, &config, choose_cpu(scope, header->gpu));
   const Gpu *gpu = gpu_find(config.cpu);
   int major = gpu ? gpu_generation(gpu)->major : 0;
   // HSA needs flat addressing, which gfx6 lacks.
-  if (major == 6 && config_os(&config) == OS_HSA) config.triple = triples[COUNT_OF(triples) - 1 - header->triple % 3];
+  if (major == 6 && config_os(&config) == OS_HSA)
+    config.triple = triples[COUNT_OF(triples) - 1 - header->triple % 3];
   if (major >= 10 && header->wave_size % 4 == 3) add_feature(arena, &config, "+wavefrontsize64");
-  add_feature(arena, &config, choice_for(features, COUNT_OF(features), header->feature - 1u, scope->release, major));
-  if (gpu && gpu_generation(gpu)->features & GPU_UNIFIED_AGPRS && header->wave_size % 8 == 7) add_feature(arena, &config, "+tgsplit");
+  add_feature(arena, &config,
+              choice_for(features, COUNT_OF(features), header->feature - 1u, scope->release, major));
+  if (gpu && gpu_generation(gpu)->features & GPU_UNIFIED_AGPRS && header->wave_size % 8 == 7)
+    add_feature(arena, &config, "+tgsplit");
   const char *option = choice_for(options, COUNT_OF(options), header->option - 1u, scope->release, major);
   if (option) VEC_PUSH(arena, config.options, option);
   if (lowers_arguments_in_dag(header)) VEC_PUSH(arena, config.options, "-amdgpu-ir-lower-kernel-arguments=0");
-  if ((header->checks & CHECK_VERIFIER) == CHECK_VERIFIER) VEC_PUSH(arena, config.options, "-verify-machineinstrs");
+  if ((header->checks & CHECK_VERIFIER) == CHECK_VERIFIER)
+    VEC_PUSH(arena, config.options, "-verify-machineinstrs");
   return config;
 }
 
 InputHeader gen_header_for(const Config *config) {
   const Gpu *gpu = gpu_find(config->cpu);
-  if (!gpu || str_after(gpu->name, "generic")) gpu = gpu_find(gpu_generations[gpu ? gpu->generation : GFX9].cpu);
-  InputHeader header = {.magic = {'g', 'c', 'n'}, .version = INPUT_VERSION, .gpu = (uint8_t)(gpu - gpu_table), .level = (uint8_t)config->level, .selector = config->selector,
+  if (!gpu || str_after(gpu->name, "generic"))
+    gpu = gpu_find(gpu_generations[gpu ? gpu->generation : GFX9].cpu);
+  InputHeader header = {.magic = {'g', 'c', 'n'},
+                        .version = INPUT_VERSION,
+                        .gpu = (uint8_t)(gpu - gpu_table),
+                        .level = (uint8_t)config->level,
+                        .selector = config->selector,
                         .wave_size = config_feature(config->features, "wavefrontsize64") > 0 ? 3 : 0};
   while (config_os(&(Config){.triple = triples[header.triple]}) != config_os(config)) header.triple++;
   return header;
@@ -107,10 +139,12 @@ InputHeader gen_header_for(const Config *config) {
 InputHeader gen_random_header(const Scope *scope, Rng *rng) {
   static const uint8_t levels[] = {0, 1, 2, 2, 2, 2, 3, 3};
   InputHeader header = {.magic = {'g', 'c', 'n'}, .version = INPUT_VERSION};
-  for (uint8_t *byte = &header.triple; byte < (uint8_t *)(&header + 1); byte++) *byte = (uint8_t)rng_next(rng);
+  for (uint8_t *byte = &header.triple; byte < (uint8_t *)(&header + 1); byte++)
+    *byte = (uint8_t)rng_next(rng);
   // The choices are written as they resolve, so that an input means the same outside its campaign.
   const Gpu *gpu = scope->cpus.count ? scope_gpu(scope->cpus.at[rng_below(rng, scope->cpus.count)]) : NULL;
-  while (!gpu || (!scope->cpus.count && !gpu_is_known(gpu, scope->release))) gpu = gpu_find(gpu_generations[rng_below(rng, GENERATION_COUNT)].cpu);
+  while (!gpu || (!scope->cpus.count && !gpu_is_known(gpu, scope->release)))
+    gpu = gpu_find(gpu_generations[rng_below(rng, GENERATION_COUNT)].cpu);
   header.gpu = (uint8_t)(gpu - gpu_table);
   header.level = (uint8_t)allowed(scope->levels, RNG_PICK(rng, levels), 4);
   header.selector = (uint8_t)allowed(scope->selectors, rng_one_in(rng, 3), 2);
@@ -121,7 +155,8 @@ InputHeader gen_random_header(const Scope *scope, Rng *rng) {
 
 void gen_mutate_header(const Scope *scope, Rng *rng, InputHeader *header) {
   InputHeader drawn = gen_random_header(scope, rng);
-  size_t at = offsetof(InputHeader, gpu) + rng_below(rng, offsetof(InputHeader, seed) - offsetof(InputHeader, gpu));
+  size_t at =
+      offsetof(InputHeader, gpu) + rng_below(rng, offsetof(InputHeader, seed) - offsetof(InputHeader, gpu));
   if (rng_one_in(rng, 2)) ((uint8_t *)header)[at] = ((uint8_t *)&drawn)[at];
   if (rng_one_in(rng, 4)) header->gpu = drawn.gpu;
   // What slows a case down is not passed on to all of its descendants.

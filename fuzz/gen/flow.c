@@ -1,17 +1,24 @@
 // Branches and loops. Records open and close regions; a function's end closes what is left.
 #include "fuzz/gen/operations.h"
 
-static Region *innermost(Builder *builder) { return builder->function.depth ? &builder->function.regions[builder->function.depth - 1] : NULL; }
+static Region *innermost(Builder *builder) {
+  return builder->function.depth ? &builder->function.regions[builder->function.depth - 1] : NULL;
+}
 
 static Region *open_region(Builder *builder, RegionKind kind, bool is_divergent) {
   Function *function = &builder->function;
-  function->regions[function->depth++] = (Region){kind, function->names++, function->values.count, function->block, .is_divergent = is_divergent};
+  function->regions[function->depth++] = (Region){kind, function->names++, function->values.count,
+                                                  function->block, .is_divergent = is_divergent};
   return innermost(builder);
 }
 
-static const char *label(Builder *builder, const char *role, const Region *region) { return builder_format(builder, "%s%u", role, region->id); }
+static const char *label(Builder *builder, const char *role, const Region *region) {
+  return builder_format(builder, "%s%u", role, region->id);
+}
 
-static Value branch_condition(Builder *builder) { return condition(builder, 0, builder->record->variant % 4 ? WANT_ANY : WANT_UNIFORM); }
+static Value branch_condition(Builder *builder) {
+  return condition(builder, 0, builder->record->variant % 4 ? WANT_ANY : WANT_UNIFORM);
+}
 
 // The newest value in scope, as `type` if that is given.
 static Value newest(Builder *builder, const Type *type, bool must_be_defined) {
@@ -54,13 +61,16 @@ void write_else(Builder *builder, const Operation *operation) {
 
 static void close_branch(Builder *builder, const Region *region) {
   write_else(builder, NULL);
-  Value arms[] = {region->carried, newest(builder, &region->carried.type, false), {.is_uniform = !region->is_divergent}};
+  Value arms[] = {
+      region->carried, newest(builder, &region->carried.type, false), {.is_uniform = !region->is_divergent}};
   leave_scope(builder, region->first_value);
   const char *second_block = builder->function.block;
   emit(builder, "br label %%join%u", region->id);
   start_block(builder, label(builder, "join", region));
   builder->function.depth--;
-  push(builder, emit_value(builder, arms[0].type, arms, COUNT_OF(arms), "phi %s [%s, %%%s], [%s, %%%s]", type_name(builder, arms[0].type), arms[0].name, region->other_block, arms[1].name, second_block));
+  push(builder, emit_value(builder, arms[0].type, arms, COUNT_OF(arms), "phi %s [%s, %%%s], [%s, %%%s]",
+                           type_name(builder, arms[0].type), arms[0].name, region->other_block, arms[1].name,
+                           second_block));
 }
 
 void write_early_return(Builder *builder, const Operation *operation) {
@@ -70,7 +80,9 @@ void write_early_return(Builder *builder, const Operation *operation) {
   emit(builder, "br %s, label %%leave%u, label %%stay%u", typed(builder, chooser), id, id);
   start_block(builder, builder_format(builder, "leave%u", id));
   Value result = record_constant(builder, I32, 0);
-  function_return(builder, builder->function.values.count ? &builder->function.values.at[builder->function.values.count - 1] : &result);
+  function_return(builder, builder->function.values.count
+                               ? &builder->function.values.at[builder->function.values.count - 1]
+                               : &result);
   start_block(builder, builder_format(builder, "stay%u", id));
   builder->function.has_returned_early = true;
 }
@@ -79,20 +91,27 @@ void write_switch(Builder *builder, const Operation *operation) {
   (void)operation;
   static const char *const opcodes[] = {"add", "xor", "mul", "and", "sub"};
   const Record *record = builder->record;
-  Value key = emit_binary(builder, "and", operand_of(builder, 1, I32, WANT_DEFINED | (record->variant % 4 ? 0 : WANT_UNIFORM)), constant_of(builder, I32, 7));
+  Value key = emit_binary(
+      builder, "and", operand_of(builder, 1, I32, WANT_DEFINED | (record->variant % 4 ? 0 : WANT_UNIFORM)),
+      constant_of(builder, I32, 7));
   Value value = operand(builder, 0, WANT_INTEGER);
   unsigned id = builder->function.names++, cases = 2 + record->variant / 4 % 4;
   Text targets = {.arena = builder->arena}, incoming = {.arena = builder->arena};
-  for (unsigned i = 0; i < cases; i++) text_printf(&targets, " i32 %u, label %%case%u.%u", (record->operands[2] + i * (record->type | 1)) % 8, id, i);
+  for (unsigned i = 0; i < cases; i++)
+    text_printf(&targets, " i32 %u, label %%case%u.%u", (record->operands[2] + i * (record->type | 1)) % 8,
+                id, i);
   emit(builder, "switch %s, label %%join%u [%s ]", typed(builder, key), id, targets.data);
   text_printf(&incoming, "[%s, %%%s]", value.name, builder->function.block);
   for (unsigned i = 0; i < cases; i++) {
     start_block(builder, builder_format(builder, "case%u.%u", id, i));
-    text_printf(&incoming, ", [%s, %%%s]", emit_binary(builder, opcodes[i], value, record_constant(builder, value.type, i)).name, builder->function.block);
+    text_printf(&incoming, ", [%s, %%%s]",
+                emit_binary(builder, opcodes[i], value, record_constant(builder, value.type, i)).name,
+                builder->function.block);
     emit(builder, "br label %%join%u", id);
   }
   start_block(builder, builder_format(builder, "join%u", id));
-  push(builder, emit_value(builder, value.type, (Value[]){key, value}, 2, "phi %s %s", type_name(builder, value.type), incoming.data));
+  push(builder, emit_value(builder, value.type, (Value[]){key, value}, 2, "phi %s %s",
+                           type_name(builder, value.type), incoming.data));
 }
 
 // ---- Loops --------------------------------------------------------------------------------------------
@@ -104,8 +123,13 @@ void write_loop(Builder *builder, const Operation *operation) {
   Function *function = &builder->function;
   if (function->depth == MAX_DEPTH || function->repeats >= MAX_TRIPS * MAX_TRIPS) return;
   unsigned variant = builder->record->variant % 4;
-  Value last_trip = constant_of(builder, I32, variant ? MAX_TRIPS - 1 : 1 + builder->record->constant[0] % (MAX_TRIPS - 1)), initial = operand(builder, 0, WANT_ANY);
-  if (variant) last_trip = emit_binary(builder, "and", operand_of(builder, 1, I32, WANT_DEFINED | (variant == 1 ? WANT_UNIFORM : 0)), last_trip);
+  Value last_trip = constant_of(builder, I32,
+                                variant ? MAX_TRIPS - 1 : 1 + builder->record->constant[0] % (MAX_TRIPS - 1)),
+        initial = operand(builder, 0, WANT_ANY);
+  if (variant)
+    last_trip =
+        emit_binary(builder, "and",
+                    operand_of(builder, 1, I32, WANT_DEFINED | (variant == 1 ? WANT_UNIFORM : 0)), last_trip);
   Region *loop = open_region(builder, REGION_LOOP, !last_trip.is_uniform);
   emit(builder, "br label %%loop%u", loop->id);
   start_block(builder, label(builder, "loop", loop));
@@ -114,7 +138,8 @@ void write_loop(Builder *builder, const Operation *operation) {
   emit(builder, "%s", "");
   loop->initial = initial;
   loop->last_trip = last_trip;
-  loop->carried = (Value){builder_format(builder, "%%carried%u", loop->id), initial.type, .may_be_open = initial.may_be_open};
+  loop->carried = (Value){builder_format(builder, "%%carried%u", loop->id), initial.type,
+                          .may_be_open = initial.may_be_open};
   push(builder, loop->carried);
   push(builder, (Value){builder_format(builder, "%%trip%u", loop->id), I32, .is_uniform = true});
   function->values.at[function->values.count - 1].is_used = true;
@@ -139,15 +164,20 @@ static void close_loop(Builder *builder, const Region *loop) {
   // What follows a break does not dominate the exit.
   if (loop->values_at_break) leave_scope(builder, loop->values_at_break);
   const char *next_trip = emit_named(builder, "add i32 %%trip%u, 1", loop->id);
-  emit(builder, "br i1 %s, label %%exit%u, label %%loop%u", emit_named(builder, "icmp %s i32 %%trip%u, %s", loop->id % 2 ? "eq" : "uge", loop->id, loop->last_trip.name), loop->id, loop->id);
-  function->lines.at[loop->phi_line] =
-      builder_format(builder, "  %%trip%u = phi i32 [0, %%%s], [%s, %%%s]\n  %s = phi %s [%s, %%%s], [%s, %%%s]", loop->id, loop->entered_from, next_trip, function->block,
-                     loop->carried.name, type_name(builder, next.type), loop->initial.name, loop->entered_from, next.name, function->block);
+  emit(builder, "br i1 %s, label %%exit%u, label %%loop%u",
+       emit_named(builder, "icmp %s i32 %%trip%u, %s", loop->id % 2 ? "eq" : "uge", loop->id,
+                  loop->last_trip.name),
+       loop->id, loop->id);
+  function->lines.at[loop->phi_line] = builder_format(
+      builder, "  %%trip%u = phi i32 [0, %%%s], [%s, %%%s]\n  %s = phi %s [%s, %%%s], [%s, %%%s]", loop->id,
+      loop->entered_from, next_trip, function->block, loop->carried.name, type_name(builder, next.type),
+      loop->initial.name, loop->entered_from, next.name, function->block);
   start_block(builder, label(builder, "exit", loop));
   function->repeats /= MAX_TRIPS;
   function->depth--;
   // Lanes that leave on different trips take different values with them.
-  for (size_t i = loop->first_value; i < function->values.count; i++) function->values.at[i].is_uniform &= !loop->is_divergent;
+  for (size_t i = loop->first_value; i < function->values.count; i++)
+    function->values.at[i].is_uniform &= !loop->is_divergent;
   function->values.at[function->values.count - 1].is_used = false;
 }
 

@@ -6,14 +6,20 @@ InputHeader gen_header(const uint8_t *input, size_t size) {
   InputHeader header = {0};
   if (size) memcpy(&header, input, MIN(size, sizeof header));
   // Only our own mutator makes an input with IR in it; any other bytes are records.
-  if (header.body != BODY_IR || memcmp(header.magic, INPUT_MAGIC, sizeof header.magic) != 0 || size <= sizeof header) header.body = BODY_RECORDS;
+  if (header.body != BODY_IR || memcmp(header.magic, INPUT_MAGIC, sizeof header.magic) != 0 ||
+      size <= sizeof header)
+    header.body = BODY_RECORDS;
   return header;
 }
 
 bool gen_check_version(const uint8_t *input, size_t size, Error *error) {
   InputHeader header = gen_header(input, size);
-  return memcmp(header.magic, INPUT_MAGIC, sizeof header.magic) != 0 || size < sizeof header || header.version == INPUT_VERSION ||
-         FAIL(error, "this input is for generator version %u, and gcnfuzz " GCNFUZZ_VERSION " has version %d; use a release whose --version names generator %u", header.version, INPUT_VERSION, header.version);
+  return memcmp(header.magic, INPUT_MAGIC, sizeof header.magic) != 0 || size < sizeof header ||
+         header.version == INPUT_VERSION ||
+         FAIL(error,
+              "this input is for generator version %u, and gcnfuzz " GCNFUZZ_VERSION
+              " has version %d; use a release whose --version names generator %u",
+              header.version, INPUT_VERSION, header.version);
 }
 
 static void write_record(Builder *builder, const Record *record) {
@@ -23,16 +29,25 @@ static void write_record(Builder *builder, const Record *record) {
   const Generation *generation = builder->generation;
   builder->record = record;
   if (!builder->functions && operation->write != write_function) function_open(builder, record);
-  bool is_available = builder->release >= operation->since && generation->major >= operation->oldest_gpu && !(operation->gpu_features & ~generation->features);
-  if (is_available && ((builder->function.prototype.cost < MAX_COST && !builder->function.is_finished) || operation->write == write_function)) operation->write(builder, operation);
+  bool is_available = builder->release >= operation->since && generation->major >= operation->oldest_gpu &&
+                      !(operation->gpu_features & ~generation->features);
+  if (is_available && ((builder->function.prototype.cost < MAX_COST && !builder->function.is_finished) ||
+                       operation->write == write_function))
+    operation->write(builder, operation);
 }
 
-static const char *write_module(Arena *arena, const Config *config, int release, const Record *records, size_t count) {
+static const char *write_module(Arena *arena, const Config *config, int release, const Record *records,
+                                size_t count) {
   static const Record blank;
   const Gpu *gpu = gpu_find(config->cpu);
-  Builder builder = {.arena = arena, .config = config, .generation = gpu ? gpu_generation(gpu) : &gpu_generations[GFX9], .release = release,
-                     .module.arena = arena, .declarations.arena = arena};
-  builder.wave_size = builder.generation->major < 10 || config_feature(config->features, "wavefrontsize64") > 0 ? 64 : 32;
+  Builder builder = {.arena = arena,
+                     .config = config,
+                     .generation = gpu ? gpu_generation(gpu) : &gpu_generations[GFX9],
+                     .release = release,
+                     .module.arena = arena,
+                     .declarations.arena = arena};
+  builder.wave_size =
+      builder.generation->major < 10 || config_feature(config->features, "wavefrontsize64") > 0 ? 64 : 32;
   for (size_t i = 0; i < MAX(count, (size_t)1); i++) write_record(&builder, count ? &records[i] : &blank);
   function_close(&builder);
   text_add(&builder.module, text_string(&builder.declarations));
@@ -41,11 +56,13 @@ static const char *write_module(Arena *arena, const Config *config, int release,
 
 Case gen_case(Arena *arena, const Scope *scope, const uint8_t *input, size_t size) {
   InputHeader header = gen_header(input, size);
-  Case made = {.config = gen_config(arena, scope, &header), .seed = header.seed[0] | header.seed[1] << 8 | (uint64_t)header.seed[2] << 16};
+  Case made = {.config = gen_config(arena, scope, &header),
+               .seed = header.seed[0] | header.seed[1] << 8 | (uint64_t)header.seed[2] << 16};
   size_t body_size = size - MIN(size, sizeof header);
   const uint8_t *body = body_size ? input + sizeof header : NULL;
   made.text = header.body == BODY_IR ? arena_strndup(arena, (const char *)body, body_size)
-                                     : write_module(arena, &made.config, scope->release, (const Record *)body, MIN(body_size / sizeof(Record), (size_t)MAX_RECORDS));
+                                     : write_module(arena, &made.config, scope->release, (const Record *)body,
+                                                    MIN(body_size / sizeof(Record), (size_t)MAX_RECORDS));
   made.size = strlen(made.text);
   return made;
 }

@@ -14,11 +14,15 @@ typedef struct {
   size_t count;
 } Draft;
 
-static bool opens_function(const Record *record) { return record->operation % gen_operation_count == OPEN_FUNCTION; }
+static bool opens_function(const Record *record) {
+  return record->operation % gen_operation_count == OPEN_FUNCTION;
+}
 
 static Draft read_draft(const uint8_t *input, size_t size) {
   Draft draft = {.header = gen_header(input, size)};
-  draft.count = size > sizeof draft.header ? MIN((size - sizeof draft.header) / sizeof(Record), (size_t)MAX_RECORDS) : 0;
+  draft.count = size > sizeof draft.header
+                    ? MIN((size - sizeof draft.header) / sizeof(Record), (size_t)MAX_RECORDS)
+                    : 0;
   if (draft.count) memcpy(draft.records, input + sizeof draft.header, draft.count * sizeof(Record));
   return draft;
 }
@@ -31,14 +35,16 @@ static size_t write_draft(const Draft *draft, uint8_t *input, size_t capacity) {
 
 // ---- Steering -----------------------------------------------------------------------------------------
 
-void steering_learn(Steering *steering, Selector selector, const uint8_t *input, size_t size, const char *blamed, unsigned cost) {
+void steering_learn(Steering *steering, Selector selector, const uint8_t *input, size_t size,
+                    const char *blamed, unsigned cost) {
   Draft draft = read_draft(input, size);
   SelectorTallies *tallies = &steering->by_selector[selector];
   long function = 0, guilty = blamed && *blamed == 'f' ? strtol(blamed + 1, NULL, 10) : -1;
   for (size_t i = 0; i < draft.count && draft.header.body == BODY_RECORDS; i++) {
     const Record *record = &draft.records[i];
     function += i && opens_function(record);
-    Tally *touched[] = {&tallies->all, &tallies->operations[record->operation % gen_operation_count], &tallies->types[record->type % TYPE_COUNT]};
+    Tally *touched[] = {&tallies->all, &tallies->operations[record->operation % gen_operation_count],
+                        &tallies->types[record->type % TYPE_COUNT]};
     FOR_ARRAY (tally, touched) {
       (*tally)->uses++;
       if (function == guilty) (*tally)->hits += cost;
@@ -49,7 +55,8 @@ void steering_learn(Steering *steering, Selector selector, const uint8_t *input,
 // A choice is never given up altogether: a known bug may have neighbours.
 static bool is_welcome(Mutator *mutator, const Tally *all, const Tally *tally) {
   enum { RAREST = 8, PRIOR_USES = 200 };
-  double usual = (all->hits + 1.0) / (all->uses + PRIOR_USES), rate = (tally->hits + usual * PRIOR_USES) / (tally->uses + PRIOR_USES);
+  double usual = (all->hits + 1.0) / (all->uses + PRIOR_USES),
+         rate = (tally->hits + usual * PRIOR_USES) / (tally->uses + PRIOR_USES);
   double odds = (usual + 0.004) / (rate + 0.004);
   return rng_below(&mutator->rng, 1000) < 1000 * MAX(odds * odds * odds, 1.0 / RAREST);
 }
@@ -67,15 +74,23 @@ typedef struct {
 static Swarm draw_swarm(Mutator *mutator, const InputHeader *header) {
   // In hundredths: how often a function has the group at all.
   static const uint8_t presence[GROUP_COUNT] = {
-      [GROUP_ARITHMETIC] = 55, [GROUP_LOGIC] = 55, [GROUP_SHIFT] = 40, [GROUP_MULTIPLY] = 25, [GROUP_DIVIDE] = 8, [GROUP_CLAMP] = 18, [GROUP_CARRY] = 12,
-      [GROUP_BITS] = 10, [GROUP_CAST] = 45, [GROUP_SELECT] = 28, [GROUP_VECTOR] = 22, [GROUP_TARGET] = 8, [GROUP_FLOAT] = 18, [GROUP_FLOAT_LIBRARY] = 6,
-      [GROUP_MEMORY] = 35, [GROUP_ATOMIC] = 12, [GROUP_LANES] = 8, [GROUP_BRANCH] = 20, [GROUP_LOOP] = 14, [GROUP_CALL] = 18};
+      [GROUP_ARITHMETIC] = 55, [GROUP_LOGIC] = 55,        [GROUP_SHIFT] = 40,  [GROUP_MULTIPLY] = 25,
+      [GROUP_DIVIDE] = 8,      [GROUP_CLAMP] = 18,        [GROUP_CARRY] = 12,  [GROUP_BITS] = 10,
+      [GROUP_CAST] = 45,       [GROUP_SELECT] = 28,       [GROUP_VECTOR] = 22, [GROUP_TARGET] = 8,
+      [GROUP_FLOAT] = 18,      [GROUP_FLOAT_LIBRARY] = 6, [GROUP_MEMORY] = 35, [GROUP_ATOMIC] = 12,
+      [GROUP_LANES] = 8,       [GROUP_BRANCH] = 20,       [GROUP_LOOP] = 14,   [GROUP_CALL] = 18};
   Rng *rng = &mutator->rng;
-  Swarm swarm = {.type_count = 1 + rng_below(rng, MAX_PALETTE), .tallies = mutator->steering ? &mutator->steering->by_selector[header->selector % 2] : NULL};
+  Swarm swarm = {.type_count = 1 + rng_below(rng, MAX_PALETTE),
+                 .tallies = mutator->steering ? &mutator->steering->by_selector[header->selector % 2] : NULL};
   for (unsigned total = 0; !total;)
-    for (Group group = 0; group < GROUP_COUNT; group++) total += swarm.weights[group] = rng_below(rng, 100) < presence[group] ? 1 + rng_below(rng, 4) : 0;
+    for (Group group = 0; group < GROUP_COUNT; group++)
+      total += swarm.weights[group] = rng_below(rng, 100) < presence[group] ? 1 + rng_below(rng, 4) : 0;
   for (unsigned i = 0; i < MAX_PALETTE; i++) {
-    do swarm.types[i] = (uint8_t)rng_below(rng, rng_one_in(rng, 3) ? COMMON_TYPE_COUNT : swarm.weights[GROUP_FLOAT] || rng_one_in(rng, 4) ? TYPE_COUNT : INTEGER_TYPE_COUNT);
+    do
+      swarm.types[i] =
+          (uint8_t)rng_below(rng, rng_one_in(rng, 3)                                 ? COMMON_TYPE_COUNT
+                                  : swarm.weights[GROUP_FLOAT] || rng_one_in(rng, 4) ? TYPE_COUNT
+                                                                                     : INTEGER_TYPE_COUNT);
     while (swarm.tallies && !is_welcome(mutator, &swarm.tallies->all, &swarm.tallies->types[swarm.types[i]]));
     memcpy(swarm.constants[i], &(uint64_t){rng_next(rng)}, sizeof swarm.constants[i]);
   }
@@ -84,13 +99,16 @@ static Swarm draw_swarm(Mutator *mutator, const InputHeader *header) {
 
 static uint8_t draw_operation(Mutator *mutator, const Swarm *swarm) {
   static unsigned group_weights[GROUP_COUNT];
-  for (size_t i = 0, is_first = !group_weights[0]; is_first && i < gen_operation_count; i++) group_weights[gen_operations[i].group] += gen_operations[i].weight;
+  for (size_t i = 0, is_first = !group_weights[0]; is_first && i < gen_operation_count; i++)
+    group_weights[gen_operations[i].group] += gen_operations[i].weight;
   for (;;) {
     Group group = rng_below(&mutator->rng, GROUP_COUNT);
     if (rng_below(&mutator->rng, 4) >= swarm->weights[group]) continue;
     unsigned left = rng_below(&mutator->rng, group_weights[group]), index = 0;
-    for (; gen_operations[index].group != group || left >= gen_operations[index].weight; index++) left -= gen_operations[index].group == group ? gen_operations[index].weight : 0;
-    if (!swarm->tallies || is_welcome(mutator, &swarm->tallies->all, &swarm->tallies->operations[index])) return (uint8_t)index;
+    for (; gen_operations[index].group != group || left >= gen_operations[index].weight; index++)
+      left -= gen_operations[index].group == group ? gen_operations[index].weight : 0;
+    if (!swarm->tallies || is_welcome(mutator, &swarm->tallies->all, &swarm->tallies->operations[index]))
+      return (uint8_t)index;
   }
 }
 
@@ -102,7 +120,8 @@ static Record draw_record(Mutator *mutator, const Swarm *swarm, uint8_t operatio
   // Writers read further choices from what the table of types leaves of the byte.
   record.type = swarm->types[rng_below(rng, swarm->type_count)];
   Group group = gen_operations[operation].group;
-  if (group == GROUP_ATOMIC || (group == GROUP_CAST && rng_one_in(rng, 2))) record.type = (uint8_t)rng_below(rng, group == GROUP_CAST ? COMMON_TYPE_COUNT : 256);
+  if (group == GROUP_ATOMIC || (group == GROUP_CAST && rng_one_in(rng, 2)))
+    record.type = (uint8_t)rng_below(rng, group == GROUP_CAST ? COMMON_TYPE_COUNT : 256);
   if (rng_one_in(rng, 3)) memcpy(record.constant, RNG_PICK(rng, swarm->constants), sizeof record.constant);
   return record;
 }
@@ -133,7 +152,8 @@ static void append_function(Mutator *mutator, Draft *draft) {
 size_t mutate_fresh(Mutator *mutator, uint8_t *input, size_t capacity) {
   Draft draft = {.header = gen_random_header(mutator->scope, &mutator->rng)};
   // Much of a compilation's cost is for the module, but one failure loses all of its functions.
-  for (unsigned i = 0, count = 2 + rng_below(&mutator->rng, 5); i < count; i++) append_function(mutator, &draft);
+  for (unsigned i = 0, count = 2 + rng_below(&mutator->rng, 5); i < count; i++)
+    append_function(mutator, &draft);
   return write_draft(&draft, input, capacity);
 }
 
@@ -149,13 +169,15 @@ static void edit_function(Mutator *mutator, Draft *draft, size_t start, const Sw
   Rng *rng = &mutator->rng;
   size_t length = function_end(draft, start) - start, at = start + rng_below(rng, length);
   Record *record = &draft->records[at], drawn = draw_record(mutator, swarm, draw_operation(mutator, swarm));
-  size_t byte = 1 + rng_below(rng, sizeof drawn - 1), run = 1 + rng_below(rng, MIN(start + length - at, (size_t)3));
+  size_t byte = 1 + rng_below(rng, sizeof drawn - 1),
+         run = 1 + rng_below(rng, MIN(start + length - at, (size_t)3));
   switch (rng_below(rng, at == start ? 5 : 10)) {
   case 0 ... 2: ((uint8_t *)record)[byte] = ((uint8_t *)&drawn)[byte]; break;
   case 3: insert(draft, at + 1, &drawn, 1); break;
   case 4:
     // The same program on another type.
-    for (size_t i = start, old = record->type; i < start + length; i++) draft->records[i].type = draft->records[i].type == old ? drawn.type : draft->records[i].type;
+    for (size_t i = start, old = record->type; i < start + length; i++)
+      draft->records[i].type = draft->records[i].type == old ? drawn.type : draft->records[i].type;
     break;
   case 5: record->operation = drawn.operation; break;
   case 6: *record = drawn; break;
@@ -178,7 +200,8 @@ static size_t edit_all(Mutator *mutator, Draft *draft, uint8_t *input, size_t ca
   }
   for (size_t start = 0; start < draft->count; start = function_end(draft, start)) {
     Swarm swarm = draw_swarm(mutator, &draft->header);
-    for (unsigned edits = 1 + rng_below(&mutator->rng, 4); edits--;) edit_function(mutator, draft, start, &swarm);
+    for (unsigned edits = 1 + rng_below(&mutator->rng, 4); edits--;)
+      edit_function(mutator, draft, start, &swarm);
   }
   if (draft->count < USUAL_RECORDS / 4) append_function(mutator, draft);
   gen_mutate_header(mutator->scope, &mutator->rng, &draft->header);
@@ -187,15 +210,21 @@ static size_t edit_all(Mutator *mutator, Draft *draft, uint8_t *input, size_t ca
 
 size_t mutate_input(Mutator *mutator, uint8_t *input, size_t size, size_t capacity) {
   Draft draft = read_draft(input, size);
-  if (!draft.count || mutator->is_blind || rng_one_in(&mutator->rng, draft.header.body == BODY_IR ? 4 : 2)) return mutate_fresh(mutator, input, capacity);
-  return draft.header.body == BODY_IR ? mutate_ir(mutator, input, size, capacity) : edit_all(mutator, &draft, input, capacity);
+  if (!draft.count || mutator->is_blind || rng_one_in(&mutator->rng, draft.header.body == BODY_IR ? 4 : 2))
+    return mutate_fresh(mutator, input, capacity);
+  return draft.header.body == BODY_IR ? mutate_ir(mutator, input, size, capacity)
+                                      : edit_all(mutator, &draft, input, capacity);
 }
 
-size_t mutate_cross(Mutator *mutator, uint8_t *input, size_t size, const uint8_t *other, size_t other_size, size_t capacity) {
+size_t mutate_cross(Mutator *mutator, uint8_t *input, size_t size, const uint8_t *other, size_t other_size,
+                    size_t capacity) {
   Draft draft = read_draft(input, size), donor = read_draft(other, other_size);
-  if (mutator->is_blind || rng_one_in(&mutator->rng, 2) || !draft.count || !donor.count || draft.header.body == BODY_IR || donor.header.body == BODY_IR) return mutate_input(mutator, input, size, capacity);
+  if (mutator->is_blind || rng_one_in(&mutator->rng, 2) || !draft.count || !donor.count ||
+      draft.header.body == BODY_IR || donor.header.body == BODY_IR)
+    return mutate_input(mutator, input, size, capacity);
   // Either a whole function, or the end of one function after the start of another.
-  size_t from = function_at_random(mutator, &donor), end = function_end(&donor, from), start = function_at_random(mutator, &draft), at = function_end(&draft, start);
+  size_t from = function_at_random(mutator, &donor), end = function_end(&donor, from),
+         start = function_at_random(mutator, &draft), at = function_end(&draft, start);
   if (end - from > 1 && rng_one_in(&mutator->rng, 2)) {
     from += 1 + rng_below(&mutator->rng, end - from - 1);
     size_t kept = 1 + rng_below(&mutator->rng, at - start);

@@ -21,7 +21,8 @@ typedef struct {
 
 // `blamed` is the name of the function that hit a known bug, or NULL when none did. `cost` is what the hit
 // wasted, in ordinary cases.
-void steering_learn(Steering *steering, Selector selector, const uint8_t *input, size_t size, const char *blamed, unsigned cost);
+void steering_learn(Steering *steering, Selector selector, const uint8_t *input, size_t size,
+                    const char *blamed, unsigned cost);
 
 typedef struct {
   const Scope *scope;
@@ -33,4 +34,5 @@ typedef struct {
 // Each returns the new size, which is at most `capacity`.
 size_t mutate_fresh(Mutator *mutator, uint8_t *input, size_t capacity);
 size_t mutate_input(Mutator *mutator, uint8_t *input, size_t size, size_t capacity);
-size_t mutate_cross(Mutator *mutator, uint8_t *input, size_t size, const uint8_t *other, size_t other_size, size_t capacity);
+size_t mutate_cross(Mutator *mutator, uint8_t *input, size_t size, const uint8_t *other, size_t other_size,
+                    size_t capacity);

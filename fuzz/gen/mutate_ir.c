@@ -8,7 +8,9 @@
 
 enum { UNCHANGED = 0xff }; // as the header's option, which then names none
 
-bool is_unchanged_seed(const InputHeader *header) { return header->body == BODY_IR && header->option == UNCHANGED; }
+bool is_unchanged_seed(const InputHeader *header) {
+  return header->body == BODY_IR && header->option == UNCHANGED;
+}
 
 static Bytes join_input(Arena *arena, const InputHeader *header, const char *text) {
   Text input = {.arena = arena};
@@ -52,21 +54,29 @@ typedef struct {
 } Site;
 
 static const char *random_constant(const Site *site, const IrType *type) {
-  static const char *const integers[] = {"0", "1", "-1", "2", "7", "8", "16", "24", "31", "64", "127", "-128"};
-  static const char *const wide[] = {"255", "256", "4095", "65535", "-65536", "16777215", "2147483647", "-2147483648"};
-  static const char *const reals[] = {"0.0", "-0.0", "1.0", "-1.0", "0.5", "2.0", "4.0", "3.0", "0x7FF0000000000000"};
+  static const char *const integers[] = {"0",  "1",  "-1", "2",  "7",   "8",
+                                         "16", "24", "31", "64", "127", "-128"};
+  static const char *const wide[] = {"255",    "256",      "4095",       "65535",
+                                     "-65536", "16777215", "2147483647", "-2147483648"};
+  static const char *const reals[] = {
+      "0.0", "-0.0", "1.0", "-1.0", "0.5", "2.0", "4.0", "3.0", "0x7FF0000000000000"};
   const IrType *scalar = ir_scalar_type(type);
   StringList lanes = {0};
   for (uint64_t i = 0; i < (type->kind == TYPE_VECTOR ? type->count : 1); i++) {
-    const char *lane = scalar->kind == TYPE_FLOAT ? RNG_PICK(site->rng, reals) : scalar->bits < 8 ? integers[rng_below(site->rng, 2)]
-                       : scalar->bits >= 32 && rng_one_in(site->rng, 2) ? RNG_PICK(site->rng, wide) : RNG_PICK(site->rng, integers);
+    const char *lane = scalar->kind == TYPE_FLOAT                       ? RNG_PICK(site->rng, reals)
+                       : scalar->bits < 8                               ? integers[rng_below(site->rng, 2)]
+                       : scalar->bits >= 32 && rng_one_in(site->rng, 2) ? RNG_PICK(site->rng, wide)
+                                                                        : RNG_PICK(site->rng, integers);
     if (type->kind != TYPE_VECTOR) return lane;
     VEC_PUSH(site->editor->arena, lanes, arena_printf(site->editor->arena, "%s %s", scalar->name, lane));
   }
   return arena_printf(site->editor->arena, "<%s>", text_join(site->editor->arena, lanes, ", "));
 }
 
-static bool is_number(const IrType *type) { return type->leaves && type->cells <= 64 && (ir_scalar_type(type)->kind == TYPE_INT || ir_scalar_type(type)->kind == TYPE_FLOAT); }
+static bool is_number(const IrType *type) {
+  return type->leaves && type->cells <= 64 &&
+         (ir_scalar_type(type)->kind == TYPE_INT || ir_scalar_type(type)->kind == TYPE_FLOAT);
+}
 
 // A value of the type that is sure to dominate the site, or a constant.
 static const char *random_value(const Site *site, const IrType *type) {
@@ -75,18 +85,24 @@ static const char *random_value(const Site *site, const IrType *type) {
   FOR_EACH (parameter, site->function->parameters)
     if (parameter->value.type == type) VEC_PUSH(arena, names, span_text(arena, parameter->value.text));
   for (const IrInstr *instr = site->block->instrs.at; instr < site->instr; instr++)
-    if (instr->type == type && instr->result_name.start) VEC_PUSH(arena, names, span_text(arena, instr->result_name));
-  return names.count && !rng_one_in(site->rng, 3) ? names.at[rng_below(site->rng, names.count)] : random_constant(site, type);
+    if (instr->type == type && instr->result_name.start)
+      VEC_PUSH(arena, names, span_text(arena, instr->result_name));
+  return names.count && !rng_one_in(site->rng, 3) ? names.at[rng_below(site->rng, names.count)]
+                                                  : random_constant(site, type);
 }
 
 // The target's own intrinsics take only certain operands, and anything else is the user's error.
 static const IrValue *random_operand(const Site *site) {
   const IrInstr *instr = site->instr;
-  bool is_free = instr->opcode == OP_ELEMENTWISE || instr->opcode == OP_SELECT || instr->opcode == OP_STORE || instr->opcode == OP_RETURN || instr->opcode == OP_BITCAST ||
-                 instr->opcode == OP_RMW || instr->opcode == OP_INSERT_ELEMENT || instr->opcode == OP_EXTRACT_ELEMENT;
+  bool is_free = instr->opcode == OP_ELEMENTWISE || instr->opcode == OP_SELECT || instr->opcode == OP_STORE ||
+                 instr->opcode == OP_RETURN || instr->opcode == OP_BITCAST || instr->opcode == OP_RMW ||
+                 instr->opcode == OP_INSERT_ELEMENT || instr->opcode == OP_EXTRACT_ELEMENT;
   if (!is_free || !instr->operands.count || str_after(instr->name, "amdgcn.")) return NULL;
   const IrValue *operand = &instr->operands.at[rng_below(site->rng, instr->operands.count)];
-  return is_number(operand->type) && !(instr->argument_attributes && operand->constant && operand->type->kind == TYPE_INT) ? operand : NULL;
+  return is_number(operand->type) &&
+                 !(instr->argument_attributes && operand->constant && operand->type->kind == TYPE_INT)
+             ? operand
+             : NULL;
 }
 
 static void change_operand(const Site *site) {
@@ -95,54 +111,80 @@ static void change_operand(const Site *site) {
 }
 
 static void insert_operation(const Site *site) {
-  static const char *const integers[] = {"add", "sub", "mul", "and", "or", "xor", "shl", "lshr", "ashr"}, *const reals[] = {"fadd", "fsub", "fmul"};
+  static const char *const integers[] = {"add", "sub", "mul", "and", "or", "xor", "shl", "lshr", "ashr"},
+                           *const reals[] = {"fadd", "fsub", "fmul"};
   const IrValue *operand = random_operand(site);
   if (!operand) return;
   Arena *arena = site->editor->arena;
-  const char *name = arena_printf(arena, "%%m.%x", (unsigned)rng_next(site->rng)), *old = span_text(arena, operand->text), *other = random_value(site, operand->type);
-  const char *opcode = ir_scalar_type(operand->type)->kind == TYPE_FLOAT ? RNG_PICK(site->rng, reals) : RNG_PICK(site->rng, integers);
-  edit_replace(site->editor, (IrSpan){site->instr->text.start, site->instr->text.start}, arena_printf(arena, "%s = %s %s %s, %s\n  ", name, opcode, operand->type->name, old, other));
+  const char *name = arena_printf(arena, "%%m.%x", (unsigned)rng_next(site->rng)),
+             *old = span_text(arena, operand->text), *other = random_value(site, operand->type);
+  const char *opcode = ir_scalar_type(operand->type)->kind == TYPE_FLOAT ? RNG_PICK(site->rng, reals)
+                                                                         : RNG_PICK(site->rng, integers);
+  edit_replace(site->editor, (IrSpan){site->instr->text.start, site->instr->text.start},
+               arena_printf(arena, "%s = %s %s %s, %s\n  ", name, opcode, operand->type->name, old, other));
   edit_replace(site->editor, operand->text, name);
 }
 
 // Words that can stand for each other.
 static void swap_word(const Site *site) {
-  static const char *const families[] = {"add sub mul and or xor", "shl lshr ashr", "udiv sdiv urem srem", "zext sext", "fadd fsub fmul fdiv", "fptoui fptosi", "uitofp sitofp",
-                                         "eq ne slt sle sgt sge", "oeq one olt ole ogt oge ord uno ueq une", "monotonic seq_cst", "acquire seq_cst", "release seq_cst"};
+  static const char *const families[] = {"add sub mul and or xor",
+                                         "shl lshr ashr",
+                                         "udiv sdiv urem srem",
+                                         "zext sext",
+                                         "fadd fsub fmul fdiv",
+                                         "fptoui fptosi",
+                                         "uitofp sitofp",
+                                         "eq ne slt sle sgt sge",
+                                         "oeq one olt ole ogt oge ord uno ueq une",
+                                         "monotonic seq_cst",
+                                         "acquire seq_cst",
+                                         "release seq_cst"};
   Arena *arena = site->editor->arena;
   const char *text = span_text(arena, site->instr->text);
   StringList words = text_split(arena, text, " ,");
   FOR_EACH (word, words) {
     FOR_ARRAY (family, families) {
-      const char *found = str_in_list(*word, *family) ? strstr(text, arena_printf(arena, " %s", *word)) : NULL;
+      const char *found =
+          str_in_list(*word, *family) ? strstr(text, arena_printf(arena, " %s", *word)) : NULL;
       if (!found || rng_one_in(site->rng, 4)) continue;
       StringList choices = text_split(arena, *family, " ");
       const char *start = site->instr->text.start + (found - text) + 1;
-      return edit_replace(site->editor, (IrSpan){start, start + strlen(*word)}, choices.at[rng_below(site->rng, choices.count)]);
+      return edit_replace(site->editor, (IrSpan){start, start + strlen(*word)},
+                          choices.at[rng_below(site->rng, choices.count)]);
     }
   }
 }
 
 static void change_access(const Site *site) {
   const IrInstr *instr = site->instr;
-  if ((instr->opcode != OP_LOAD && instr->opcode != OP_STORE) || instr->attributes.flags & (IR_VOLATILE | IR_ATOMIC)) return insert_operation(site);
-  const char *keyword = strstr(instr->result_name.end ? instr->result_name.end : instr->text.start, instr->name) + strlen(instr->name);
-  if (!instr->attributes.alignment && *instr->text.end == '\n' && !instr->attributes.flags && rng_one_in(site->rng, 2))
-    edit_replace(site->editor, (IrSpan){instr->text.end, instr->text.end}, arena_printf(site->editor->arena, ", align %u", 1u << rng_below(site->rng, 4)));
+  if ((instr->opcode != OP_LOAD && instr->opcode != OP_STORE) ||
+      instr->attributes.flags & (IR_VOLATILE | IR_ATOMIC))
+    return insert_operation(site);
+  const char *keyword =
+      strstr(instr->result_name.end ? instr->result_name.end : instr->text.start, instr->name) +
+      strlen(instr->name);
+  if (!instr->attributes.alignment && *instr->text.end == '\n' && !instr->attributes.flags &&
+      rng_one_in(site->rng, 2))
+    edit_replace(site->editor, (IrSpan){instr->text.end, instr->text.end},
+                 arena_printf(site->editor->arena, ", align %u", 1u << rng_below(site->rng, 4)));
   else
     edit_replace(site->editor, (IrSpan){keyword, keyword}, " volatile");
 }
 
 size_t mutate_ir(Mutator *mutator, uint8_t *input, size_t size, size_t capacity) {
-  static void (*const changes[])(const Site *) = {change_operand, insert_operation, insert_operation, swap_word, change_access};
+  static void (*const changes[])(const Site *) = {change_operand, insert_operation, insert_operation,
+                                                  swap_word, change_access};
   Rng *rng = &mutator->rng;
   Arena arena = {0};
   InputHeader header = gen_header(input, size), drawn = gen_random_header(mutator->scope, rng);
-  IrEditor editor = edit_start(&arena, arena_strndup(&arena, (const char *)input + sizeof header, size - sizeof header));
+  IrEditor editor =
+      edit_start(&arena, arena_strndup(&arena, (const char *)input + sizeof header, size - sizeof header));
   FOR_EACH (function, editor.module->functions) {
     for (unsigned edits = (*function)->blocks.count ? 2 + rng_below(rng, 4) : 0; edits--;) {
       const IrBlock *block = (*function)->blocks.at[rng_below(rng, (*function)->blocks.count)];
-      if (block->instrs.count) RNG_PICK(rng, changes)(&(Site){&editor, rng, *function, block, &block->instrs.at[rng_below(rng, block->instrs.count)]});
+      if (block->instrs.count)
+        RNG_PICK(rng, changes)(
+            &(Site){&editor, rng, *function, block, &block->instrs.at[rng_below(rng, block->instrs.count)]});
     }
   }
   // The GPU and the triple stay: a program may use what only they have.

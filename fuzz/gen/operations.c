@@ -1,6 +1,7 @@
 #include "fuzz/gen/operations.h"
 
-#define ROW(group_name, how_often, writer, ...) {.group = GROUP_##group_name, .weight = (how_often), .write = write_##writer, __VA_ARGS__}
+#define ROW(group_name, how_often, writer, ...)                                                              \
+  {.group = GROUP_##group_name, .weight = (how_often), .write = write_##writer, __VA_ARGS__}
 
 // Inputs hold positions in this table, so a change raises INPUT_VERSION.
 // clang-format off

@@ -5,9 +5,28 @@
 
 // Operations that a program takes or leaves together.
 typedef enum {
-  GROUP_FUNCTION, GROUP_ARITHMETIC, GROUP_LOGIC, GROUP_SHIFT, GROUP_MULTIPLY, GROUP_DIVIDE, GROUP_CLAMP, GROUP_CARRY, GROUP_BITS, GROUP_CAST,
-  GROUP_SELECT, GROUP_VECTOR, GROUP_TARGET, GROUP_FLOAT, GROUP_FLOAT_LIBRARY, GROUP_MEMORY, GROUP_ATOMIC, GROUP_LANES, GROUP_BRANCH, GROUP_LOOP,
-  GROUP_CALL, GROUP_COUNT
+  GROUP_FUNCTION,
+  GROUP_ARITHMETIC,
+  GROUP_LOGIC,
+  GROUP_SHIFT,
+  GROUP_MULTIPLY,
+  GROUP_DIVIDE,
+  GROUP_CLAMP,
+  GROUP_CARRY,
+  GROUP_BITS,
+  GROUP_CAST,
+  GROUP_SELECT,
+  GROUP_VECTOR,
+  GROUP_TARGET,
+  GROUP_FLOAT,
+  GROUP_FLOAT_LIBRARY,
+  GROUP_MEMORY,
+  GROUP_ATOMIC,
+  GROUP_LANES,
+  GROUP_BRANCH,
+  GROUP_LOOP,
+  GROUP_CALL,
+  GROUP_COUNT
 } Group;
 
 typedef struct Operation {
@@ -16,8 +35,8 @@ typedef struct Operation {
   void (*write)(Builder *, const struct Operation *);
   const char *names; // the record's variant picks one of these opcodes or intrinsics
   unsigned arity;
-  int since;        // the first release that has it
-  int oldest_gpu;   // as a major version
+  int since;      // the first release that has it
+  int oldest_gpu; // as a major version
   unsigned gpu_features;
 } Operation;
 
@@ -30,21 +49,25 @@ const char *operation_name(Builder *builder, const Operation *operation);
 typedef void Writer(Builder *, const Operation *);
 
 // integers.c
-Writer write_binary, write_with_constant, write_shift, write_division, write_narrowed, write_multiply_high, write_integer_intrinsic, write_count_zeros,
-    write_byte_swap, write_clamp, write_overflow, write_carry_chain, write_field, write_pack, write_resize, write_extend_in_place, write_bitcast, write_compare,
-    write_select, write_compare_and_select, write_freeze, write_target_intrinsic, write_dot, write_sum_of_products;
+Writer write_binary, write_with_constant, write_shift, write_division, write_narrowed, write_multiply_high,
+    write_integer_intrinsic, write_count_zeros, write_byte_swap, write_clamp, write_overflow,
+    write_carry_chain, write_field, write_pack, write_resize, write_extend_in_place, write_bitcast,
+    write_compare, write_select, write_compare_and_select, write_freeze, write_target_intrinsic, write_dot,
+    write_sum_of_products;
 
 // vectors.c
 Writer write_extract, write_insert, write_build, write_shuffle, write_reduction;
 
 // floats.c
-Writer write_float_binary, write_float_intrinsic, write_float_negation, write_float_clamp, write_float_resize, write_float_to_integer, write_integer_to_float,
-    write_float_class, write_float_scale, write_float_split, write_scalar_float_intrinsic;
+Writer write_float_binary, write_float_intrinsic, write_float_negation, write_float_clamp, write_float_resize,
+    write_float_to_integer, write_integer_to_float, write_float_class, write_float_scale, write_float_split,
+    write_scalar_float_intrinsic;
 
 // memory.c and sync.c
-Writer write_input, write_load, write_extending_load, write_store, write_access_run, write_twin_arms, write_memory_copy, write_buffer_access, write_pointer_query,
-    write_pressure;
-Writer write_atomic_access, write_atomic_update, write_fence, write_barrier, write_cross_lane, write_position, write_hint;
+Writer write_input, write_load, write_extending_load, write_store, write_access_run, write_twin_arms,
+    write_memory_copy, write_buffer_access, write_pointer_query, write_pressure;
+Writer write_atomic_access, write_atomic_update, write_fence, write_barrier, write_cross_lane, write_position,
+    write_hint;
 
 // flow.c and function.c
 Writer write_if, write_else, write_end, write_loop, write_break, write_switch, write_early_return;

@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <strings.h>
 
-static bool parse_choices(const char *text, const char *what, const char *const *names, size_t count, unsigned *mask, Error *error) {
+static bool parse_choices(const char *text, const char *what, const char *const *names, size_t count,
+                          unsigned *mask, Error *error) {
   for (; *text; text += *text == ',') {
     size_t length = strcspn(text, ","), i = 0;
     while (i < count && (strlen(names[i]) != length || strncasecmp(text, names[i], length) != 0)) i++;
@@ -18,11 +19,13 @@ static bool parse_choices(const char *text, const char *what, const char *const 
 
 bool scope_parse_levels(const char *text, unsigned *levels, Error *error) {
   static const char *const names[] = {"0", "1", "2", "3"};
-  return parse_choices(text, "an optimisation level; use 0, 1, 2 or 3", names, COUNT_OF(names), levels, error);
+  return parse_choices(text, "an optimisation level; use 0, 1, 2 or 3", names, COUNT_OF(names), levels,
+                       error);
 }
 
 bool scope_parse_selectors(const char *text, unsigned *selectors, Error *error) {
-  return parse_choices(text, "an instruction selector; use dag or global", selector_names, COUNT_OF(selector_names), selectors, error);
+  return parse_choices(text, "an instruction selector; use dag or global", selector_names,
+                       COUNT_OF(selector_names), selectors, error);
 }
 
 const Gpu *scope_gpu(const char *target_id) {
@@ -34,13 +37,16 @@ const Gpu *scope_gpu(const char *target_id) {
 bool scope_check_target_id(const char *target_id, Error *error) {
   for (const char *colon = strchr(target_id, ':'); colon; colon = strchr(colon + 1, ':')) {
     size_t length = strcspn(colon + 1, ":");
-    if (length < 2 || !strchr("+-", colon[length])) return FAIL(error, "in the GPU '%s', each feature has to end in + or -, as in gfx90a:xnack+", target_id);
+    if (length < 2 || !strchr("+-", colon[length]))
+      return FAIL(error, "in the GPU '%s', each feature has to end in + or -, as in gfx90a:xnack+",
+                  target_id);
   }
   if (scope_gpu(target_id)) return true;
   Arena arena = {0};
   StringList names = {0};
   for (size_t i = 0; i < gpu_count; i++) VEC_PUSH(&arena, names, gpu_table[i].name);
-  error_set(error, "gcnfuzz does not model the GPU '%s'; the nearest name is %s", target_id, text_nearest(arena_strndup(&arena, target_id, strcspn(target_id, ":")), names));
+  error_set(error, "gcnfuzz does not model the GPU '%s'; the nearest name is %s", target_id,
+            text_nearest(arena_strndup(&arena, target_id, strcspn(target_id, ":")), names));
   arena_free(&arena);
   return false;
 }
@@ -48,7 +54,8 @@ bool scope_check_target_id(const char *target_id, Error *error) {
 bool scope_check(const Scope *scope, Error *error) {
   FOR_EACH (cpu, scope->cpus) {
     if (!scope_check_target_id(*cpu, error)) return false;
-    if (!gpu_is_in_release(scope_gpu(*cpu), scope->release)) return FAIL(error, "LLVM %d does not know the GPU '%s'", scope->release, *cpu);
+    if (!gpu_is_in_release(scope_gpu(*cpu), scope->release))
+      return FAIL(error, "LLVM %d does not know the GPU '%s'", scope->release, *cpu);
   }
   return true;
 }

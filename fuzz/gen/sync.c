@@ -4,10 +4,24 @@
 
 // A scope and an ordering, as they end an atomic instruction.
 static const char *ordering_of(Builder *builder, bool may_acquire, bool may_release, bool may_be_monotonic) {
-  static const char *const scopes[] = {"", "", "agent", "agent", "agent", "workgroup", "workgroup", "wavefront", "one-as", "agent-one-as", "workgroup-one-as", "singlethread"};
+  static const char *const scopes[] = {"",
+                                       "",
+                                       "agent",
+                                       "agent",
+                                       "agent",
+                                       "workgroup",
+                                       "workgroup",
+                                       "wavefront",
+                                       "one-as",
+                                       "agent-one-as",
+                                       "workgroup-one-as",
+                                       "singlethread"};
   const char *scope = scopes[builder->record->operands[2] % COUNT_OF(scopes)];
-  const char *orderings[] = {may_be_monotonic ? "monotonic" : "acq_rel", may_acquire ? "acquire" : "release", may_release ? "release" : "acquire", "seq_cst",
-                             may_acquire && may_release ? "acq_rel" : may_acquire ? "acquire" : "release"};
+  const char *orderings[] = {may_be_monotonic ? "monotonic" : "acq_rel", may_acquire ? "acquire" : "release",
+                             may_release ? "release" : "acquire", "seq_cst",
+                             may_acquire && may_release ? "acq_rel"
+                             : may_acquire              ? "acquire"
+                                                        : "release"};
   const char *ordering = orderings[builder->record->operands[2] / COUNT_OF(scopes) % COUNT_OF(orderings)];
   return *scope ? builder_format(builder, "syncscope(\"%s\") %s", scope, ordering) : ordering;
 }
@@ -15,11 +29,15 @@ static const char *ordering_of(Builder *builder, bool may_acquire, bool may_rele
 static Address atomic_address(Builder *builder, Type type) {
   const Pointer *pointer = pointer_numbered(builder, builder->record->operands[1], true);
   // Atomics on a variable would be the same address in all lanes, and on the stack they are no atomics.
-  if (pointer->reach == REACH_SLOT && pointer->space != SPACE_FLAT) pointer = pointer_numbered(builder, 0, true);
-  return address_in(builder, pointer, builder->record->type >> 6 == 3 ? PLACE_COMMON : PLACE_LANE_SLOT, padded_size(type), padded_size(type));
+  if (pointer->reach == REACH_SLOT && pointer->space != SPACE_FLAT)
+    pointer = pointer_numbered(builder, 0, true);
+  return address_in(builder, pointer, builder->record->type >> 6 == 3 ? PLACE_COMMON : PLACE_LANE_SLOT,
+                    padded_size(type), padded_size(type));
 }
 
-static const char *volatility(const Builder *builder) { return builder->record->variant >> 5 == 7 ? "volatile " : ""; }
+static const char *volatility(const Builder *builder) {
+  return builder->record->variant >> 5 == 7 ? "volatile " : "";
+}
 
 void write_atomic_access(Builder *builder, const Operation *operation) {
   (void)operation;
@@ -28,9 +46,12 @@ void write_atomic_access(Builder *builder, const Operation *operation) {
   bool stores = builder->record->variant & 1;
   Value value = stores ? operand_of(builder, 0, type, WANT_ANY) : (Value){.may_be_open = true};
   Address address = atomic_address(builder, type);
-  const char *rest = builder_format(builder, "%s %s, align %u", address_operand(builder, address, type_name(builder, type)), ordering_of(builder, !stores, stores, true), padded_size(type));
+  const char *rest =
+      builder_format(builder, "%s %s, align %u", address_operand(builder, address, type_name(builder, type)),
+                     ordering_of(builder, !stores, stores, true), padded_size(type));
   if (stores) return emit(builder, "store atomic %s%s, %s", volatility(builder), typed(builder, value), rest);
-  push(builder, emit_value(builder, type, &value, 1, "load atomic %s%s, %s", volatility(builder), type_name(builder, type), rest));
+  push(builder, emit_value(builder, type, &value, 1, "load atomic %s%s, %s", volatility(builder),
+                           type_name(builder, type), rest));
 }
 
 void write_atomic_update(Builder *builder, const Operation *operation) {
@@ -38,14 +59,22 @@ void write_atomic_update(Builder *builder, const Operation *operation) {
   const Record *record = builder->record;
   const char *name = operation_name(builder, operation);
   if (builder->release < 16 && (strstr(name, "wrap") || str_equal(name, "fmax"))) name = "add";
-  Type type = *name == 'f' ? (Type){.bits = record->type % 4 ? 32 : 64, .is_float = true} : types[record->type % COUNT_OF(types)];
-  Value value = record->operands[0] >> 6 == 3 ? record_constant(builder, type, 1) : operand_of(builder, 0, type, WANT_DEFINED), unknown = {.may_be_open = true}, old;
-  const char *pointer = address_operand(builder, atomic_address(builder, type), type_name(builder, type)), *ordering = ordering_of(builder, true, true, true);
+  Type type = *name == 'f' ? (Type){.bits = record->type % 4 ? 32 : 64, .is_float = true}
+                           : types[record->type % COUNT_OF(types)];
+  Value value = record->operands[0] >> 6 == 3 ? record_constant(builder, type, 1)
+                                              : operand_of(builder, 0, type, WANT_DEFINED),
+        unknown = {.may_be_open = true}, old;
+  const char *pointer = address_operand(builder, atomic_address(builder, type), type_name(builder, type)),
+             *ordering = ordering_of(builder, true, true, true);
   if (str_equal(name, "cmpxchg")) {
-    const char *pair = emit_named(builder, "cmpxchg %s%s, %s, %s %s monotonic", volatility(builder), pointer, typed(builder, record_constant(builder, type, 0)), typed(builder, value), ordering);
-    old = emit_value(builder, record->variant & 16 ? I1 : type, &unknown, 1, "extractvalue {%s, i1} %s, %d", type_name(builder, type), pair, record->variant >> 4 & 1);
+    const char *pair =
+        emit_named(builder, "cmpxchg %s%s, %s, %s %s monotonic", volatility(builder), pointer,
+                   typed(builder, record_constant(builder, type, 0)), typed(builder, value), ordering);
+    old = emit_value(builder, record->variant & 16 ? I1 : type, &unknown, 1, "extractvalue {%s, i1} %s, %d",
+                     type_name(builder, type), pair, record->variant >> 4 & 1);
   } else {
-    old = emit_value(builder, type, &unknown, 1, "atomicrmw %s%s %s, %s %s", volatility(builder), name, pointer, typed(builder, value), ordering);
+    old = emit_value(builder, type, &unknown, 1, "atomicrmw %s%s %s, %s %s", volatility(builder), name,
+                     pointer, typed(builder, value), ordering);
   }
   if (record->constant[1] & 6) push(builder, old);
 }
@@ -65,8 +94,14 @@ static void synchronise_group(Builder *builder) {
 void write_barrier(Builder *builder, const Operation *operation) {
   (void)operation;
   const Pointer *pointer = pointer_numbered(builder, builder->record->operands[1], true);
-  if (builder->function.prototype.convention != CONVENTION_KERNEL || !is_convergent_here(builder) || pointer->reach == REACH_SLOT) return;
-  Value lane = lane_number(builder), partner = emit_binary(builder, "xor", lane, constant_of(builder, I32, builder->record->variant & 1 ? builder->wave_size : 1 + builder->record->type % 63));
+  if (builder->function.prototype.convention != CONVENTION_KERNEL || !is_convergent_here(builder) ||
+      pointer->reach == REACH_SLOT)
+    return;
+  Value lane = lane_number(builder),
+        partner = emit_binary(
+            builder, "xor", lane,
+            constant_of(builder, I32,
+                        builder->record->variant & 1 ? builder->wave_size : 1 + builder->record->type % 63));
   emit_store(builder, operand_of(builder, 0, I32, WANT_ANY), address_of_slot(builder, pointer, lane), "", "");
   synchronise_group(builder);
   push(builder, emit_load(builder, I32, address_of_slot(builder, pointer, partner), "", ""));
@@ -76,11 +111,16 @@ void write_barrier(Builder *builder, const Operation *operation) {
 void write_cross_lane(Builder *builder, const Operation *operation) {
   if (!is_convergent_here(builder)) return;
   const char *name = builder_format(builder, "amdgcn.%s", operation_name(builder, operation));
-  Type mask = {.bits = (uint8_t)builder->wave_size}, type = builder->release >= 22 && builder->record->type % 4 == 0 ? I64 : I32;
+  Type mask = {.bits = (uint8_t)builder->wave_size},
+       type = builder->release >= 22 && builder->record->type % 4 == 0 ? I64 : I32;
   bool is_ballot = strstr(name, "ballot"), reduces = strstr(name, "reduce");
-  Value arguments[] = {is_ballot ? condition(builder, 0, WANT_ANY) : operand_of(builder, 0, type, WANT_ANY), constant_of(builder, I32, reduces ? 0 : builder->record->constant[0] % 4)};
-  name = is_ballot ? mangled(builder, name, mask) : reduces || builder->release >= 19 ? mangled(builder, name, type) : name;
-  Value result = emit_intrinsic(builder, is_ballot ? mask : type, name, arguments, reduces || strstr(name, "readlane") ? 2 : 1);
+  Value arguments[] = {is_ballot ? condition(builder, 0, WANT_ANY) : operand_of(builder, 0, type, WANT_ANY),
+                       constant_of(builder, I32, reduces ? 0 : builder->record->constant[0] % 4)};
+  name = is_ballot                           ? mangled(builder, name, mask)
+         : reduces || builder->release >= 19 ? mangled(builder, name, type)
+                                             : name;
+  Value result = emit_intrinsic(builder, is_ballot ? mask : type, name, arguments,
+                                reduces || strstr(name, "readlane") ? 2 : 1);
   result.may_be_open |= strstr(name, "readlane") != NULL;
   result.is_uniform = builder->function.prototype.is_convergent = true;
   push(builder, result);
@@ -88,14 +128,18 @@ void write_cross_lane(Builder *builder, const Operation *operation) {
 
 void write_position(Builder *builder, const Operation *operation) {
   (void)operation;
-  static const char *const names[] = {"amdgcn.workgroup.id.x", "amdgcn.workgroup.id.y", "amdgcn.workgroup.id.z"};
+  static const char *const names[] = {"amdgcn.workgroup.id.x", "amdgcn.workgroup.id.y",
+                                      "amdgcn.workgroup.id.z"};
   unsigned variant = builder->record->variant % 6;
   if (variant == 3) {
-    Value count = emit_intrinsic(builder, I32, "amdgcn.mbcnt.lo", (Value[]){operand_of(builder, 0, I32, WANT_ANY), operand_of(builder, 1, I32, WANT_ANY)}, 2);
+    Value count = emit_intrinsic(
+        builder, I32, "amdgcn.mbcnt.lo",
+        (Value[]){operand_of(builder, 0, I32, WANT_ANY), operand_of(builder, 1, I32, WANT_ANY)}, 2);
     count.is_uniform = false;
     return push(builder, count);
   }
-  if (variant > 3 || builder->function.prototype.convention > CONVENTION_KERNEL) return push(builder, lane_number(builder));
+  if (variant > 3 || builder->function.prototype.convention > CONVENTION_KERNEL)
+    return push(builder, lane_number(builder));
   push(builder, emit_intrinsic(builder, I32, names[variant], NULL, 0));
 }
 
@@ -104,6 +148,7 @@ void write_hint(Builder *builder, const Operation *operation) {
   (void)operation;
   Value mask = constant_of(builder, I32, builder->record->constant[0] & 0x3f);
   bool takes_mask = builder->record->variant & 1 && builder->release >= 15;
-  emit_intrinsic(builder, (Type){0}, takes_mask ? "amdgcn.sched.barrier" : "amdgcn.wave.barrier", &mask, takes_mask);
+  emit_intrinsic(builder, (Type){0}, takes_mask ? "amdgcn.sched.barrier" : "amdgcn.wave.barrier", &mask,
+                 takes_mask);
   builder->function.prototype.is_convergent = true;
 }

@@ -11,44 +11,56 @@
 
 // The types that the backend has most to do with come several times.
 static const Type types[TYPE_COUNT] = {
-    INT(32, 0), INT(32, 0), INT(32, 0), INT(32, 0), INT(32, 0), INT(32, 0), INT(32, 0), INT(32, 0), INT(32, 0), INT(32, 0),
-    INT(64, 0), INT(64, 0), INT(64, 0), INT(64, 0), INT(64, 0), INT(16, 0), INT(16, 0), INT(16, 0), INT(16, 0), INT(16, 0),
-    INT(8, 0), INT(8, 0), INT(8, 0), INT(1, 0), INT(1, 0), INT(96, 0), INT(128, 0), INT(128, 0), INT(24, 0), INT(48, 0),
-    INT(4, 0), INT(13, 0), INT(33, 0), INT(63, 0), INT(65, 0),
-    INT(8, 2), INT(8, 2), INT(8, 3), INT(8, 4), INT(8, 4), INT(8, 5), INT(8, 8), INT(8, 16),
-    INT(16, 2), INT(16, 2), INT(16, 2), INT(16, 3), INT(16, 4), INT(16, 5), INT(16, 8), INT(16, 16),
-    INT(32, 1), INT(32, 2), INT(32, 2), INT(32, 3), INT(32, 4), INT(32, 5), INT(32, 6), INT(32, 8), INT(32, 11), INT(32, 16),
-    INT(64, 2), INT(64, 3), INT(64, 4), INT(1, 2), INT(1, 3), INT(1, 4), INT(1, 8), INT(4, 4), INT(24, 2), INT(40, 2), INT(128, 2),
-    REAL(32, 0), REAL(32, 0), REAL(32, 0), REAL(32, 0), REAL(16, 0), REAL(16, 0), REAL(16, 0), REAL(64, 0), REAL(64, 0), BFLOAT(0),
-    REAL(16, 2), REAL(16, 2), REAL(16, 3), REAL(16, 4), REAL(16, 8), REAL(32, 2), REAL(32, 2), REAL(32, 3), REAL(32, 4), REAL(32, 8),
-    REAL(64, 2), BFLOAT(2), BFLOAT(3), BFLOAT(4),
+    INT(32, 0),  INT(32, 0),  INT(32, 0),  INT(32, 0),  INT(32, 0),  INT(32, 0),  INT(32, 0),  INT(32, 0),
+    INT(32, 0),  INT(32, 0),  INT(64, 0),  INT(64, 0),  INT(64, 0),  INT(64, 0),  INT(64, 0),  INT(16, 0),
+    INT(16, 0),  INT(16, 0),  INT(16, 0),  INT(16, 0),  INT(8, 0),   INT(8, 0),   INT(8, 0),   INT(1, 0),
+    INT(1, 0),   INT(96, 0),  INT(128, 0), INT(128, 0), INT(24, 0),  INT(48, 0),  INT(4, 0),   INT(13, 0),
+    INT(33, 0),  INT(63, 0),  INT(65, 0),  INT(8, 2),   INT(8, 2),   INT(8, 3),   INT(8, 4),   INT(8, 4),
+    INT(8, 5),   INT(8, 8),   INT(8, 16),  INT(16, 2),  INT(16, 2),  INT(16, 2),  INT(16, 3),  INT(16, 4),
+    INT(16, 5),  INT(16, 8),  INT(16, 16), INT(32, 1),  INT(32, 2),  INT(32, 2),  INT(32, 3),  INT(32, 4),
+    INT(32, 5),  INT(32, 6),  INT(32, 8),  INT(32, 11), INT(32, 16), INT(64, 2),  INT(64, 3),  INT(64, 4),
+    INT(1, 2),   INT(1, 3),   INT(1, 4),   INT(1, 8),   INT(4, 4),   INT(24, 2),  INT(40, 2),  INT(128, 2),
+    REAL(32, 0), REAL(32, 0), REAL(32, 0), REAL(32, 0), REAL(16, 0), REAL(16, 0), REAL(16, 0), REAL(64, 0),
+    REAL(64, 0), BFLOAT(0),   REAL(16, 2), REAL(16, 2), REAL(16, 3), REAL(16, 4), REAL(16, 8), REAL(32, 2),
+    REAL(32, 2), REAL(32, 3), REAL(32, 4), REAL(32, 8), REAL(64, 2), BFLOAT(2),   BFLOAT(3),   BFLOAT(4),
 };
 
 Type type_numbered(const Builder *builder, uint8_t number) {
   Type type = types[number % TYPE_COUNT];
-  // The backend has had bfloat arithmetic since LLVM 18. GlobalISel cannot tell it from half, and upstream knows.
+  // The backend has had bfloat arithmetic since LLVM 18. GlobalISel cannot tell it from half, and upstream
+  // knows.
   type.is_bfloat &= builder->release >= 18 && builder->config->selector == SELECTOR_DAG;
   return type;
 }
 
 // ---- Constants ----------------------------------------------------------------------------------------
 
-static FloatFormat format_of(Type type) { return type.is_bfloat ? FLOAT_BFLOAT : type.bits == 16 ? FLOAT_HALF : type.bits == 32 ? FLOAT_SINGLE : FLOAT_DOUBLE; }
+static FloatFormat format_of(Type type) {
+  return type.is_bfloat    ? FLOAT_BFLOAT
+         : type.bits == 16 ? FLOAT_HALF
+         : type.bits == 32 ? FLOAT_SINGLE
+                           : FLOAT_DOUBLE;
+}
 
 static const char *scalar_text(Builder *builder, Type type, u128 bits) {
   bits &= mask128(type.bits);
-  if (type.is_float && type.bits == 16) return builder_format(builder, "0x%c%04X", type.is_bfloat ? 'R' : 'H', (unsigned)bits);
-  if (type.is_float) return builder_format(builder, "0x%016" PRIX64, float_encode(FLOAT_DOUBLE, float_decode(format_of(type), (uint64_t)bits)));
+  if (type.is_float && type.bits == 16)
+    return builder_format(builder, "0x%c%04X", type.is_bfloat ? 'R' : 'H', (unsigned)bits);
+  if (type.is_float)
+    return builder_format(builder, "0x%016" PRIX64,
+                          float_encode(FLOAT_DOUBLE, float_decode(format_of(type), (uint64_t)bits)));
   i128 value = sext128(bits, type.bits);
   if (type.bits == 1) return bits ? "true" : "false";
-  return value == (int64_t)value ? builder_format(builder, "%" PRId64, (int64_t)value) : builder_format(builder, "u%s", text_hex(builder->arena, bits));
+  return value == (int64_t)value ? builder_format(builder, "%" PRId64, (int64_t)value)
+                                 : builder_format(builder, "u%s", text_hex(builder->arena, bits));
 }
 
 static Value vector_of(Builder *builder, Type type, const u128 *elements, size_t count) {
   if (!type.lanes) return (Value){scalar_text(builder, type, *elements), type, .is_uniform = true};
   Text text = {.arena = builder->arena};
   const char *element = type_name(builder, type_with_lanes(type, 0));
-  for (unsigned i = 0; i < type.lanes; i++) text_printf(&text, "%s%s %s", i ? ", " : "<", element, scalar_text(builder, type, elements[i % count]));
+  for (unsigned i = 0; i < type.lanes; i++)
+    text_printf(&text, "%s%s %s", i ? ", " : "<", element, scalar_text(builder, type, elements[i % count]));
   text_add(&text, ">");
   return (Value){text_string(&text), type, .is_uniform = true};
 }
@@ -56,23 +68,40 @@ static Value vector_of(Builder *builder, Type type, const u128 *elements, size_t
 Value constant_of(Builder *builder, Type type, u128 bits) { return vector_of(builder, type, &bits, 1); }
 
 static u128 integer_constant(unsigned bits, unsigned kind, unsigned number) {
-  static const uint32_t masks[] = {0xff, 0xff, 0xff, 0xffff, 0xffff, 0xffffff, 0xff00, 0xff0000, 0xff000000, 0xffff0000, 0xff00ff, 0xff00ff00, 0xffffffff, 0x7fff, 0x7f, 0x7fffff};
+  static const uint32_t masks[] = {0xff,       0xff,     0xff,       0xffff,     0xffff,   0xffffff,
+                                   0xff00,     0xff0000, 0xff000000, 0xffff0000, 0xff00ff, 0xff00ff00,
+                                   0xffffffff, 0x7fff,   0x7f,       0x7fffff};
   static const int edges[] = {0, 0, 1, 1, -1, -1, -1, 2, 3, 8, 16, 24, 32, 64, 65, -17};
   unsigned position = number % bits, byte_position = 8 * (1 + number % MAX(bits / 8, 1u)) - 1;
   u128 noise = (u128)hash_pair(kind, number) << 64 | hash_pair(number, kind);
   const u128 choices[] = {
-      (u128)edges[number % 16], (u128)edges[number % 16], (u128)edges[number % 16], masks[number % 16], masks[number % 16], masks[number % 16],
-      number % 64, (u128)(int8_t)number, (u128)1 << position, mask128(position + 1), ~mask128(position),
-      (number & 16 ? ~mask128(byte_position) : mask128(byte_position)), mask128(1 + number / 32 * 2) << position,
-      (u128)(int16_t)noise >> (number & 1 ? 0 : 4), (u128)(int32_t)noise, noise,
+      (u128)edges[number % 16],
+      (u128)edges[number % 16],
+      (u128)edges[number % 16],
+      masks[number % 16],
+      masks[number % 16],
+      masks[number % 16],
+      number % 64,
+      (u128)(int8_t)number,
+      (u128)1 << position,
+      mask128(position + 1),
+      ~mask128(position),
+      (number & 16 ? ~mask128(byte_position) : mask128(byte_position)),
+      mask128(1 + number / 32 * 2) << position,
+      (u128)(int16_t)noise >> (number & 1 ? 0 : 4),
+      (u128)(int32_t)noise,
+      noise,
   };
   return choices[kind % COUNT_OF(choices)];
 }
 
 static u128 float_constant(Type type, unsigned kind, unsigned number) {
-  static const double usual[] = {0, 0, 1, 1, 0.5, 2, 4, 3, 0.15915494309189535, 255, 65504, 0.1, 8, 1e-40, INFINITY, NAN};
+  static const double usual[] = {0,   0,     1,   1, 0.5,   2,        4,  3, 0.15915494309189535,
+                                 255, 65504, 0.1, 8, 1e-40, INFINITY, NAN};
   FloatFormat format = format_of(type);
-  double magnitude = kind % 4 < 2 ? usual[number % 16] : kind % 4 == 2 ? ldexp(1, (int)(number % 64) - 24) : (double)(hash_pair(kind, number) % 4096) / 16;
+  double magnitude = kind % 4 < 2    ? usual[number % 16]
+                     : kind % 4 == 2 ? ldexp(1, (int)(number % 64) - 24)
+                                     : (double)(hash_pair(kind, number) % 4096) / 16;
   return float_encode(format, magnitude) | (number >> 6 == 3 ? float_sign_bit(format) : 0);
 }
 
@@ -84,7 +113,8 @@ Value record_constant(Builder *builder, Type type, unsigned salt) {
   for (unsigned i = 0; i < count; i++) {
     uint64_t stir = i || salt ? hash_pair((uint64_t)bytes[0] << 8 | bytes[1], salt * 4 + i) : 0;
     unsigned kind = bytes[0] ^ (stir & 0xff), number = bytes[1] ^ (stir >> 8 & 0xff);
-    elements[i] = type.is_float ? float_constant(type, kind, number) : integer_constant(type.bits, kind, number);
+    elements[i] =
+        type.is_float ? float_constant(type, kind, number) : integer_constant(type.bits, kind, number);
   }
   return vector_of(builder, type, elements, count);
 }
@@ -92,26 +122,37 @@ Value record_constant(Builder *builder, Type type, unsigned salt) {
 // ---- Conversions --------------------------------------------------------------------------------------
 
 static Value resize(Builder *builder, Value value, Type type, bool is_signed) {
-  return value.type.bits == type.bits ? value : emit_cast(builder, type.bits < value.type.bits ? "trunc" : is_signed ? "sext" : "zext", value, type);
+  return value.type.bits == type.bits ? value
+                                      : emit_cast(builder,
+                                                  type.bits < value.type.bits ? "trunc"
+                                                  : is_signed                 ? "sext"
+                                                                              : "zext",
+                                                  value, type);
 }
 
 static Value change_lanes(Builder *builder, Value value, unsigned lanes) {
   Type type = type_with_lanes(value.type, lanes);
   unsigned choice = builder->record->variant;
-  if (!lanes) return emit_value(builder, type, &value, 1, "extractelement %s, i32 %u", typed(builder, value), choice % value.type.lanes);
+  if (!lanes)
+    return emit_value(builder, type, &value, 1, "extractelement %s, i32 %u", typed(builder, value),
+                      choice % value.type.lanes);
   if (!value.type.lanes)
-    return emit_value(builder, type, &value, 1, "insertelement %s, %s, i32 %u", typed(builder, record_constant(builder, type, 7)), typed(builder, value), choice % lanes);
+    return emit_value(builder, type, &value, 1, "insertelement %s, %s, i32 %u",
+                      typed(builder, record_constant(builder, type, 7)), typed(builder, value),
+                      choice % lanes);
   u128 indices[4];
   for (unsigned i = 0; i < COUNT_OF(indices); i++) indices[i] = (choice / 64 + i) % value.type.lanes;
-  return emit_value(builder, type, &value, 1, "shufflevector %s, %s, %s", typed(builder, value), typed(builder, value),
-                    typed(builder, vector_of(builder, type_with_lanes(I32, lanes), indices, COUNT_OF(indices))));
+  return emit_value(
+      builder, type, &value, 1, "shufflevector %s, %s, %s", typed(builder, value), typed(builder, value),
+      typed(builder, vector_of(builder, type_with_lanes(I32, lanes), indices, COUNT_OF(indices))));
 }
 
 Value convert(Builder *builder, Value value, Type type, bool is_signed) {
   if (type_equal(value.type, type)) return value;
   if (type_bits(value.type) == type_bits(type)) return emit_cast(builder, "bitcast", value, type);
   if (value.type.lanes != type.lanes) value = change_lanes(builder, value, type.lanes);
-  if (value.type.is_float && !type_equal(value.type, type)) value = emit_cast(builder, "bitcast", value, type_integer(value.type, value.type.bits));
+  if (value.type.is_float && !type_equal(value.type, type))
+    value = emit_cast(builder, "bitcast", value, type_integer(value.type, value.type.bits));
   value = resize(builder, value, type_integer(type, type.bits), is_signed);
   return type_equal(value.type, type) ? value : emit_cast(builder, "bitcast", value, type);
 }
@@ -124,8 +165,9 @@ void push(Builder *builder, Value value) {
 }
 
 static bool fits(const Value *value, const Type *type, Want want) {
-  return (!type || type_equal(value->type, *type)) && !(want & WANT_INTEGER && value->type.is_float) && !(want & WANT_FLOAT && !value->type.is_float) &&
-         !(want & WANT_VECTOR && !value->type.lanes) && !(want & WANT_DEFINED && value->may_be_open) && !(want & WANT_UNIFORM && !value->is_uniform);
+  return (!type || type_equal(value->type, *type)) && !(want & WANT_INTEGER && value->type.is_float) &&
+         !(want & WANT_FLOAT && !value->type.is_float) && !(want & WANT_VECTOR && !value->type.lanes) &&
+         !(want & WANT_DEFINED && value->may_be_open) && !(want & WANT_UNIFORM && !value->is_uniform);
 }
 
 // The low bits of an operand's byte say how many values back to look, and favour the nearest.
@@ -150,7 +192,8 @@ static Value take_input(Builder *builder, Type type, uint8_t byte, Want want) {
   Value input = new_input(builder, type, want & WANT_UNIFORM || byte % 4 == 0);
   // It comes in behind the newest value, which stays the nearest.
   size_t count = builder->function.values.count, floor = 0;
-  for (unsigned i = 0; i < builder->function.depth; i++) floor = MAX(builder->function.regions[i].first_value, builder->function.regions[i].values_at_break);
+  for (unsigned i = 0; i < builder->function.depth; i++)
+    floor = MAX(builder->function.regions[i].first_value, builder->function.regions[i].values_at_break);
   push(builder, input);
   Value *values = builder->function.values.at;
   values[count].is_used = true;
@@ -168,7 +211,10 @@ Value operand(Builder *builder, unsigned index, Want want) {
   if (found) return *found;
   Type type = type_numbered(builder, builder->record->type);
   if (want & WANT_INTEGER) type = type_integer(type, type.bits);
-  if (want & WANT_FLOAT && !type.is_float) type = (Type){.bits = type.bits == 16 || type.bits == 64 ? type.bits : 32, .lanes = MIN(type.lanes, 4), .is_float = true};
+  if (want & WANT_FLOAT && !type.is_float)
+    type = (Type){.bits = type.bits == 16 || type.bits == 64 ? type.bits : 32,
+                  .lanes = MIN(type.lanes, 4),
+                  .is_float = true};
   if (want & WANT_VECTOR && !type.lanes) type.lanes = type.bits > 16 ? 2 : 4;
   return take_input(builder, type, byte, want);
 }
@@ -192,5 +238,7 @@ Value condition(Builder *builder, unsigned index, Want want) {
   // Each of these goes either way often, whatever the data.
   Value zero = constant_of(builder, number.type, 0);
   if (byte & 0x20) return emit_compare(builder, byte & 0x40 ? "slt" : "sgt", number, zero);
-  return emit_compare(builder, byte & 0x40 ? "eq" : "ne", emit_binary(builder, "and", number, constant_of(builder, number.type, 1 + (byte >> 7))), zero);
+  return emit_compare(builder, byte & 0x40 ? "eq" : "ne",
+                      emit_binary(builder, "and", number, constant_of(builder, number.type, 1 + (byte >> 7))),
+                      zero);
 }

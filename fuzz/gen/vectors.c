@@ -4,26 +4,32 @@
 
 // A constant index, or now and then one that is computed.
 static Value index_into(Builder *builder, Type vector) {
-  if (builder->record->variant >> 5 != 7) return constant_of(builder, I32, builder->record->variant % vector.lanes);
-  return emit_binary(builder, "and", operand_of(builder, 2, I32, WANT_DEFINED), constant_of(builder, I32, (1u << (31 - __builtin_clz(vector.lanes))) - 1));
+  if (builder->record->variant >> 5 != 7)
+    return constant_of(builder, I32, builder->record->variant % vector.lanes);
+  return emit_binary(builder, "and", operand_of(builder, 2, I32, WANT_DEFINED),
+                     constant_of(builder, I32, (1u << (31 - __builtin_clz(vector.lanes))) - 1));
 }
 
 void write_extract(Builder *builder, const Operation *operation) {
   (void)operation;
   Value vector = operand(builder, 0, WANT_VECTOR), index = index_into(builder, vector.type);
   Type element = type_with_lanes(vector.type, 0);
-  push(builder, emit_value(builder, element, (Value[]){vector, index}, 2, "extractelement %s, %s", typed(builder, vector), typed(builder, index)));
+  push(builder, emit_value(builder, element, (Value[]){vector, index}, 2, "extractelement %s, %s",
+                           typed(builder, vector), typed(builder, index)));
   if (builder->record->constant[0] & 1)
-    push(builder, emit_value(builder, element, &vector, 1, "extractelement %s, i32 %u", typed(builder, vector), (builder->record->variant + 1u) % vector.type.lanes));
+    push(builder, emit_value(builder, element, &vector, 1, "extractelement %s, i32 %u",
+                             typed(builder, vector), (builder->record->variant + 1u) % vector.type.lanes));
 }
 
 static Value insert(Builder *builder, Value vector, Value element, Value index) {
-  return emit_value(builder, vector.type, (Value[]){vector, element, index}, 3, "insertelement %s, %s, %s", typed(builder, vector), typed(builder, element), typed(builder, index));
+  return emit_value(builder, vector.type, (Value[]){vector, element, index}, 3, "insertelement %s, %s, %s",
+                    typed(builder, vector), typed(builder, element), typed(builder, index));
 }
 
 void write_insert(Builder *builder, const Operation *operation) {
   (void)operation;
-  Value vector = operand(builder, 0, WANT_VECTOR), element = operand_of(builder, 1, type_with_lanes(vector.type, 0), WANT_ANY);
+  Value vector = operand(builder, 0, WANT_VECTOR),
+        element = operand_of(builder, 1, type_with_lanes(vector.type, 0), WANT_ANY);
   push(builder, insert(builder, vector, element, index_into(builder, vector.type)));
 }
 
@@ -47,18 +53,25 @@ void write_shuffle(Builder *builder, const Operation *operation) {
   (void)operation;
   const Record *record = builder->record;
   Value a = operand(builder, 0, WANT_VECTOR), b = operand_of(builder, 1, a.type, WANT_ANY);
-  unsigned count = a.type.lanes, lanes = record->variant & 1 ? count : MAX(type_numbered(builder, record->type).lanes, 2);
+  unsigned count = a.type.lanes,
+           lanes = record->variant & 1 ? count : MAX(type_numbered(builder, record->type).lanes, 2);
   lanes = lanes * a.type.bits > 512 ? count : lanes;
   Text mask = {.arena = builder->arena};
   for (unsigned i = 0; i < lanes; i++) {
     uint64_t noise = hash_pair(record->constant[0] << 8 | record->constant[1], i);
     // At random, a run, a splat, or a blend.
-    const uint64_t patterns[] = {noise, record->constant[0] + i, record->constant[0], i + (noise & 1) * count};
+    const uint64_t patterns[] = {noise, record->constant[0] + i, record->constant[0],
+                                 i + (noise & 1) * count};
     bool is_open = record->variant >> 5 == 7 && noise >> 62 == 0;
     a.may_be_open |= is_open;
-    text_printf(&mask, "%si32 %s", i ? ", " : "", is_open ? "undef" : builder_format(builder, "%u", (unsigned)(patterns[record->variant / 2 % 4] % (2ull * count))));
+    text_printf(&mask, "%si32 %s", i ? ", " : "",
+                is_open ? "undef"
+                        : builder_format(builder, "%u",
+                                         (unsigned)(patterns[record->variant / 2 % 4] % (2ull * count))));
   }
-  push(builder, emit_value(builder, type_with_lanes(a.type, lanes), (Value[]){a, b}, 2, "shufflevector %s, %s, <%u x i32> <%s>", typed(builder, a), typed(builder, b), lanes, mask.data));
+  push(builder, emit_value(builder, type_with_lanes(a.type, lanes), (Value[]){a, b}, 2,
+                           "shufflevector %s, %s, <%u x i32> <%s>", typed(builder, a), typed(builder, b),
+                           lanes, mask.data));
 }
 
 void write_reduction(Builder *builder, const Operation *operation) {

@@ -17,7 +17,8 @@ void *afl_custom_init(void *afl, unsigned seed) {
   if (!state) return NULL;
   // By itself it knows of no LLVM, and the target puts right a choice that its own lacks.
   state->scope = board ? board_scope(&state->arena, &board->settings) : (Scope){.release = INT_MAX};
-  state->mutator = (Mutator){&state->scope, board ? &board->reached.steering : NULL, {seed}, board && board->settings.is_blind};
+  state->mutator = (Mutator){
+      &state->scope, board ? &board->reached.steering : NULL, {seed}, board && board->settings.is_blind};
   return state;
 }
 
@@ -27,13 +28,15 @@ unsigned afl_custom_fuzz_count(void *data, const uint8_t *input, size_t size) {
   return 4;
 }
 
-size_t afl_custom_fuzz(void *data, const uint8_t *input, size_t size, uint8_t **output, const uint8_t *other, size_t other_size, size_t max_size) {
+size_t afl_custom_fuzz(void *data, const uint8_t *input, size_t size, uint8_t **output, const uint8_t *other,
+                       size_t other_size, size_t max_size) {
   State *state = data;
   size_t capacity = MIN(max_size, sizeof state->buffer);
   size = MIN(size, capacity);
   *output = memcpy(state->buffer, input, size);
-  return other && rng_one_in(&state->mutator.rng, 2) ? mutate_cross(&state->mutator, state->buffer, size, other, other_size, capacity)
-                                                     : mutate_input(&state->mutator, state->buffer, size, capacity);
+  return other && rng_one_in(&state->mutator.rng, 2)
+             ? mutate_cross(&state->mutator, state->buffer, size, other, other_size, capacity)
+             : mutate_input(&state->mutator, state->buffer, size, capacity);
 }
 
 void afl_custom_deinit(void *data) {

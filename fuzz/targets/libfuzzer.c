@@ -28,7 +28,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 static Mutator mutator_for(unsigned seed) {
   // libFuzzer's seeds have 31 bits, and would repeat within a night.
   static uint64_t calls;
-  return (Mutator){&scope, &harness_board()->reached.steering, {hash_pair(seed, calls++)}, harness_board()->settings.is_blind};
+  return (Mutator){&scope,
+                   &harness_board()->reached.steering,
+                   {hash_pair(seed, calls++)},
+                   harness_board()->settings.is_blind};
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
@@ -36,7 +39,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
   return mutate_input(&mutator, data, MIN(size, max_size), max_size);
 }
 
-size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const uint8_t *second, size_t second_size, uint8_t *out, size_t max_size, unsigned seed) {
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const uint8_t *second,
+                                 size_t second_size, uint8_t *out, size_t max_size, unsigned seed) {
   Mutator mutator = mutator_for(seed);
   memcpy(out, first, MIN(first_size, max_size));
   return mutate_cross(&mutator, out, MIN(first_size, max_size), second, second_size, max_size);

@@ -10,9 +10,14 @@ static uint64_t apply_float(AtomicOperation operation, FloatFormat format, uint6
                                                          : fmin(a, b));
 }
 
-uint64_t atomic_apply(AtomicOperation operation, unsigned bits, uint64_t old, uint64_t operand, uint64_t expected) {
+uint64_t atomic_apply(AtomicOperation operation, unsigned bits, uint64_t old, uint64_t operand,
+                      uint64_t expected) {
   if (operation >= ATOMIC_FADD)
-    return apply_float(operation, bits == 64 ? FLOAT_DOUBLE : bits == 32 ? FLOAT_SINGLE : FLOAT_HALF, old, operand);
+    return apply_float(operation,
+                       bits == 64   ? FLOAT_DOUBLE
+                       : bits == 32 ? FLOAT_SINGLE
+                                    : FLOAT_HALF,
+                       old, operand);
   bool signed_less = sext64(old, bits) < sext64(operand, bits);
   const uint64_t results[ATOMIC_FADD] = {
       [ATOMIC_EXCHANGE] = operand,

@@ -34,4 +34,5 @@ typedef enum {
 } AtomicOperation;
 
 // The value that memory holds afterwards. Floating-point operations take their format from `bits`.
-uint64_t atomic_apply(AtomicOperation operation, unsigned bits, uint64_t old, uint64_t operand, uint64_t expected);
+uint64_t atomic_apply(AtomicOperation operation, unsigned bits, uint64_t old, uint64_t operand,
+                      uint64_t expected);

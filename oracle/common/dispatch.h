@@ -14,8 +14,8 @@ enum { MAX_WAVE_SIZE = 64, MAX_THREADS = 1024 };
 typedef struct {
   unsigned size[3], group_id[3];
   unsigned wave_size;
-  uint64_t active;  // the lanes of each wave that run, where the group has them
-  uint64_t watched; // the lanes of each wave whose memory accesses are recorded
+  uint64_t active;             // the lanes of each wave that run, where the group has them
+  uint64_t watched;            // the lanes of each wave whose memory accesses are recorded
   uint64_t implicit_arguments; // their address
 } Dispatch;
 
@@ -28,7 +28,8 @@ static inline unsigned dispatch_waves(const Dispatch *dispatch) {
 }
 
 static inline uint64_t dispatch_lanes(const Dispatch *dispatch, unsigned wave) {
-  return dispatch->active & mask64(MIN(dispatch->wave_size, dispatch_threads(dispatch) - wave * dispatch->wave_size));
+  return dispatch->active &
+         mask64(MIN(dispatch->wave_size, dispatch_threads(dispatch) - wave * dispatch->wave_size));
 }
 
 static inline bool dispatch_runs(const Dispatch *dispatch, unsigned thread) {

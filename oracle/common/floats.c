@@ -23,7 +23,8 @@ double float_decode(FloatFormat format, uint64_t bits) {
   uint64_t sign = float_sign_bit(format), magnitude = bits & (sign - 1);
   if (magnitude > float_infinity(format)) return NAN;
   if (format == FLOAT_DOUBLE) return (Double){.bits = bits}.number;
-  if (format != FLOAT_HALF) return (Single){.bits = (uint32_t)(format == FLOAT_BFLOAT ? bits << 16 : bits)}.number;
+  if (format != FLOAT_HALF)
+    return (Single){.bits = (uint32_t)(format == FLOAT_BFLOAT ? bits << 16 : bits)}.number;
   int exponent = (int)(magnitude >> 10);
   double value = exponent == 31 ? INFINITY
                  : exponent     ? ldexp((double)(magnitude % 1024 + 1024), exponent - 25)
@@ -71,6 +72,8 @@ unsigned float_class(FloatFormat format, uint64_t bits) {
   uint64_t sign = float_sign_bit(format), magnitude = bits & (sign - 1), infinity = float_infinity(format);
   if (magnitude > infinity) return magnitude & float_quiet_bit(format) ? 2 : 1;
   // Zero, denormal, normal and infinite count outwards from the middle of the mask.
-  unsigned rank = magnitude == infinity ? 3 : magnitude >> float_layouts[format].fraction_bits ? 2 : magnitude != 0;
+  unsigned rank = magnitude == infinity                              ? 3
+                  : magnitude >> float_layouts[format].fraction_bits ? 2
+                                                                     : magnitude != 0;
   return bits & sign ? 0x20u >> rank : 0x40u << rank;
 }

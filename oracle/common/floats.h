@@ -36,7 +36,9 @@ enum {
 };
 
 static inline uint64_t float_sign_bit(FloatFormat format) { return 1ull << (float_layouts[format].bits - 1); }
-static inline uint64_t float_quiet_bit(FloatFormat format) { return 1ull << (float_layouts[format].fraction_bits - 1); }
+static inline uint64_t float_quiet_bit(FloatFormat format) {
+  return 1ull << (float_layouts[format].fraction_bits - 1);
+}
 static inline uint64_t float_infinity(FloatFormat format) {
   return float_sign_bit(format) - (1ull << float_layouts[format].fraction_bits);
 }

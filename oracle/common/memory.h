@@ -44,7 +44,7 @@ enum { PAGE_BYTES = 64 };
 typedef struct {
   uint64_t start;
   uint8_t data[PAGE_BYTES];
-  uint8_t tag[PAGE_BYTES];     // 0 until the byte is set; other values are the owner's to define
+  uint8_t tag[PAGE_BYTES];   // 0 until the byte is set; other values are the owner's to define
   uint32_t note[PAGE_BYTES]; // likewise
 } Page;
 

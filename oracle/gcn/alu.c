@@ -19,7 +19,9 @@ typedef struct {
 } Outcome;
 
 static unsigned flags_of(const Instr *instr) { return instr->definition->row->flags; }
-static unsigned part_shift(Part part) { return part >= PART_WORD_0 ? 16 * (part - PART_WORD_0) : part ? 8 * (part - PART_BYTE_0) : 0; }
+static unsigned part_shift(Part part) {
+  return part >= PART_WORD_0 ? 16 * (part - PART_WORD_0) : part ? 8 * (part - PART_BYTE_0) : 0;
+}
 static unsigned part_bits(Part part) { return part >= PART_WORD_0 ? 16 : part ? 8 : 32; }
 
 static Operand indexed(Wave *wave, const Instr *instr, Operand operand, unsigned role) {
@@ -31,10 +33,13 @@ static Operand indexed(Wave *wave, const Instr *instr, Operand operand, unsigned
 
 // ---- Sources ------------------------------------------------------------------------------------------
 
-static void fetch_registers(Wave *wave, const Operand *operand, ValueType type, unsigned bits, unsigned count, uint64_t *values) {
+static void fetch_registers(Wave *wave, const Operand *operand, ValueType type, unsigned bits, unsigned count,
+                            uint64_t *values) {
   if (operand->kind == OPERAND_VECTOR) {
-    const uint32_t *low = wave_read_vector(wave, operand, 0), *high = bits > 32 ? wave_read_vector(wave, operand, 1) : NULL;
-    for (unsigned lane = 0; lane < count; lane++) values[lane] = low[lane] | (high ? (uint64_t)high[lane] << 32 : 0);
+    const uint32_t *low = wave_read_vector(wave, operand, 0),
+                   *high = bits > 32 ? wave_read_vector(wave, operand, 1) : NULL;
+    for (unsigned lane = 0; lane < count; lane++)
+      values[lane] = low[lane] | (high ? (uint64_t)high[lane] << 32 : 0);
     return;
   }
   bool is_mask = type.kind == VALUE_LANE_BIT;
@@ -44,13 +49,16 @@ static void fetch_registers(Wave *wave, const Operand *operand, ValueType type, 
 }
 
 // Fetches source `index` for the low (0) or high (1) half of a packed instruction, or for all of another.
-static void fetch_source(Wave *wave, const Instr *instr, unsigned index, unsigned half, unsigned count, Source *source) {
+static void fetch_source(Wave *wave, const Instr *instr, unsigned index, unsigned half, unsigned count,
+                         Source *source) {
   const Definition *definition = instr->definition;
   const Modifiers *modifiers = &instr->modifiers;
   unsigned flags = flags_of(instr);
   bool is_implied = definition->results + index >= instr->operand_count;
-  Operand operand = is_implied && flags & ALU_SAVES_EXEC ? (Operand){.kind = OPERAND_SCALAR, .reg = REG_EXEC}
-                                                         : indexed(wave, instr, instr->operands[is_implied ? 0 : definition->results + index], 1u << index);
+  Operand operand =
+      is_implied && flags & ALU_SAVES_EXEC
+          ? (Operand){.kind = OPERAND_SCALAR, .reg = REG_EXEC}
+          : indexed(wave, instr, instr->operands[is_implied ? 0 : definition->results + index], 1u << index);
   ValueType type = definition->source_types[index];
   bool takes_high = modifiers->op_sel >> index & 1;
   if (flags & ALU_PACKED) {
@@ -62,10 +70,13 @@ static void fetch_source(Wave *wave, const Instr *instr, unsigned index, unsigne
     takes_high &= type.bits == 16 && operand.part == PART_DWORD;
   }
   source->type = type;
-  fetch_registers(wave, &operand, type, flags & ALU_PACKED ? 2 * type.bits : type.bits, count, source->values);
-  unsigned shift = takes_high ? type.bits : part_shift(operand.part), bits = operand.part ? part_bits(operand.part) : type.bits;
+  fetch_registers(wave, &operand, type, flags & ALU_PACKED ? 2 * type.bits : type.bits, count,
+                  source->values);
+  unsigned shift = takes_high ? type.bits : part_shift(operand.part),
+           bits = operand.part ? part_bits(operand.part) : type.bits;
   if (!shift && bits >= 32 && !(flags & ALU_PACKED) && !operand.negate && !operand.absolute) return;
-  uint64_t sign = 1ull << (type.bits - 1), kept = mask64(type.bits) & ~(operand.absolute ? sign : 0), flipped = operand.negate ? sign : 0;
+  uint64_t sign = 1ull << (type.bits - 1), kept = mask64(type.bits) & ~(operand.absolute ? sign : 0),
+           flipped = operand.negate ? sign : 0;
   for (unsigned lane = 0; lane < count; lane++) {
     uint64_t value = source->values[lane] >> shift & mask64(bits);
     source->values[lane] = ((operand.sign_extend ? (uint64_t)sext64(value, bits) : value) & kept) ^ flipped;
@@ -75,7 +86,8 @@ static void fetch_source(Wave *wave, const Instr *instr, unsigned index, unsigne
 static bool keeps_denormals(const Wave *wave, const Instr *instr, FloatFormat format, bool going_out) {
   if (format == FLOAT_BFLOAT || (flags_of(instr) & ALU_KEEPS_DENORMALS && !going_out)) return true;
   // The mixed forms flush only their single-precision values.
-  bool always_flushes = flags_of(instr) & ALU_FLUSHES && (format == FLOAT_SINGLE || !(flags_of(instr) & ALU_MIXED));
+  bool always_flushes =
+      flags_of(instr) & ALU_FLUSHES && (format == FLOAT_SINGLE || !(flags_of(instr) & ALU_MIXED));
   return !always_flushes && wave->mode.keeps_denormals[format == FLOAT_SINGLE][going_out];
 }
 
@@ -83,33 +95,39 @@ static uint64_t flushed(FloatFormat format, uint64_t bits) {
   return float_class(format, bits) & FLOAT_DENORMAL ? bits & float_sign_bit(format) : bits;
 }
 
-static void load_lane(const Wave *wave, const Instr *instr, const Source *const *sources, unsigned count, unsigned lane, Alu *alu) {
+static void load_lane(const Wave *wave, const Instr *instr, const Source *const *sources, unsigned count,
+                      unsigned lane, Alu *alu) {
   i128 *const integers[] = {&alu->a, &alu->b, &alu->c};
   double *const reals[] = {&alu->x, &alu->y, &alu->z};
   for (unsigned i = 0; i < count; i++) {
     ValueType type = sources[i]->type;
     uint64_t raw = alu->raw[i] = sources[i]->values[lane];
     *integers[i] = type.kind == VALUE_SIGNED ? (i128)sext64(raw, type.bits) : (i128)raw;
-    if (type.kind == VALUE_FLOAT) *reals[i] = float_decode(type.format, keeps_denormals(wave, instr, type.format, false) ? raw : flushed(type.format, raw));
+    if (type.kind == VALUE_FLOAT)
+      *reals[i] = float_decode(
+          type.format, keeps_denormals(wave, instr, type.format, false) ? raw : flushed(type.format, raw));
   }
 }
 
 // ---- Results ------------------------------------------------------------------------------------------
 
 // A NaN that goes in comes out quiet, with as much of its payload as fits.
-static uint64_t propagated_nan(FloatFormat format, const Source *const *sources, unsigned count, const Alu *alu) {
+static uint64_t propagated_nan(FloatFormat format, const Source *const *sources, unsigned count,
+                               const Alu *alu) {
   uint64_t quiet = float_infinity(format) | float_quiet_bit(format);
   for (unsigned i = 0; i < count; i++) {
     FloatFormat from = sources[i]->type.format;
     if (sources[i]->type.kind != VALUE_FLOAT || !(float_class(from, alu->raw[i]) & FLOAT_NAN)) continue;
-    uint64_t payload = alu->raw[i] << (64 - float_layouts[from].fraction_bits) >> (64 - float_layouts[format].fraction_bits);
+    uint64_t payload =
+        alu->raw[i] << (64 - float_layouts[from].fraction_bits) >> (64 - float_layouts[format].fraction_bits);
     return (alu->raw[i] & float_sign_bit(from) ? float_sign_bit(format) : 0) | quiet | payload;
   }
   return quiet | float_sign_bit(format);
 }
 
 static uint64_t round_result(Wave *wave, const Instr *instr, FloatFormat format, double value) {
-  uint64_t bits = (flags_of(instr) & ALU_TOWARD_ZERO ? float_encode_toward_zero : float_encode)(format, value);
+  uint64_t bits =
+      (flags_of(instr) & ALU_TOWARD_ZERO ? float_encode_toward_zero : float_encode)(format, value);
   if (flags_of(instr) & ALU_APPROXIMATE) {
     double error = float_decode(format, bits) - value;
     wave->emulator->used_approximation = true;
@@ -118,36 +136,45 @@ static uint64_t round_result(Wave *wave, const Instr *instr, FloatFormat format,
   return keeps_denormals(wave, instr, format, true) ? bits : flushed(format, bits);
 }
 
-static double apply_output_modifiers(const Wave *wave, const Modifiers *modifiers, FloatFormat format, double value) {
+static double apply_output_modifiers(const Wave *wave, const Modifiers *modifiers, FloatFormat format,
+                                     double value) {
   if (modifiers->multiply || modifiers->divide)
-    value = float_decode(format, float_encode(format, value)) * (modifiers->divide ? 0.5 : (double)modifiers->multiply);
+    value = float_decode(format, float_encode(format, value)) *
+            (modifiers->divide ? 0.5 : (double)modifiers->multiply);
   if (!(modifiers->flags & MOD_CLAMP)) return value;
   return isnan(value) ? (wave->mode.clamps_nan ? 0 : value) : value > 1 ? 1 : value > 0 ? value : 0;
 }
 
 // Runs the operation on `alu`. Afterwards `alu->flag` is what goes to SCC or to the lane's bit of a mask.
-static uint64_t compute_lane(Wave *wave, const Instr *instr, const Source *const *sources, unsigned count, Alu *alu) {
+static uint64_t compute_lane(Wave *wave, const Instr *instr, const Source *const *sources, unsigned count,
+                             Alu *alu) {
   const AluRow *row = instr->definition->row;
   ValueType type = instr->definition->results ? instr->definition->result_types[0] : TYPE_U32;
   if (row->real) {
     double value = apply_output_modifiers(wave, &instr->modifiers, type.format, row->real(alu));
-    return isnan(value) ? propagated_nan(type.format, sources, count, alu) : round_result(wave, instr, type.format, value);
+    return isnan(value) ? propagated_nan(type.format, sources, count, alu)
+                        : round_result(wave, instr, type.format, value);
   }
   i128 exact = row->integer(alu);
-  i128 lowest = type.kind == VALUE_SIGNED ? -((i128)1 << (type.bits - 1)) : 0, highest = lowest + (i128)mask64(type.bits);
+  i128 lowest = type.kind == VALUE_SIGNED ? -((i128)1 << (type.bits - 1)) : 0,
+       highest = lowest + (i128)mask64(type.bits);
   if (row->flags & ALU_CARRIES) alu->flag = exact < lowest || exact > highest;
-  if (row->flags & ALU_SATURATES || instr->modifiers.flags & MOD_CLAMP) exact = MIN(MAX(exact, lowest), highest);
+  if (row->flags & ALU_SATURATES || instr->modifiers.flags & MOD_CLAMP)
+    exact = MIN(MAX(exact, lowest), highest);
   uint64_t bits = (uint64_t)exact & mask64(type.bits);
-  if (row->flags & ALU_SCC_NONZERO || type.kind == VALUE_LANE_BIT || row->flags & ALU_WRITES_EXEC) alu->flag = bits;
+  if (row->flags & ALU_SCC_NONZERO || type.kind == VALUE_LANE_BIT || row->flags & ALU_WRITES_EXEC)
+    alu->flag = bits;
   return bits;
 }
 
 static void compute(Wave *wave, const Instr *instr, uint64_t lanes, Outcome *outcome) {
   const Definition *definition = instr->definition;
   unsigned flags = flags_of(instr), width = lanes > 1 || instr->modifiers.dpp ? wave->size : 1;
-  uint64_t flags_in = flags & ALU_READS_SCC   ? -(uint64_t)wave->scalar[REG_SCC]
-                      : flags & ALU_READS_VCC ? wave_read_scalar(wave, &(Operand){.kind = OPERAND_SCALAR, .reg = REG_VCC}, TYPE_U64)
-                                              : 0;
+  uint64_t flags_in =
+      flags & ALU_READS_SCC ? -(uint64_t)wave->scalar[REG_SCC]
+      : flags & ALU_READS_VCC
+          ? wave_read_scalar(wave, &(Operand){.kind = OPERAND_SCALAR, .reg = REG_VCC}, TYPE_U64)
+          : 0;
   outcome->flags = 0;
   outcome->lanes = lanes;
   Source fetched[MAX_SOURCES];
@@ -156,7 +183,8 @@ static void compute(Wave *wave, const Instr *instr, uint64_t lanes, Outcome *out
     unsigned count = definition->sources;
     for (unsigned i = 0; i < count; i++) fetch_source(wave, instr, i, half, width, &fetched[i]);
     if (instr->modifiers.dpp) outcome->lanes = lanes_apply_dpp(wave, &instr->modifiers, fetched[0].values);
-    if (flags & ALU_REVERSED || (flags & ALU_PACKS && half)) sources[0] = &fetched[1], sources[1] = &fetched[0];
+    if (flags & ALU_REVERSED || (flags & ALU_PACKS && half))
+      sources[0] = &fetched[1], sources[1] = &fetched[0];
     Alu alu = {.bits = definition->source_types[flags & ALU_REVERSED ? 1 : 0].bits,
                .format = definition->source_types[0].format,
                .detail = definition->detail,
@@ -167,7 +195,8 @@ static void compute(Wave *wave, const Instr *instr, uint64_t lanes, Outcome *out
       alu.flag = flags_in >> lane & 1;
       load_lane(wave, instr, sources, count, alu.lane, &alu);
       uint64_t value = compute_lane(wave, instr, sources, count, &alu);
-      outcome->values[lane] = half ? outcome->values[lane] | value << definition->result_types[0].bits : value;
+      outcome->values[lane] =
+          half ? outcome->values[lane] | value << definition->result_types[0].bits : value;
       outcome->flags |= (uint64_t)alu.flag << lane;
     }
   }
@@ -183,7 +212,9 @@ static unsigned result_bits(const Instr *instr) {
 static UnusedBits place_result(const Wave *wave, const Instr *instr, Operand *target) {
   if (instr->modifiers.is_sdwa) return instr->modifiers.unused;
   if (result_bits(instr) != 16 || target->part) return UNUSED_PRESERVE;
-  bool is_high = flags_of(instr) & ALU_WRITES_HIGH || (!(flags_of(instr) & ALU_MIXED) && instr->modifiers.op_sel >> instr->definition->sources & 1);
+  bool is_high =
+      flags_of(instr) & ALU_WRITES_HIGH ||
+      (!(flags_of(instr) & ALU_MIXED) && instr->modifiers.op_sel >> instr->definition->sources & 1);
   if (is_high || wave_major(wave) >= 10 || (wave_major(wave) == 9 && flags_of(instr) & ALU_KEEPS_HIGH))
     target->part = is_high ? PART_WORD_1 : PART_WORD_0;
   return UNUSED_PRESERVE;
@@ -199,7 +230,8 @@ static void write_vector_result(Wave *wave, const Instr *instr, const Outcome *o
     uint32_t *lanes = wave_write_vector(wave, &target, dword);
     FOR_LANES (lane, outcome->lanes) {
       uint32_t value = (uint32_t)(outcome->values[lane] >> 32 * dword) & mask;
-      lanes[lane] = (lanes[lane] & kept) | (unused == UNUSED_SEXT ? (uint32_t)sext64(value, bits) : value) << shift;
+      lanes[lane] = (lanes[lane] & kept) | (unused == UNUSED_SEXT ? (uint32_t)sext64(value, bits) : value)
+                                               << shift;
     }
   }
 }
@@ -211,7 +243,8 @@ static void commit(Wave *wave, const Instr *instr, const Outcome *outcome) {
     else
       write_vector_result(wave, instr, outcome);
   }
-  if (flags_of(instr) & ALU_WRITES_EXEC) wave_write_scalar(wave, &(Operand){.kind = OPERAND_SCALAR, .reg = REG_EXEC}, wave->size, outcome->flags);
+  if (flags_of(instr) & ALU_WRITES_EXEC)
+    wave_write_scalar(wave, &(Operand){.kind = OPERAND_SCALAR, .reg = REG_EXEC}, wave->size, outcome->flags);
 }
 
 void alu_execute_vector(Wave *wave, const Instr *instr) {

@@ -36,8 +36,12 @@ static void branch(Wave *wave, const Instr *instr) {
   wave->next = target;
 }
 
-static void get_pc(Wave *wave, const Instr *instr) { wave_write_scalar(wave, &instr->operands[0], 64, wave->next->address); }
-static void set_pc(Wave *wave, const Instr *instr) { wave_jump(wave, wave_read_scalar(wave, &instr->operands[0], TYPE_U64)); }
+static void get_pc(Wave *wave, const Instr *instr) {
+  wave_write_scalar(wave, &instr->operands[0], 64, wave->next->address);
+}
+static void set_pc(Wave *wave, const Instr *instr) {
+  wave_jump(wave, wave_read_scalar(wave, &instr->operands[0], TYPE_U64));
+}
 
 static void swap_pc(Wave *wave, const Instr *instr) {
   uint64_t target = wave_read_scalar(wave, &instr->operands[1], TYPE_U64);
@@ -51,13 +55,16 @@ enum { MODE_DENORMALS_SHIFT = 4, MODE_CLAMPS_NAN = 1 << 8, MODE_IEEE = 1 << 9 };
 
 static uint32_t mode_bits(const FloatMode *mode) {
   uint32_t bits = (mode->clamps_nan ? MODE_CLAMPS_NAN : 0) | (mode->is_ieee ? MODE_IEEE : 0);
-  for (unsigned i = 0; i < 4; i++) bits |= (uint32_t)mode->keeps_denormals[i < 2][i % 2] << (MODE_DENORMALS_SHIFT + i);
+  for (unsigned i = 0; i < 4; i++)
+    bits |= (uint32_t)mode->keeps_denormals[i < 2][i % 2] << (MODE_DENORMALS_SHIFT + i);
   return bits;
 }
 
 static void change_mode(Wave *wave, const Instr *instr, unsigned offset, unsigned width, uint64_t value) {
-  uint32_t mask = (uint32_t)(mask64(width) << offset), bits = (mode_bits(&wave->mode) & ~mask) | ((uint32_t)(value << offset) & mask);
-  for (unsigned i = 0; i < 4; i++) wave->mode.keeps_denormals[i < 2][i % 2] = bits >> (MODE_DENORMALS_SHIFT + i) & 1;
+  uint32_t mask = (uint32_t)(mask64(width) << offset),
+           bits = (mode_bits(&wave->mode) & ~mask) | ((uint32_t)(value << offset) & mask);
+  for (unsigned i = 0; i < 4; i++)
+    wave->mode.keeps_denormals[i < 2][i % 2] = bits >> (MODE_DENORMALS_SHIFT + i) & 1;
   wave->mode.clamps_nan = bits & MODE_CLAMPS_NAN;
   wave->mode.is_ieee = bits & MODE_IEEE;
   if (bits != mode_bits(&wave->mode)) wave_unmodelled(wave, instr, "a directed rounding mode");
@@ -70,7 +77,8 @@ typedef struct {
 
 static HardwareField hardware_field(const Operand *operand) {
   const char *text = operand->text, *comma = strchr(text, ',');
-  HardwareField field = {strstr(text, "_MODE"), strstr(text, "_SH_MEM_BASES"), strstr(text, "_FLAT_SCR_"), 0, 32};
+  HardwareField field = {strstr(text, "_MODE"), strstr(text, "_SH_MEM_BASES"), strstr(text, "_FLAT_SCR_"), 0,
+                         32};
   if (comma) field.offset = (unsigned)strtoul(comma + 1, (char **)&comma, 0) % 32;
   if (comma && *comma == ',') field.width = MIN((unsigned)strtoul(comma + 1, NULL, 0), 32u);
   return field;
@@ -79,7 +87,8 @@ static HardwareField hardware_field(const Operand *operand) {
 static void get_register(Wave *wave, const Instr *instr) {
   HardwareField field = hardware_field(&instr->operands[1]);
   if (!field.is_mode && !field.is_apertures) return wave_unmodelled(wave, instr, "this hardware register");
-  uint32_t whole = field.is_mode ? mode_bits(&wave->mode) : (uint32_t)(LOCAL_APERTURE >> 48 << 16 | PRIVATE_APERTURE >> 48);
+  uint32_t whole = field.is_mode ? mode_bits(&wave->mode)
+                                 : (uint32_t)(LOCAL_APERTURE >> 48 << 16 | PRIVATE_APERTURE >> 48);
   wave_write_scalar(wave, &instr->operands[0], 32, whole >> field.offset & mask64(field.width));
 }
 
@@ -93,7 +102,8 @@ static void set_register(Wave *wave, const Instr *instr) {
 }
 
 static void set_mode_field(Wave *wave, const Instr *instr) {
-  change_mode(wave, instr, instr->definition->detail, 4, wave_read_scalar(wave, &instr->operands[0], TYPE_U32));
+  change_mode(wave, instr, instr->definition->detail, 4,
+              wave_read_scalar(wave, &instr->operands[0], TYPE_U32));
 }
 
 // ---- Indexed registers --------------------------------------------------------------------------------
@@ -102,7 +112,8 @@ static void start_indexing(Wave *wave, const Instr *instr) {
   static const char *const roles[] = {"SRC0", "SRC1", "SRC2", "DST"};
   wave->scalar[REG_M0] = (uint8_t)wave_read_scalar(wave, &instr->operands[0], TYPE_U32);
   wave->indexed_operands = (unsigned)instr->operands[1].integer;
-  for (unsigned i = 0; i < COUNT_OF(roles); i++) wave->indexed_operands |= (strstr(instr->operands[1].text, roles[i]) != NULL) << i;
+  for (unsigned i = 0; i < COUNT_OF(roles); i++)
+    wave->indexed_operands |= (strstr(instr->operands[1].text, roles[i]) != NULL) << i;
 }
 
 static void stop_indexing(Wave *wave, const Instr *instr) { (void)instr, wave->indexed_operands = 0; }
@@ -111,11 +122,17 @@ static void stop_indexing(Wave *wave, const Instr *instr) { (void)instr, wave->i
 static void move_relative(Wave *wave, const Instr *instr) {
   Instr move = *instr;
   Operand *moved = &move.operands[instr->definition->detail];
-  uint64_t reg = moved->reg + wave_read_scalar(wave, &(Operand){.kind = OPERAND_SCALAR, .reg = REG_M0}, TYPE_U32);
-  // An index out of range comes from IR whose result is poison; what it does to the registers is not modelled.
-  if (reg >= (moved->kind == OPERAND_VECTOR ? FIRST_AGPR : SGPR_COUNT)) return wave_unmodelled(wave, instr, "an index out of range");
+  uint64_t reg =
+      moved->reg + wave_read_scalar(wave, &(Operand){.kind = OPERAND_SCALAR, .reg = REG_M0}, TYPE_U32);
+  // An index out of range comes from IR whose result is poison; what it does to the registers is not
+  // modelled.
+  if (reg >= (moved->kind == OPERAND_VECTOR ? FIRST_AGPR : SGPR_COUNT))
+    return wave_unmodelled(wave, instr, "an index out of range");
   moved->reg = (unsigned)reg;
-  move.definition = isa_find(*instr->mnemonic == 'v' ? "v_mov_b32" : str_ends_with(instr->mnemonic, "64") ? "s_mov_b64" : "s_mov_b32", 2);
+  move.definition = isa_find(*instr->mnemonic == 'v'                ? "v_mov_b32"
+                             : str_ends_with(instr->mnemonic, "64") ? "s_mov_b64"
+                                                                    : "s_mov_b32",
+                             2);
   move.definition->execute(wave, &move);
 }
 
@@ -156,5 +173,8 @@ void control_define_all(void) {
       {"s_movrels_b64", move_relative, 1, 2, 1},
   };
   FOR_ARRAY (row, rows)
-    isa_define((Definition){.name = row->name, .execute = row->execute, .results = row->results, .detail = row->detail}, row->operands);
+    isa_define(
+        (Definition){
+            .name = row->name, .execute = row->execute, .results = row->results, .detail = row->detail},
+        row->operands);
 }

@@ -11,9 +11,9 @@ static bool decode_named_register(const char *text, Operand *operand) {
     const char *name;
     unsigned reg, count;
   } names[] = {
-      {"vcc", REG_VCC, 2},   {"exec", REG_EXEC, 2}, {"flat_scratch", REG_FLAT_SCRATCH, 2},
-      {"m0", REG_M0, 1},     {"null", REG_NULL, 2}, {"src_shared_base", REG_SHARED_BASE, 2},
-      {"src_scc", REG_SCC, 1}, {"scc", REG_SCC, 1}, {"src_private_base", REG_PRIVATE_BASE, 2},
+      {"vcc", REG_VCC, 2},     {"exec", REG_EXEC, 2}, {"flat_scratch", REG_FLAT_SCRATCH, 2},
+      {"m0", REG_M0, 1},       {"null", REG_NULL, 2}, {"src_shared_base", REG_SHARED_BASE, 2},
+      {"src_scc", REG_SCC, 1}, {"scc", REG_SCC, 1},   {"src_private_base", REG_PRIVATE_BASE, 2},
   };
   FOR_ARRAY (row, names) {
     const char *rest = *text == *row->name ? str_after(text, row->name) : NULL;
@@ -41,7 +41,8 @@ static bool decode_register(const char *text, Operand *operand) {
     char *at = (char *)str_after(text, file->prefix);
     bool is_range = at && *at == '[';
     if (!at || !isdigit((unsigned char)at[is_range])) continue;
-    unsigned long first = strtoul(at + is_range, &at, 10), last = *at == ':' ? strtoul(at + 1, &at, 10) : first;
+    unsigned long first = strtoul(at + is_range, &at, 10),
+                  last = *at == ':' ? strtoul(at + 1, &at, 10) : first;
     at += is_range && *at == ']';
     if (last < first || last >= file->count || (*at && !str_in_list(at, ".l .h"))) return false;
     operand->kind = file->kind;
@@ -101,8 +102,10 @@ static bool decode_choice(Instr *instr, const char *name, const char *value, Par
   static const char *const scopes[] = {"SCOPE_CU", "SCOPE_SE", "SCOPE_DEV", "SCOPE_SYS"};
   int target = str_index(name, targets, COUNT_OF(targets)), choice = -1;
   if (target >= 0 && (choice = str_index(value, parts, COUNT_OF(parts))) >= 0) selects[target] = (Part)choice;
-  if (str_equal(name, "dst_unused") && (choice = str_index(value, unused, COUNT_OF(unused))) >= 0) instr->modifiers.unused = (UnusedBits)choice;
-  if (str_equal(name, "scope") && (choice = str_index(value, scopes, COUNT_OF(scopes))) >= 0) instr->modifiers.scope = (CacheScope)choice;
+  if (str_equal(name, "dst_unused") && (choice = str_index(value, unused, COUNT_OF(unused))) >= 0)
+    instr->modifiers.unused = (UnusedBits)choice;
+  if (str_equal(name, "scope") && (choice = str_index(value, scopes, COUNT_OF(scopes))) >= 0)
+    instr->modifiers.scope = (CacheScope)choice;
   return choice >= 0;
 }
 
@@ -113,19 +116,24 @@ static bool decode_modifier(Arena *arena, Instr *instr, const char *word, Part *
       MODIFIER_FLAGS(KEYWORD)
 #undef KEYWORD
   };
-#define FIELD(name, field) {name, offsetof(Modifiers, field)}
+#define FIELD(name, field)                                                                                   \
+  {                                                                                                          \
+    name, offsetof(Modifiers, field)                                                                         \
+  }
   static const struct {
     const char *name;
     size_t offset;
   } numbers[] = {
-      FIELD("offset", offset),   FIELD("vmcnt", vmcnt),       FIELD("lgkmcnt", lgkmcnt),     FIELD("expcnt", expcnt),
-      FIELD("offset0", offset0), FIELD("offset1", offset1),   FIELD("op_sel", op_sel),       FIELD("op_sel_hi", op_sel_hi),
-      FIELD("neg_lo", neg_lo),   FIELD("neg_hi", neg_hi),     FIELD("mul", multiply),        FIELD("div", divide),
-      FIELD("bitop3", table),    FIELD("row_mask", row_mask), FIELD("bank_mask", bank_mask),
+      FIELD("offset", offset), FIELD("vmcnt", vmcnt),         FIELD("lgkmcnt", lgkmcnt),
+      FIELD("expcnt", expcnt), FIELD("offset0", offset0),     FIELD("offset1", offset1),
+      FIELD("op_sel", op_sel), FIELD("op_sel_hi", op_sel_hi), FIELD("neg_lo", neg_lo),
+      FIELD("neg_hi", neg_hi), FIELD("mul", multiply),        FIELD("div", divide),
+      FIELD("bitop3", table),  FIELD("row_mask", row_mask),   FIELD("bank_mask", bank_mask),
   };
 #undef FIELD
-  static const char lane_patterns[] = "quad_perm dpp8 row_shl row_shr row_ror row_mirror row_half_mirror row_bcast "
-                                      "row_newbcast row_share row_xmask wave_shl wave_shr wave_rol wave_ror";
+  static const char lane_patterns[] =
+      "quad_perm dpp8 row_shl row_shr row_ror row_mirror row_half_mirror row_bcast "
+      "row_newbcast row_share row_xmask wave_shl wave_shr wave_rol wave_ror";
   Modifiers *modifiers = &instr->modifiers;
   const char *name = arena_strndup(arena, word, strcspn(word, ":(")), *value = word + strlen(name);
   value += *value != 0;
@@ -154,7 +162,8 @@ static bool decode_modifier(Arena *arena, Instr *instr, const char *word, Part *
 // Cuts off the next word. Brackets keep their spaces and commas.
 static char *next_word(char **text, bool *comma_follows) {
   char *word = *text + strspn(*text, " \t&"), *end = word;
-  for (int open = 0; *end && (open > 0 || !strchr(" \t,", *end)); end++) open += (*end == '(' || *end == '[') - (*end == ')' || *end == ']');
+  for (int open = 0; *end && (open > 0 || !strchr(" \t,", *end)); end++)
+    open += (*end == '(' || *end == '[') - (*end == ')' || *end == ']');
   char *rest = end + strspn(end, " \t");
   *comma_follows = *rest == ',';
   *text = rest + *comma_follows;
@@ -170,7 +179,13 @@ static bool strip_suffix(char *mnemonic, const char *suffix) {
 
 static Instr *decode_one(Arena *arena, char *text) {
   Instr *instr = ARENA_NEW(arena, Instr, 1);
-  instr->modifiers = (Modifiers){.op_sel_hi = -1, .row_mask = 15, .bank_mask = 15, .temporal = "", .vmcnt = -1, .lgkmcnt = -1, .expcnt = -1};
+  instr->modifiers = (Modifiers){.op_sel_hi = -1,
+                                 .row_mask = 15,
+                                 .bank_mask = 15,
+                                 .temporal = "",
+                                 .vmcnt = -1,
+                                 .lgkmcnt = -1,
+                                 .expcnt = -1};
   bool wants_operand;
   char *mnemonic = next_word(&text, &wants_operand);
   instr->modifiers.is_sdwa = strip_suffix(mnemonic, "_sdwa");
@@ -180,8 +195,9 @@ static Instr *decode_one(Arena *arena, char *text) {
   if (is_dual) *(mnemonic += strlen("_dual")) = 'v';
   instr->mnemonic = mnemonic;
   // These only pace execution, and their operands have a syntax of their own.
-  if (str_in_list(mnemonic, "s_delay_alu s_wait_alu s_waitcnt_depctr s_nop s_clause s_inst_prefetch s_sleep s_setprio "
-                            "s_set_inst_prefetch_distance s_singleuse_vdst v_nop")) {
+  if (str_in_list(mnemonic,
+                  "s_delay_alu s_wait_alu s_waitcnt_depctr s_nop s_clause s_inst_prefetch s_sleep s_setprio "
+                  "s_set_inst_prefetch_distance s_singleuse_vdst v_nop")) {
     instr->definition = isa_find("s_nop", 0);
     return instr;
   }
@@ -218,7 +234,9 @@ const Instr *isa_decode(Arena *arena, const char *text) {
   Instr *instr = decode_one(arena, copy);
   if (!second) return instr;
   instr->partner = decode_one(arena, second + 2);
-  if (instr->partner->definition && instr->partner->definition->row && instr->definition && instr->definition->row) return instr;
+  if (instr->partner->definition && instr->partner->definition->row && instr->definition &&
+      instr->definition->row)
+    return instr;
   instr->mnemonic = instr->definition ? instr->partner->mnemonic : instr->mnemonic;
   instr->definition = NULL;
   return instr;

@@ -8,11 +8,17 @@
 
 const char *register_name(Arena *arena, OperandKind file, unsigned reg) {
   static const char *const names[SCALAR_REGISTERS] = {
-      [REG_VCC] = "vcc_lo",   [REG_VCC + 1] = "vcc_hi",   [REG_M0] = "m0",
-      [REG_EXEC] = "exec_lo", [REG_EXEC + 1] = "exec_hi", [REG_SCC] = "scc",
-      [REG_FLAT_SCRATCH] = "flat_scratch_lo", [REG_FLAT_SCRATCH + 1] = "flat_scratch_hi",
+      [REG_VCC] = "vcc_lo",
+      [REG_VCC + 1] = "vcc_hi",
+      [REG_M0] = "m0",
+      [REG_EXEC] = "exec_lo",
+      [REG_EXEC + 1] = "exec_hi",
+      [REG_SCC] = "scc",
+      [REG_FLAT_SCRATCH] = "flat_scratch_lo",
+      [REG_FLAT_SCRATCH + 1] = "flat_scratch_hi",
   };
-  if (file == OPERAND_VECTOR) return arena_printf(arena, "%c%u", reg < FIRST_AGPR ? 'v' : 'a', reg % FIRST_AGPR);
+  if (file == OPERAND_VECTOR)
+    return arena_printf(arena, "%c%u", reg < FIRST_AGPR ? 'v' : 'a', reg % FIRST_AGPR);
   if (names[reg]) return names[reg];
   return reg < REG_TTMP ? arena_printf(arena, "s%u", reg) : arena_printf(arena, "ttmp%u", reg - REG_TTMP);
 }
@@ -56,7 +62,8 @@ static bool covers_half(const Operand *operand, unsigned half) {
 const uint32_t *wave_read_vector(Wave *wave, const Operand *operand, unsigned index) {
   unsigned reg = use_vector(wave, operand, index);
   for (unsigned half = 0; half < 2; half++)
-    if (covers_half(operand, half)) waits_check(wave, wave->scoreboard.vector[reg][half], OPERAND_VECTOR, reg, "reads");
+    if (covers_half(operand, half))
+      waits_check(wave, wave->scoreboard.vector[reg][half], OPERAND_VECTOR, reg, "reads");
   return wave_vector(wave, reg);
 }
 
@@ -71,14 +78,18 @@ uint32_t *wave_load_target(Wave *wave, const Operand *operand, unsigned index, M
     *pending = load;
   }
   const MemoryEvent *store = wave->scoreboard.being_stored[reg];
-  if (store && !load && store->awaits & 1u << COUNTER_EXPORT) waits_check(wave, store, OPERAND_VECTOR, reg, "overwrites");
+  if (store && !load && store->awaits & 1u << COUNTER_EXPORT)
+    waits_check(wave, store, OPERAND_VECTOR, reg, "overwrites");
   return wave_vector(wave, reg);
 }
 
-uint32_t *wave_write_vector(Wave *wave, const Operand *operand, unsigned index) { return wave_load_target(wave, operand, index, NULL); }
+uint32_t *wave_write_vector(Wave *wave, const Operand *operand, unsigned index) {
+  return wave_load_target(wave, operand, index, NULL);
+}
 
 static uint32_t *use_scalar(Wave *wave, unsigned reg, const char *verb) {
-  if (reg >= SCALAR_REGISTERS) return wave_unmodelled(wave, wave->current->decoded, "such an operand"), wave->scalar;
+  if (reg >= SCALAR_REGISTERS)
+    return wave_unmodelled(wave, wave->current->decoded, "such an operand"), wave->scalar;
   RegisterUsage *usage = &wave->emulator->usage;
   if (reg < SGPR_COUNT) note_use(&usage->sgprs, &usage->sgpr_user, reg, wave);
   waits_check(wave, wave->scoreboard.scalar[reg], OPERAND_SCALAR, reg, verb);
@@ -86,7 +97,8 @@ static uint32_t *use_scalar(Wave *wave, unsigned reg, const char *verb) {
 }
 
 void wave_write_scalar(Wave *wave, const Operand *operand, unsigned bits, uint64_t value) {
-  if (operand->kind != OPERAND_SCALAR) return wave_unmodelled(wave, wave->current->decoded, "such an operand");
+  if (operand->kind != OPERAND_SCALAR)
+    return wave_unmodelled(wave, wave->current->decoded, "such an operand");
   if (operand->reg == REG_NULL) return;
   *use_scalar(wave, operand->reg, "overwrites") = (uint32_t)value;
   if (bits > 32) *use_scalar(wave, operand->reg + 1, "overwrites") = (uint32_t)(value >> 32);
@@ -96,7 +108,8 @@ void wave_write_scalar(Wave *wave, const Operand *operand, unsigned bits, uint64
 
 void emulator_scratch_resource(uint32_t words[4]) {
   enum { SWIZZLED = 1u << 31, ADDS_THREAD_ID = 1 << 23 };
-  memcpy(words, (uint32_t[]){0, SCRATCH_ADDRESS >> 32 | SWIZZLED, UINT32_MAX, ADDS_THREAD_ID}, 4 * sizeof *words);
+  memcpy(words, (uint32_t[]){0, SCRATCH_ADDRESS >> 32 | SWIZZLED, UINT32_MAX, ADDS_THREAD_ID},
+         4 * sizeof *words);
 }
 
 // A slot of the global offset table that holds `address`.
@@ -106,7 +119,8 @@ static uint64_t got_entry(Emulator *emulator, uint64_t address) {
   return entry;
 }
 
-static bool resolve_symbol(void *context, const char *name, const char *variant, int64_t addend, int64_t *value) {
+static bool resolve_symbol(void *context, const char *name, const char *variant, int64_t addend,
+                           int64_t *value) {
   Wave *wave = context;
   Emulator *emulator = wave->emulator;
   if (str_in_list(name, "SCRATCH_RSRC_DWORD0 SCRATCH_RSRC_DWORD1")) {
@@ -122,7 +136,8 @@ static bool resolve_symbol(void *context, const char *name, const char *variant,
   if (!address) return false;
   if (str_after(variant, "@gotpcrel")) {
     const char *key = arena_printf(emulator->arena, "%s@got", name);
-    if (!map_find(&emulator->variables, key)) map_set(emulator->arena, &emulator->variables, key, (const void *)got_entry(emulator, address));
+    if (!map_find(&emulator->variables, key))
+      map_set(emulator->arena, &emulator->variables, key, (const void *)got_entry(emulator, address));
     address = (uint64_t)map_find(&emulator->variables, key);
   }
   address += (uint64_t)addend;
@@ -137,16 +152,20 @@ uint64_t wave_read_scalar(Wave *wave, const Operand *operand, ValueType type) {
   switch (operand->kind) {
   case OPERAND_SCALAR:
     value = *use_scalar(wave, operand->reg, "reads");
-    return (uint64_t)value | (type.bits > 32 ? (uint64_t)*use_scalar(wave, operand->reg + 1, "reads") << 32 : 0);
+    return (uint64_t)value |
+           (type.bits > 32 ? (uint64_t)*use_scalar(wave, operand->reg + 1, "reads") << 32 : 0);
   case OPERAND_FLOAT:
     // A 16-bit integer operand sees the constant's single-precision bits.
-    return float_encode(type.kind != VALUE_FLOAT && type.bits < 32 ? FLOAT_SINGLE : type.format, operand->real);
+    return float_encode(type.kind != VALUE_FLOAT && type.bits < 32 ? FLOAT_SINGLE : type.format,
+                        operand->real);
   case OPERAND_INTEGER:
     // A literal for a double is its high half. Inline integers are not literals.
-    if (type.kind == VALUE_FLOAT && type.bits == 64 && value > 64 && value <= UINT32_MAX) return (uint64_t)value << 32;
+    if (type.kind == VALUE_FLOAT && type.bits == 64 && value > 64 && value <= UINT32_MAX)
+      return (uint64_t)value << 32;
     return (uint64_t)value & mask64(MAX(type.bits, 32u));
   case OPERAND_EXPRESSION:
-    if (listing_evaluate(wave->emulator->listing, operand->text, resolve_symbol, wave, &value)) return (uint64_t)value & mask64(MAX(type.bits, 32u));
+    if (listing_evaluate(wave->emulator->listing, operand->text, resolve_symbol, wave, &value))
+      return (uint64_t)value & mask64(MAX(type.bits, 32u));
     wave_stop(wave, EMULATOR_UNMODELLED, "a symbol that the linker places");
     return 0;
   default: return wave_unmodelled(wave, wave->current->decoded, "such an operand"), 0;
@@ -164,15 +183,18 @@ void wave_stop(Wave *wave, EmulatorStatus status, const char *reason) {
 }
 
 void wave_unmodelled(Wave *wave, const Instr *instr, const char *what) {
-  wave_stop(wave, EMULATOR_UNMODELLED, arena_printf(wave->emulator->arena, "%s with %s", instr->mnemonic, what));
+  wave_stop(wave, EMULATOR_UNMODELLED,
+            arena_printf(wave->emulator->arena, "%s with %s", instr->mnemonic, what));
 }
 
 void wave_jump(Wave *wave, uint64_t address) {
   if (address == RETURN_ADDRESS) {
     waits_check_return(wave);
     wave->state = WAVE_RETURNED;
-  } else if (address - OUTSIDE_ADDRESS < OUTSIDE_SIZE && address % OUTSIDE_SPACING == 0 && wave->emulator->call_outside) {
-    wave->emulator->call_outside(wave, (address - OUTSIDE_ADDRESS) / OUTSIDE_SPACING, wave->emulator->context);
+  } else if (address - OUTSIDE_ADDRESS < OUTSIDE_SIZE && address % OUTSIDE_SPACING == 0 &&
+             wave->emulator->call_outside) {
+    wave->emulator->call_outside(wave, (address - OUTSIDE_ADDRESS) / OUTSIDE_SPACING,
+                                 wave->emulator->context);
   } else if (!address && wave->emulator->is_bare) {
     wave->state = WAVE_RETURNED;
   } else if (!(wave->next = listing_at(wave->emulator->listing, address))) {
@@ -205,7 +227,8 @@ static void step(Wave *wave) {
   if (!statement->text && emulator->returns_at_end) return wave_jump(wave, RETURN_ADDRESS);
   if (!statement->text) return wave_stop(wave, EMULATOR_BAD_JUMP, "it runs past the end of the function");
   wave->current = statement;
-  if (!emulator->fuel-- || wave->trace.count >= MAX_WAVE_STEPS) return wave_stop(wave, EMULATOR_OUT_OF_FUEL, "the machine code ran out of fuel");
+  if (!emulator->fuel-- || wave->trace.count >= MAX_WAVE_STEPS)
+    return wave_stop(wave, EMULATOR_OUT_OF_FUEL, "the machine code ran out of fuel");
   if (!statement->decoded) statement->decoded = isa_decode(emulator->listing->arena, statement->text);
   const Instr *instr = statement->decoded;
   if (!instr->definition) return wave_stop(wave, EMULATOR_UNMODELLED, instr->mnemonic);

@@ -66,7 +66,12 @@ struct Wave {
   GcnAccessList accesses[MAX_WAVE_SIZE]; // of the lanes that the dispatch watches
 };
 
-typedef enum { EMULATOR_FINISHED, EMULATOR_UNMODELLED, EMULATOR_OUT_OF_FUEL, EMULATOR_BAD_JUMP } EmulatorStatus;
+typedef enum {
+  EMULATOR_FINISHED,
+  EMULATOR_UNMODELLED,
+  EMULATOR_OUT_OF_FUEL,
+  EMULATOR_BAD_JUMP
+} EmulatorStatus;
 
 // A register that was touched before a wait covered the memory instruction that it belongs to.
 typedef struct {
@@ -89,7 +94,8 @@ typedef struct Emulator {
   Map variables;      // name -> address, of what the loader would place
   uint64_t junk_seed; // what registers start as; 0 means zero
   uint64_t fuel;
-  int rounding_bias;  // an approximate result is the neighbour below (-1), the nearest (0) or the one above (1)
+  int rounding_bias;   // an approximate result is the neighbour below (-1), the nearest (0) or the one above
+                       // (1)
   bool returns_at_end; // as a shader does, whose results go to an epilog that is appended later
   bool is_bare; // no convention holds: the code may just end, or return to address 0, with loads outstanding
   void (*after_step)(const Wave *wave);
@@ -126,7 +132,9 @@ typedef union {
 
 enum { MAX_WAVE_STEPS = (1 << 21) - 1 };
 
-static inline uint64_t wave_pair(const Wave *wave, unsigned reg) { return wave->scalar[reg] | (uint64_t)wave->scalar[reg + 1] << 32; }
+static inline uint64_t wave_pair(const Wave *wave, unsigned reg) {
+  return wave->scalar[reg] | (uint64_t)wave->scalar[reg + 1] << 32;
+}
 static inline uint64_t wave_exec(const Wave *wave) { return wave_pair(wave, REG_EXEC) & mask64(wave->size); }
 
 static inline void wave_set_pair(Wave *wave, unsigned reg, uint64_t value) {

@@ -47,7 +47,9 @@ static uint64_t evaluate_symbol(Evaluation *e) {
   Arena *arena = e->listing->arena;
   bool is_quoted = *e->at == '"';
   const char *start = e->at + is_quoted, *end = start;
-  while (is_quoted ? *end && *end != '"' : isalnum((unsigned char)*end) || *end == '_' || *end == '.' || *end == '$') end++;
+  while (is_quoted ? *end && *end != '"'
+                   : isalnum((unsigned char)*end) || *end == '_' || *end == '.' || *end == '$')
+    end++;
   if (start == end) return fail(e);
   const char *name = arena_strndup(arena, start, (size_t)(end - start));
   e->at = end + (is_quoted && *end);
@@ -65,7 +67,8 @@ static uint64_t evaluate_symbol(Evaluation *e) {
   const Statement *labelled = *variant ? NULL : listing_find(e->listing, name, strlen(name));
   if (labelled) return labelled->address;
   // A relocation adds before it takes the high or the low half.
-  int64_t addend = *variant && (*e->at == '+' || *e->at == '-') ? strtoll(e->at, (char **)&e->at, 0) : 0, value = 0;
+  int64_t addend = *variant && (*e->at == '+' || *e->at == '-') ? strtoll(e->at, (char **)&e->at, 0) : 0,
+          value = 0;
   return e->resolver && e->resolver(e->context, name, variant, addend, &value) ? (uint64_t)value : fail(e);
 }
 
@@ -106,7 +109,8 @@ static uint64_t evaluate_binary(Evaluation *e, int least_precedence) {
   static const struct {
     const char *symbol;
     int precedence;
-  } operators[] = {{"||", 0}, {"&&", 1}, {"<<", 5}, {">>", 5}, {">", 2}, {"+", 3}, {"-", 3}, {"|", 4}, {"&", 4}, {"*", 5}, {"/", 5}};
+  } operators[] = {{"||", 0}, {"&&", 1}, {"<<", 5}, {">>", 5}, {">", 2}, {"+", 3},
+                   {"-", 3},  {"|", 4},  {"&", 4},  {"*", 5},  {"/", 5}};
   uint64_t value = evaluate_term(e);
   for (size_t i = 0; i < COUNT_OF(operators) && !e->failed; i++) {
     if (!str_after(e->at + strspn(e->at, " \t"), operators[i].symbol)) continue;
@@ -118,7 +122,8 @@ static uint64_t evaluate_binary(Evaluation *e, int least_precedence) {
   return value;
 }
 
-bool listing_evaluate(const Listing *listing, const char *expression, SymbolResolver *resolver, void *context, int64_t *value) {
+bool listing_evaluate(const Listing *listing, const char *expression, SymbolResolver *resolver, void *context,
+                      int64_t *value) {
   Evaluation e = {.listing = listing, .resolver = resolver, .context = context, .at = expression};
   *value = (int64_t)evaluate_binary(&e, 0);
   return !e.failed && !e.at[strspn(e.at, " \t")];

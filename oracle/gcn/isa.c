@@ -18,19 +18,24 @@ const char *isa_name(const char *format, ...) {
 }
 
 void isa_define(Definition definition, unsigned operand_count) {
-  map_set(&lasting, &definitions, isa_name("%s%u", definition.name, operand_count), arena_copy(&lasting, &definition, sizeof definition));
+  map_set(&lasting, &definitions, isa_name("%s%u", definition.name, operand_count),
+          arena_copy(&lasting, &definition, sizeof definition));
 }
 
 static ValueType type_named(const char *name) {
   unsigned bits = (unsigned)strtoul(name + strcspn(name, "0123456789"), NULL, 10);
   if (str_equal(name, "bf16")) return (ValueType){VALUE_FLOAT, 16, FLOAT_BFLOAT};
   FloatFormat format = bits == 16 ? FLOAT_HALF : bits == 32 ? FLOAT_SINGLE : FLOAT_DOUBLE;
-  return (ValueType){*name == 'f' ? VALUE_FLOAT : *name == 'i' ? VALUE_SIGNED : *name == 'm' ? VALUE_LANE_BIT : VALUE_UNSIGNED, bits, format};
+  return (ValueType){*name == 'f'   ? VALUE_FLOAT
+                     : *name == 'i' ? VALUE_SIGNED
+                     : *name == 'm' ? VALUE_LANE_BIT
+                                    : VALUE_UNSIGNED,
+                     bits, format};
 }
 
 static ValueType type_for_letter(char letter, const char *suffix) {
   static const char *const names[128] = {
-      ['u'] = "u32", ['i'] = "i32", ['U'] = "u64", ['I'] = "i64",  ['s'] = "u16", ['S'] = "i16", ['y'] = "u8",
+      ['u'] = "u32", ['i'] = "i32", ['U'] = "u64",  ['I'] = "i64", ['s'] = "u16", ['S'] = "i16", ['y'] = "u8",
       ['Y'] = "i8",  ['h'] = "f16", ['b'] = "bf16", ['f'] = "f32", ['d'] = "f64", ['m'] = "m1",
   };
   return type_named(letter == 't' ? suffix : names[(int)letter]);
@@ -39,25 +44,37 @@ static ValueType type_for_letter(char letter, const char *suffix) {
 static void define_alu(const AluRow *row, const char *pattern, const char *suffix) {
   const char *mark = strchrnul(pattern, '%');
   Definition definition = {
-      .name = isa_name("%.*s%s%s", (int)(mark - pattern), pattern, *mark ? suffix : "", *mark ? mark + 1 : ""),
+      .name =
+          isa_name("%.*s%s%s", (int)(mark - pattern), pattern, *mark ? suffix : "", *mark ? mark + 1 : ""),
       .execute = *pattern == 's' || str_after(pattern, "v_s_") ? alu_execute_scalar : alu_execute_vector,
       .row = row,
       .detail = row->detail,
   };
   const char *letter = row->signature;
-  for (; *letter != '='; letter++) definition.result_types[definition.results++] = type_for_letter(*letter, suffix);
-  for (letter++; *letter; letter++) definition.source_types[definition.sources++] = type_for_letter(*letter, suffix);
-  isa_define(definition, definition.results + definition.sources - (row->flags & (ALU_ACCUMULATES | ALU_SAVES_EXEC) ? 1 : 0));
+  for (; *letter != '='; letter++)
+    definition.result_types[definition.results++] = type_for_letter(*letter, suffix);
+  for (letter++; *letter; letter++)
+    definition.source_types[definition.sources++] = type_for_letter(*letter, suffix);
+  isa_define(definition, definition.results + definition.sources -
+                             (row->flags & (ALU_ACCUMULATES | ALU_SAVES_EXEC) ? 1 : 0));
 }
 
 static void define_row(const AluRow *row) {
-  StringList patterns = text_split(&lasting, row->names, " "), suffixes = text_split(&lasting, *row->types ? row->types : "-", " ");
+  StringList patterns = text_split(&lasting, row->names, " "),
+             suffixes = text_split(&lasting, *row->types ? row->types : "-", " ");
   FOR_EACH (pattern, patterns)
     FOR_EACH (suffix, suffixes) define_alu(row, *pattern, *suffix);
 }
 
-static void define_comparison(const char *prefix, const char *predicate, unsigned outcomes, const char *types, const char *signature, unsigned flags) {
-  AluRow row = {isa_name("%s_%s_%%", prefix, predicate), types, signature, *types == 'f' ? isa_compare_floats : isa_compare_integers, NULL, flags, outcomes};
+static void define_comparison(const char *prefix, const char *predicate, unsigned outcomes, const char *types,
+                              const char *signature, unsigned flags) {
+  AluRow row = {isa_name("%s_%s_%%", prefix, predicate),
+                types,
+                signature,
+                *types == 'f' ? isa_compare_floats : isa_compare_integers,
+                NULL,
+                flags,
+                outcomes};
   define_row(arena_copy(&lasting, &row, sizeof row));
 }
 

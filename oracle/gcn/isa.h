@@ -24,10 +24,25 @@ enum {
   VECTOR_REGISTERS = 512,
 };
 
-typedef enum { OPERAND_OFF, OPERAND_SCALAR, OPERAND_VECTOR, OPERAND_INTEGER, OPERAND_FLOAT, OPERAND_EXPRESSION } OperandKind;
+typedef enum {
+  OPERAND_OFF,
+  OPERAND_SCALAR,
+  OPERAND_VECTOR,
+  OPERAND_INTEGER,
+  OPERAND_FLOAT,
+  OPERAND_EXPRESSION
+} OperandKind;
 
 // Which part of a dword an SDWA operand, or a true16 register, names.
-typedef enum { PART_DWORD, PART_BYTE_0, PART_BYTE_1, PART_BYTE_2, PART_BYTE_3, PART_WORD_0, PART_WORD_1 } Part;
+typedef enum {
+  PART_DWORD,
+  PART_BYTE_0,
+  PART_BYTE_1,
+  PART_BYTE_2,
+  PART_BYTE_3,
+  PART_WORD_0,
+  PART_WORD_1
+} Part;
 
 typedef struct {
   OperandKind kind;
@@ -42,9 +57,9 @@ typedef struct {
 // ---- Modifiers ----------------------------------------------------------------------------------------
 
 #define MODIFIER_FLAGS(X)                                                                                    \
-  X(GLC, "glc") X(SLC, "slc") X(DLC, "dlc") X(SCC, "scc") X(SC0, "sc0") X(SC1, "sc1") X(NT, "nt")            \
-  X(CLAMP, "clamp") X(OFFEN, "offen") X(ADDR64, "addr64") X(BOUND_CTRL, "bound_ctrl") X(FETCH_INACTIVE, "fi") \
-  X(NV, "nv")
+  X(GLC, "glc")                                                                                              \
+  X(SLC, "slc") X(DLC, "dlc") X(SCC, "scc") X(SC0, "sc0") X(SC1, "sc1") X(NT, "nt") X(CLAMP, "clamp")        \
+      X(OFFEN, "offen") X(ADDR64, "addr64") X(BOUND_CTRL, "bound_ctrl") X(FETCH_INACTIVE, "fi") X(NV, "nv")
 
 enum {
 #define BIT(name, keyword) MOD_BIT_##name,
@@ -60,11 +75,18 @@ enum {
 
 typedef enum { UNUSED_PAD, UNUSED_SEXT, UNUSED_PRESERVE } UnusedBits;
 typedef enum { CACHE_CU, CACHE_SE, CACHE_DEV, CACHE_SYS } CacheScope;
-typedef enum { COUNTER_LOAD, COUNTER_STORE, COUNTER_LDS, COUNTER_SCALAR, COUNTER_EXPORT, COUNTER_COUNT } Counter;
+typedef enum {
+  COUNTER_LOAD,
+  COUNTER_STORE,
+  COUNTER_LDS,
+  COUNTER_SCALAR,
+  COUNTER_EXPORT,
+  COUNTER_COUNT
+} Counter;
 
 typedef struct {
   uint32_t flags;
-  int64_t offset, offset0, offset1, table; // `table` is bitop3's
+  int64_t offset, offset0, offset1, table;   // `table` is bitop3's
   int64_t op_sel, op_sel_hi, neg_lo, neg_hi; // one bit for each source; op_sel_hi is -1 when not given
   int64_t multiply, divide;
   bool is_sdwa;
@@ -89,10 +111,10 @@ enum { MAX_SOURCES = 3, MAX_OPERANDS = 6 };
 // The inputs of an ALU operation for one lane. Integers are extended as their type says.
 typedef struct {
   i128 a, b, c;
-  double x, y, z;             // the same sources, where they are floats
-  uint64_t raw[MAX_SOURCES];  // and their bits
-  unsigned bits;              // of the first source
-  FloatFormat format;         // of the first source
+  double x, y, z;            // the same sources, where they are floats
+  uint64_t raw[MAX_SOURCES]; // and their bits
+  unsigned bits;             // of the first source
+  FloatFormat format;        // of the first source
   unsigned lane, detail;
   bool flag; // SCC or the lane's VCC bit coming in; an operation may set it to go out
   bool is_ieee_mode;
@@ -100,19 +122,19 @@ typedef struct {
 } Alu;
 
 typedef enum {
-  ALU_REVERSED = 1 << 0,     // takes its first two sources in the other order
-  ALU_ACCUMULATES = 1 << 1,  // its destination is also its last source
+  ALU_REVERSED = 1 << 0,    // takes its first two sources in the other order
+  ALU_ACCUMULATES = 1 << 1, // its destination is also its last source
   ALU_SCC_NONZERO = 1 << 2,
-  ALU_CARRIES = 1 << 3,      // SCC or the carry mask says whether the exact result did not fit
-  ALU_SETS_FLAG = 1 << 4,    // SCC or the mask gets Alu.flag
+  ALU_CARRIES = 1 << 3,   // SCC or the carry mask says whether the exact result did not fit
+  ALU_SETS_FLAG = 1 << 4, // SCC or the mask gets Alu.flag
   ALU_READS_SCC = 1 << 5,
   ALU_READS_VCC = 1 << 6,
-  ALU_PACKED = 1 << 7,       // works on both halves of each operand
-  ALU_KEEPS_HIGH = 1 << 8,   // a 16-bit result leaves the high half alone even on gfx9
-  ALU_FLUSHES = 1 << 9,      // denormals, whatever the mode
+  ALU_PACKED = 1 << 7,     // works on both halves of each operand
+  ALU_KEEPS_HIGH = 1 << 8, // a 16-bit result leaves the high half alone even on gfx9
+  ALU_FLUSHES = 1 << 9,    // denormals, whatever the mode
   ALU_APPROXIMATE = 1 << 10,
-  ALU_SATURATES = 1 << 11,   // as if it had the clamp modifier
-  ALU_MIXED = 1 << 12,       // op_sel_hi says which sources are halves
+  ALU_SATURATES = 1 << 11, // as if it had the clamp modifier
+  ALU_MIXED = 1 << 12,     // op_sel_hi says which sources are halves
   ALU_WRITES_HIGH = 1 << 13,
   ALU_WRITES_EXEC = 1 << 14, // v_cmpx
   ALU_SAVES_EXEC = 1 << 15,  // s_*_saveexec
@@ -132,8 +154,23 @@ typedef struct {
   unsigned flags, detail;
 } AluRow;
 
-typedef enum { MEMORY_SCALAR, MEMORY_SCALAR_BUFFER, MEMORY_FLAT, MEMORY_GLOBAL, MEMORY_SCRATCH, MEMORY_BUFFER, MEMORY_LDS } MemoryPath;
-typedef enum { ACTION_NONE, ACTION_LOAD, ACTION_STORE, ACTION_ATOMIC, ACTION_INVALIDATE, ACTION_WRITE_BACK } MemoryAction;
+typedef enum {
+  MEMORY_SCALAR,
+  MEMORY_SCALAR_BUFFER,
+  MEMORY_FLAT,
+  MEMORY_GLOBAL,
+  MEMORY_SCRATCH,
+  MEMORY_BUFFER,
+  MEMORY_LDS
+} MemoryPath;
+typedef enum {
+  ACTION_NONE,
+  ACTION_LOAD,
+  ACTION_STORE,
+  ACTION_ATOMIC,
+  ACTION_INVALIDATE,
+  ACTION_WRITE_BACK
+} MemoryAction;
 
 typedef struct {
   MemoryAction action;

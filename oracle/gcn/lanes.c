@@ -29,23 +29,30 @@ PATTERN(wave_rol, (lane + 1) % size)
 PATTERN(wave_ror, (lane + size - 1) % size)
 
 uint64_t lanes_apply_dpp(const Wave *wave, const Modifiers *modifiers, uint64_t *values) {
-#define ROW_OF(name) {#name, name}
+#define ROW_OF(name)                                                                                         \
+  {                                                                                                          \
+    #name, name                                                                                              \
+  }
   static const struct {
     const char *name;
     int (*source)(int lane, int argument, int size);
   } patterns[] = {
-      ROW_OF(quad_perm), ROW_OF(dpp8),      ROW_OF(row_shl),   ROW_OF(row_shr),  ROW_OF(row_ror),
-      ROW_OF(row_mirror), ROW_OF(row_half_mirror), ROW_OF(row_bcast), ROW_OF(row_share), ROW_OF(row_xmask),
-      ROW_OF(wave_shl),  ROW_OF(wave_shr),  ROW_OF(wave_rol),  ROW_OF(wave_ror), {"row_newbcast", row_share},
+      ROW_OF(quad_perm),       ROW_OF(dpp8),      ROW_OF(row_shl),
+      ROW_OF(row_shr),         ROW_OF(row_ror),   ROW_OF(row_mirror),
+      ROW_OF(row_half_mirror), ROW_OF(row_bcast), ROW_OF(row_share),
+      ROW_OF(row_xmask),       ROW_OF(wave_shl),  ROW_OF(wave_shr),
+      ROW_OF(wave_rol),        ROW_OF(wave_ror),  {"row_newbcast", row_share},
   };
 #undef ROW_OF
   size_t pattern = 0;
   while (pattern + 1 < COUNT_OF(patterns) && !str_equal(patterns[pattern].name, modifiers->dpp)) pattern++;
-  uint64_t before[MAX_WAVE_SIZE], written = 0, readable = modifiers->flags & MOD_FETCH_INACTIVE ? ~0ull : wave_exec(wave);
+  uint64_t before[MAX_WAVE_SIZE], written = 0,
+                                  readable = modifiers->flags & MOD_FETCH_INACTIVE ? ~0ull : wave_exec(wave);
   memcpy(before, values, sizeof before);
   bool reads_zero = modifiers->flags & MOD_BOUND_CTRL || patterns[pattern].source == dpp8;
   FOR_LANES (lane, wave_exec(wave)) {
-    int source = patterns[pattern].source((int)lane, (int)(modifiers->dpp_argument & 0xffffff), (int)wave->size);
+    int source =
+        patterns[pattern].source((int)lane, (int)(modifiers->dpp_argument & 0xffffff), (int)wave->size);
     bool is_valid = source >= 0 && source < (int)wave->size && readable >> source & 1;
     values[lane] = is_valid ? before[source] : 0;
     bool is_enabled = modifiers->row_mask >> lane / ROW & modifiers->bank_mask >> lane % ROW / 4 & 1;
@@ -62,7 +69,9 @@ static unsigned lane_operand(Wave *wave, const Instr *instr) {
 
 static void read_lane(Wave *wave, const Instr *instr) {
   uint64_t exec = wave_exec(wave);
-  unsigned lane = instr->operand_count == 3 ? lane_operand(wave, instr) : exec ? (unsigned)__builtin_ctzll(exec) : 0;
+  unsigned lane = instr->operand_count == 3 ? lane_operand(wave, instr)
+                  : exec                    ? (unsigned)__builtin_ctzll(exec)
+                                            : 0;
   wave_write_scalar(wave, &instr->operands[0], 32, wave_read_vector(wave, &instr->operands[1], 0)[lane]);
 }
 
@@ -73,9 +82,11 @@ static void write_lane(Wave *wave, const Instr *instr) {
 
 static void swap(Wave *wave, const Instr *instr) {
   const Operand *operands = instr->operands;
-  uint32_t *first = wave_write_vector(wave, &operands[0], 0), *second = wave_write_vector(wave, &operands[1], 0);
+  uint32_t *first = wave_write_vector(wave, &operands[0], 0),
+           *second = wave_write_vector(wave, &operands[1], 0);
   uint32_t mask = (uint32_t)mask64(instr->definition->detail);
-  unsigned first_shift = operands[0].part == PART_WORD_1 ? 16 : 0, second_shift = operands[1].part == PART_WORD_1 ? 16 : 0;
+  unsigned first_shift = operands[0].part == PART_WORD_1 ? 16 : 0,
+           second_shift = operands[1].part == PART_WORD_1 ? 16 : 0;
   FOR_LANES (lane, wave_exec(wave)) {
     uint32_t difference = (first[lane] >> first_shift ^ second[lane] >> second_shift) & mask;
     first[lane] ^= difference << first_shift;
@@ -90,7 +101,8 @@ static void permute_rows(Wave *wave, const Instr *instr) {
   int64_t controls = instr->operand_count == 4 ? instr->modifiers.op_sel : FETCHES_INACTIVE;
   if (instr->definition->detail >= wave->size) return;
   if (instr->operand_count == 4)
-    picks = wave_read_scalar(wave, &instr->operands[2], TYPE_U32) | wave_read_scalar(wave, &instr->operands[3], TYPE_U32) << 32;
+    picks = wave_read_scalar(wave, &instr->operands[2], TYPE_U32) |
+            wave_read_scalar(wave, &instr->operands[3], TYPE_U32) << 32;
   uint32_t before[MAX_WAVE_SIZE];
   memcpy(before, wave_read_vector(wave, &instr->operands[1], 0), sizeof before);
   uint32_t *target = wave_write_vector(wave, &instr->operands[0], 0);
@@ -112,7 +124,9 @@ static void move_pair(Wave *wave, const Instr *instr) {
       memcpy(halves[half], wave_read_vector(wave, source, pick), sizeof halves[half]);
       continue;
     }
-    uint32_t value = (uint32_t)(wave_read_scalar(wave, source, source->kind == OPERAND_SCALAR ? TYPE_U64 : TYPE_U32) >> 32 * pick);
+    uint32_t value =
+        (uint32_t)(wave_read_scalar(wave, source, source->kind == OPERAND_SCALAR ? TYPE_U64 : TYPE_U32) >>
+                   32 * pick);
     for (unsigned lane = 0; lane < MAX_WAVE_SIZE; lane++) halves[half][lane] = value;
   }
   for (unsigned half = 0; half < 2; half++) {
@@ -127,12 +141,17 @@ void lanes_define_all(void) {
     void (*execute)(Wave *, const Instr *);
     unsigned operands, detail;
   } rows[] = {
-      {"v_readfirstlane_b32", read_lane, 2, 0}, {"v_readlane_b32", read_lane, 3, 0},
-      {"v_writelane_b32", write_lane, 3, 0},    {"v_swap_b32", swap, 2, 32},
-      {"v_swap_b16", swap, 2, 16},              {"v_permlane16_b32", permute_rows, 4, 0},
-      {"v_permlanex16_b32", permute_rows, 4, ROW}, {"v_permlane64_b32", permute_rows, 2, 2 * ROW},
+      {"v_readfirstlane_b32", read_lane, 2, 0},
+      {"v_readlane_b32", read_lane, 3, 0},
+      {"v_writelane_b32", write_lane, 3, 0},
+      {"v_swap_b32", swap, 2, 32},
+      {"v_swap_b16", swap, 2, 16},
+      {"v_permlane16_b32", permute_rows, 4, 0},
+      {"v_permlanex16_b32", permute_rows, 4, ROW},
+      {"v_permlane64_b32", permute_rows, 2, 2 * ROW},
       {"v_pk_mov_b32", move_pair, 3, 0},
   };
   FOR_ARRAY (row, rows)
-    isa_define((Definition){.name = row->name, .execute = row->execute, .results = 1, .detail = row->detail}, row->operands);
+    isa_define((Definition){.name = row->name, .execute = row->execute, .results = 1, .detail = row->detail},
+               row->operands);
 }

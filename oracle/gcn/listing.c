@@ -7,7 +7,7 @@ typedef struct {
   Listing *listing;
   uint64_t address;
   Descriptor *open_descriptor;
-  Descriptor *latest;             // of the last function label
+  Descriptor *latest;                    // of the last function label
   const char *registers[REGISTER_COUNT]; // for the next function label
   long last_word;                        // registers come as pairs of words: a number, and a value
 } Reader;
@@ -21,7 +21,9 @@ static char *unquote(char *name) {
 
 static Descriptor *descriptor_for(Listing *listing, const char *name) {
   Descriptor *descriptor = map_find(&listing->descriptors, name);
-  if (!descriptor) map_set(listing->arena, &listing->descriptors, name, descriptor = ARENA_NEW(listing->arena, Descriptor, 1));
+  if (!descriptor)
+    map_set(listing->arena, &listing->descriptors, name,
+            descriptor = ARENA_NEW(listing->arena, Descriptor, 1));
   return descriptor;
 }
 
@@ -34,7 +36,8 @@ static char *split_first_word(char *line) {
 }
 
 static void add_statement(Reader *reader, const char *text, unsigned line) {
-  VEC_PUSH(reader->listing->arena, reader->listing->statements, (Statement){text, line, reader->address, NULL});
+  VEC_PUSH(reader->listing->arena, reader->listing->statements,
+           (Statement){text, line, reader->address, NULL});
   reader->address += text && strchr(text, '@') ? 8 : 4;
 }
 
@@ -44,11 +47,13 @@ static void read_label(Reader *reader, const char *name, unsigned line) {
   map_set(listing->arena, &listing->labels, name, (const void *)(listing->statements.count + 1));
   if (str_after(name, ".L") || str_after(name, "BB")) return;
   reader->latest = descriptor_for(listing, name);
-  for (int i = 0; i < REGISTER_COUNT; i++) reader->latest->registers[i] = reader->registers[i], reader->registers[i] = NULL;
+  for (int i = 0; i < REGISTER_COUNT; i++)
+    reader->latest->registers[i] = reader->registers[i], reader->registers[i] = NULL;
 }
 
 static void read_directive(Reader *reader, char *name) {
-  static const long numbers[REGISTER_COUNT] = {[REGISTER_COMPUTE_RESOURCES] = 0xb84c, [REGISTER_PIXEL_INPUTS] = 0x286d0};
+  static const long numbers[REGISTER_COUNT] = {[REGISTER_COMPUTE_RESOURCES] = 0xb84c,
+                                               [REGISTER_PIXEL_INPUTS] = 0x286d0};
   Listing *listing = reader->listing;
   char *value = split_first_word(name);
   if (str_after(name, ".end_amd")) {
@@ -72,7 +77,8 @@ static void read_directive(Reader *reader, char *name) {
 static char *trim(char *line) {
   line += strspn(line, " \t");
   char *end = line;
-  for (bool is_quoted = false; *end && (is_quoted || (*end != ';' && !str_after(end, "//"))); end++) is_quoted ^= *end == '"';
+  for (bool is_quoted = false; *end && (is_quoted || (*end != ';' && !str_after(end, "//"))); end++)
+    is_quoted ^= *end == '"';
   while (end > line && isspace((unsigned char)end[-1])) end--;
   *end = 0;
   return line;

@@ -8,7 +8,7 @@
 typedef struct {
   const char *text; // without indentation and comment; NULL marks the end of a function
   unsigned line;
-  uint64_t address; // true to size only where a relocation depends on it
+  uint64_t address;            // true to size only where a relocation depends on it
   const struct Instr *decoded; // by the emulator, on first use
 } Statement;
 
@@ -16,16 +16,16 @@ typedef enum { REGISTER_COMPUTE_RESOURCES, REGISTER_PIXEL_INPUTS, REGISTER_COUNT
 
 // What the listing says of one entry point.
 typedef struct {
-  Map fields;                     // of .amdhsa_kernel or .amd_kernel_code_t, by name, as expression text
+  Map fields; // of .amdhsa_kernel or .amd_kernel_code_t, by name, as expression text
   const char *registers[REGISTER_COUNT]; // from .AMDGPU.config, as expression text, or NULL
 } Descriptor;
 
 typedef struct Listing {
   Arena *arena;
   VEC(Statement) statements;
-  Map labels;      // name -> index of the next statement, plus one
-  Map assignments; // name -> the expression that .set gives it
-  Map descriptors; // name -> Descriptor
+  Map labels;           // name -> index of the next statement, plus one
+  Map assignments;      // name -> the expression that .set gives it
+  Map descriptors;      // name -> Descriptor
   const char *metadata; // the YAML of .amdgpu_metadata or .amdgpu_pal_metadata, or NULL
 } Listing;
 
@@ -39,7 +39,9 @@ Statement *listing_at(const Listing *listing, uint64_t address);
 
 // Gives the value of a symbol that the listing leaves to the linker or the loader. `variant` is what follows
 // the name, such as "@rel32@lo"; `addend` has to be included in the value.
-typedef bool SymbolResolver(void *context, const char *name, const char *variant, int64_t addend, int64_t *value);
+typedef bool SymbolResolver(void *context, const char *name, const char *variant, int64_t addend,
+                            int64_t *value);
 
 // Evaluates an assembler expression. Returns false when it is not understood. `resolver` may be NULL.
-bool listing_evaluate(const Listing *listing, const char *expression, SymbolResolver *resolver, void *context, int64_t *value);
+bool listing_evaluate(const Listing *listing, const char *expression, SymbolResolver *resolver, void *context,
+                      int64_t *value);

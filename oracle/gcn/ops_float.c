@@ -3,9 +3,12 @@
 
 #include <math.h>
 
-#define DEFINE(name, ...) static double name(Alu *s) { return __VA_ARGS__; }
+#define DEFINE(name, ...)                                                                                    \
+  static double name(Alu *s) { return __VA_ARGS__; }
 
-static double narrowed(const Alu *s, double value) { return float_decode(s->format, float_encode(s->format, value)); }
+static double narrowed(const Alu *s, double value) {
+  return float_decode(s->format, float_encode(s->format, value));
+}
 static double smallest_normal(const Alu *s) { return ldexp(1, 1 - float_layouts[s->format].bias); }
 static bool is_tiny(const Alu *s, long double value) { return fabsl(value) < smallest_normal(s); }
 
@@ -25,7 +28,8 @@ static double unfused(const Alu *s, double a, double b, double c) {
 enum { IS_MAX = 1, IGNORES_SIGNALLING = 2, NAN_WINS = 4, SECOND_IS_OPPOSITE = 8 };
 
 static bool signals(const Alu *s, int source) {
-  return s->is_ieee_mode && !(s->detail & IGNORES_SIGNALLING) && float_class(s->format, s->raw[source]) & FLOAT_SIGNALLING_NAN;
+  return s->is_ieee_mode && !(s->detail & IGNORES_SIGNALLING) &&
+         float_class(s->format, s->raw[source]) & FLOAT_SIGNALLING_NAN;
 }
 
 static double pick(const Alu *s, bool is_max, double a, double b, bool either_signals) {
@@ -33,7 +37,9 @@ static double pick(const Alu *s, bool is_max, double a, double b, bool either_si
   return (a > b || (a == b && signbit(b))) == is_max ? a : b;
 }
 
-static double extremum(Alu *s) { return pick(s, s->detail & IS_MAX, s->x, s->y, signals(s, 0) || signals(s, 1)); }
+static double extremum(Alu *s) {
+  return pick(s, s->detail & IS_MAX, s->x, s->y, signals(s, 0) || signals(s, 1));
+}
 
 static double extremum3(Alu *s) {
   bool second_is_max = !(s->detail & IS_MAX) != !(s->detail & SECOND_IS_OPPOSITE);
@@ -43,7 +49,8 @@ static double extremum3(Alu *s) {
 static double median(Alu *s) {
   if (isnan(s->x) || isnan(s->y) || isnan(s->z)) return extremum3(s);
   double largest = fmax(fmax(s->x, s->y), s->z);
-  return pick(s, true, largest == s->x ? s->y : s->x, largest == s->x || largest == s->y ? s->z : s->y, false);
+  return pick(s, true, largest == s->x ? s->y : s->x, largest == s->x || largest == s->y ? s->z : s->y,
+              false);
 }
 
 // ---- Division -----------------------------------------------------------------------------------------
@@ -58,8 +65,10 @@ static double scale_for_division(Alu *s) {
   int scale = division_scale(s);
   s->flag = false;
   if (numerator == 0 || denominator == 0) return NAN;
-  bool tiny_reciprocal = is_tiny(s, 1.0L / denominator), tiny_quotient = is_tiny(s, (long double)numerator / denominator);
-  if (exponent_field(s, 2) - exponent_field(s, 1) >= (layout->bias + 1) / 4 * 3) return s->flag = true, ldexp(value, value == denominator ? scale : 0);
+  bool tiny_reciprocal = is_tiny(s, 1.0L / denominator),
+       tiny_quotient = is_tiny(s, (long double)numerator / denominator);
+  if (exponent_field(s, 2) - exponent_field(s, 1) >= (layout->bias + 1) / 4 * 3)
+    return s->flag = true, ldexp(value, value == denominator ? scale : 0);
   if (is_tiny(s, denominator)) return ldexp(value, scale);
   s->flag = tiny_quotient;
   if (tiny_reciprocal) return ldexp(value, !tiny_quotient || value == denominator ? -scale : 0);
@@ -72,14 +81,19 @@ static double finish_division(Alu *s) {
   if (!s->flag) return sum;
   if (fabs(s->z) >= 1) return ldexp(sum, division_scale(s));
   // A denormal quotient is rounded once, after scaling.
-  return s->format == FLOAT_DOUBLE ? (double)ldexpl(fmal(s->x, s->y, s->z), -division_scale(s)) : ldexp(sum, -division_scale(s));
+  return s->format == FLOAT_DOUBLE ? (double)ldexpl(fmal(s->x, s->y, s->z), -division_scale(s))
+                                   : ldexp(sum, -division_scale(s));
 }
 
 static double fix_up_division(Alu *s) {
   const FloatLayout *layout = &float_layouts[s->format];
-  double quotient = s->x, denominator = s->y, numerator = s->z, sign = !signbit(denominator) == !signbit(numerator) ? 1 : -1;
-  if (!isfinite(numerator) || !isfinite(denominator) || numerator == 0 || denominator == 0) return numerator / denominator;
-  if (s->format != FLOAT_HALF && exponent_field(s, 2) - exponent_field(s, 1) < -(layout->bias + (int)layout->fraction_bits)) return sign * 0.0;
+  double quotient = s->x, denominator = s->y, numerator = s->z,
+         sign = !signbit(denominator) == !signbit(numerator) ? 1 : -1;
+  if (!isfinite(numerator) || !isfinite(denominator) || numerator == 0 || denominator == 0)
+    return numerator / denominator;
+  if (s->format != FLOAT_HALF &&
+      exponent_field(s, 2) - exponent_field(s, 1) < -(layout->bias + (int)layout->fraction_bits))
+    return sign * 0.0;
   return copysign(isnan(quotient) ? INFINITY : quotient, sign);
 }
 
@@ -87,7 +101,9 @@ static double fix_up_division(Alu *s) {
 
 static i128 to_integer(Alu *s) {
   const double beyond = 0x1p65;
-  return isnan(s->x) ? 0 : (i128)fmax(fmin(s->detail ? floor(s->x + (s->detail == 2 ? 0.5 : 0)) : s->x, beyond), -beyond);
+  return isnan(s->x)
+             ? 0
+             : (i128)fmax(fmin(s->detail ? floor(s->x + (s->detail == 2 ? 0.5 : 0)) : s->x, beyond), -beyond);
 }
 
 static i128 exponent_of(Alu *s) {
@@ -98,7 +114,9 @@ static i128 exponent_of(Alu *s) {
 
 static i128 is_in_class(Alu *s) { return (float_class(s->format, s->raw[0]) & s->raw[1]) != 0; }
 
-i128 isa_compare_floats(Alu *s) { return s->detail >> (s->x < s->y ? 0 : s->x == s->y ? 1 : s->x > s->y ? 2 : 3) & 1; }
+i128 isa_compare_floats(Alu *s) {
+  return s->detail >> (s->x < s->y ? 0 : s->x == s->y ? 1 : s->x > s->y ? 2 : 3) & 1;
+}
 
 static i128 pack_bits(Alu *s) { return s->raw[0]; }
 

@@ -2,14 +2,17 @@
 // derives carries and saturation from what did not fit.
 #include "oracle/gcn/isa.h"
 
-#define DEFINE(name, ...) static i128 name(Alu *s) { return __VA_ARGS__; }
+#define DEFINE(name, ...)                                                                                    \
+  static i128 name(Alu *s) { return __VA_ARGS__; }
 
 static unsigned shift_count(const Alu *s, i128 count) { return (unsigned)count & (s->bits - 1); }
 static i128 shifted_left(i128 value, unsigned count) { return (i128)((u128)value << count); }
 static i128 distance(i128 a, i128 b) { return a > b ? a - b : b - a; }
 
 // The low 24 bits, extended as the operand's type is.
-static i128 low24(const Alu *s, i128 value) { return s->detail ? sext128((u128)value, 24) : value & 0xffffff; }
+static i128 low24(const Alu *s, i128 value) {
+  return s->detail ? sext128((u128)value, 24) : value & 0xffffff;
+}
 
 static i128 bit_field(const Alu *s, unsigned offset, unsigned width) {
   i128 field = s->a >> offset;
@@ -59,7 +62,8 @@ static i128 dot_product(Alu *s) {
   unsigned bits = s->detail & FIELD_BITS;
   int64_t signs = s->detail & SIGNED ? 3 : s->detail & SIGNED_BY_NEG ? s->modifiers->neg_lo : 0;
   i128 sum = s->c;
-  for (unsigned i = 0; i < 32 / bits; i++) sum += field(s->raw[0], i, bits, signs & 1) * field(s->raw[1], i, bits, signs & 2);
+  for (unsigned i = 0; i < 32 / bits; i++)
+    sum += field(s->raw[0], i, bits, signs & 1) * field(s->raw[1], i, bits, signs & 2);
   return sum;
 }
 
@@ -76,7 +80,9 @@ static i128 sum_of_distances(Alu *s) {
 static i128 average_bytes(Alu *s) {
   i128 result = 0;
   for (unsigned i = 0; i < 4; i++)
-    result |= (field(s->raw[0], i, 8, false) + field(s->raw[1], i, 8, false) + (field(s->raw[2], i, 8, false) & 1)) >> 1 << 8 * i;
+    result |= (field(s->raw[0], i, 8, false) + field(s->raw[1], i, 8, false) +
+               (field(s->raw[2], i, 8, false) & 1)) >>
+              1 << 8 * i;
   return result;
 }
 

@@ -19,21 +19,27 @@ static void make_live(LiveSet *live, const Operand *operand) {
   }
 }
 
-static unsigned alu_flags(const Instr *instr) { return instr->definition->row ? instr->definition->row->flags : 0; }
+static unsigned alu_flags(const Instr *instr) {
+  return instr->definition->row ? instr->definition->row->flags : 0;
+}
 
 // Whether the instruction leaves part of its destination as it was.
 static bool merges(const Instr *instr) {
   const Definition *definition = instr->definition;
-  return alu_flags(instr) & (ALU_ACCUMULATES | ALU_WRITES_HIGH) || definition->memory.part || instr->modifiers.dpp ||
-         (instr->operands[0].part && (!instr->modifiers.is_sdwa || instr->modifiers.unused == UNUSED_PRESERVE)) ||
+  return alu_flags(instr) & (ALU_ACCUMULATES | ALU_WRITES_HIGH) || definition->memory.part ||
+         instr->modifiers.dpp ||
+         (instr->operands[0].part &&
+          (!instr->modifiers.is_sdwa || instr->modifiers.unused == UNUSED_PRESERVE)) ||
          str_equal(definition->name, "v_writelane_b32");
 }
 
 // Takes what the instruction defines out of the live set. Returns whether any of that was live.
 static bool kill_results(LiveSet *live, const Instr *instr, bool lane_is_active) {
-  bool is_needed = false, sets_scc = *instr->mnemonic == 's' && alu_flags(instr) & (ALU_SCC_NONZERO | ALU_CARRIES | ALU_SETS_FLAG);
+  bool is_needed = false, sets_scc = *instr->mnemonic == 's' &&
+                                     alu_flags(instr) & (ALU_SCC_NONZERO | ALU_CARRIES | ALU_SETS_FLAG);
   if (sets_scc) is_needed = live->scalar[REG_SCC], live->scalar[REG_SCC] = false;
-  for (const Operand *result = instr->operands; result < instr->operands + instr->definition->results; result++) {
+  for (const Operand *result = instr->operands; result < instr->operands + instr->definition->results;
+       result++) {
     for (unsigned i = 0; i < result->count && (lane_is_active || result->kind != OPERAND_VECTOR); i++) {
       bool *flag = live_flag(live, result, i);
       if (!flag || !*flag) continue;
@@ -47,13 +53,17 @@ static bool kill_results(LiveSet *live, const Instr *instr, bool lane_is_active)
 static void add_sources(LiveSet *live, const Instr *instr) {
   // How a load found its address says little about a wrong value.
   if (instr->definition->memory.action == ACTION_LOAD) return;
-  for (unsigned i = instr->definition->results; i < instr->operand_count; i++) make_live(live, &instr->operands[i]);
+  for (unsigned i = instr->definition->results; i < instr->operand_count; i++)
+    make_live(live, &instr->operands[i]);
   live->scalar[REG_SCC] |= (alu_flags(instr) & ALU_READS_SCC) != 0;
 }
 
-static int by_line(const void *a, const void *b) { return (int)(*(const Statement *const *)a)->line - (int)(*(const Statement *const *)b)->line; }
+static int by_line(const void *a, const void *b) {
+  return (int)(*(const Statement *const *)a)->line - (int)(*(const Statement *const *)b)->line;
+}
 
-static StatementList walk_back(Arena *arena, const Wave *wave, size_t step, unsigned lane, LiveSet *live, StatementList slice) {
+static StatementList walk_back(Arena *arena, const Wave *wave, size_t step, unsigned lane, LiveSet *live,
+                               StatementList slice) {
   const Listing *listing = wave->emulator->listing;
   bool *is_listed = ARENA_NEW(arena, bool, listing->statements.count);
   FOR_EACH (statement, slice) is_listed[*statement - listing->statements.at] = true;
@@ -61,7 +71,8 @@ static StatementList walk_back(Arena *arena, const Wave *wave, size_t step, unsi
     const TraceStep *taken = &wave->trace.at[step];
     const Instr *halves[] = {taken->statement->decoded, taken->statement->decoded->partner};
     bool is_needed[2] = {false, false};
-    for (int i = 0; i < 2; i++) is_needed[i] = halves[i] && kill_results(live, halves[i], taken->exec >> lane & 1);
+    for (int i = 0; i < 2; i++)
+      is_needed[i] = halves[i] && kill_results(live, halves[i], taken->exec >> lane & 1);
     for (int i = 0; i < 2; i++)
       if (is_needed[i]) add_sources(live, halves[i]);
     bool *listed = &is_listed[taken->statement - listing->statements.at];
@@ -71,7 +82,8 @@ static StatementList walk_back(Arena *arena, const Wave *wave, size_t step, unsi
   return slice;
 }
 
-StatementList slice_register(Arena *arena, const Wave *wave, size_t step, unsigned lane, OperandKind file, unsigned reg) {
+StatementList slice_register(Arena *arena, const Wave *wave, size_t step, unsigned lane, OperandKind file,
+                             unsigned reg) {
   LiveSet live = {0};
   make_live(&live, &(Operand){.kind = file, .reg = reg, .count = 1});
   return walk_back(arena, wave, step, lane, &live, (StatementList){0});

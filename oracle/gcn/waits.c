@@ -12,7 +12,8 @@ static void wait_for(Wave *wave, Counter counter, int64_t allowed) {
     MemoryEvent *event = queue->at[i];
     event->awaits &= ~(1u << counter);
     // The export counter only says that a store has read its registers.
-    if (!event->completed && !(event->awaits & ~(1u << COUNTER_EXPORT))) event->completed = (uint32_t)wave->trace.count;
+    if (!event->completed && !(event->awaits & ~(1u << COUNTER_EXPORT)))
+      event->completed = (uint32_t)wave->trace.count;
   }
   memmove((void *)queue->at, (const void *)(queue->at + finished), (size_t)allowed * sizeof(MemoryEvent *));
   queue->count = (size_t)allowed;
@@ -40,13 +41,16 @@ void waits_check(Wave *wave, const MemoryEvent *pending, OperandKind file, unsig
   MissingWait *first = &wave->emulator->missing_wait;
   // An instruction has read its sources before it starts its own event.
   if (!pending || pending->completed || pending->issued == wave->trace.count || first->user) return;
-  *first = (MissingWait){wave->current, pending->statement, register_name(wave->emulator->arena, file, reg), verb};
+  *first =
+      (MissingWait){wave->current, pending->statement, register_name(wave->emulator->arena, file, reg), verb};
 }
 
 void waits_check_return(Wave *wave) {
-  for (unsigned reg = 0; reg < SCALAR_REGISTERS; reg++) waits_check(wave, wave->scoreboard.scalar[reg], OPERAND_SCALAR, reg, "returns");
+  for (unsigned reg = 0; reg < SCALAR_REGISTERS; reg++)
+    waits_check(wave, wave->scoreboard.scalar[reg], OPERAND_SCALAR, reg, "returns");
   for (unsigned reg = 0; reg < VECTOR_REGISTERS; reg++)
-    for (int half = 0; half < 2; half++) waits_check(wave, wave->scoreboard.vector[reg][half], OPERAND_VECTOR, reg, "returns");
+    for (int half = 0; half < 2; half++)
+      waits_check(wave, wave->scoreboard.vector[reg][half], OPERAND_VECTOR, reg, "returns");
 }
 
 // Before gfx12, LDS and scalar memory share one counter. Whatever the scalar loads do, the LDS accesses
@@ -68,14 +72,16 @@ void waits_enter_function(Wave *wave) {
 }
 
 static void wait_by_number(Wave *wave, const Instr *instr) {
-  if (instr->operands[0].kind != OPERAND_INTEGER || instr->operands[0].integer) return wave_unmodelled(wave, instr, "a packed count");
+  if (instr->operands[0].kind != OPERAND_INTEGER || instr->operands[0].integer)
+    return wave_unmodelled(wave, instr, "a packed count");
   waits_enter_function(wave);
 }
 
 static int64_t last_operand(const Instr *instr) { return instr->operands[instr->operand_count - 1].integer; }
 
 static void wait_for_one(Wave *wave, const Instr *instr) {
-  if (instr->definition->detail < COUNTER_COUNT) wait_for(wave, instr->definition->detail, last_operand(instr));
+  if (instr->definition->detail < COUNTER_COUNT)
+    wait_for(wave, instr->definition->detail, last_operand(instr));
 }
 
 static void wait_with_lds(Wave *wave, const Instr *instr) {
@@ -104,5 +110,7 @@ void waits_define_all(void) {
       {"s_wait_loadcnt_dscnt", wait_with_lds, COUNTER_LOAD, 1},
       {"s_wait_storecnt_dscnt", wait_with_lds, COUNTER_STORE, 1},
   };
-  FOR_ARRAY (row, rows) isa_define((Definition){.name = row->name, .execute = row->execute, .detail = row->counter}, row->operands);
+  FOR_ARRAY (row, rows)
+    isa_define((Definition){.name = row->name, .execute = row->execute, .detail = row->counter},
+               row->operands);
 }

@@ -22,7 +22,8 @@ uint32_t *wave_write_vector(Wave *wave, const Operand *operand, unsigned index);
 // The same for a load's destination, which an earlier load from the same queue may still be waiting to fill.
 uint32_t *wave_load_target(Wave *wave, const Operand *operand, unsigned index, MemoryEvent *load);
 
-static const ValueType TYPE_U32 = {VALUE_UNSIGNED, 32, FLOAT_SINGLE}, TYPE_U64 = {VALUE_UNSIGNED, 64, FLOAT_DOUBLE};
+static const ValueType TYPE_U32 = {VALUE_UNSIGNED, 32, FLOAT_SINGLE},
+                       TYPE_U64 = {VALUE_UNSIGNED, 64, FLOAT_DOUBLE};
 
 static inline int wave_major(const Wave *wave) { return wave->emulator->generation->major; }
 

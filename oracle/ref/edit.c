@@ -5,10 +5,13 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-IrEditor edit_start(Arena *arena, const char *text) { return (IrEditor){.arena = arena, .text = text, .module = ir_parse(arena, text)}; }
+IrEditor edit_start(Arena *arena, const char *text) {
+  return (IrEditor){.arena = arena, .text = text, .module = ir_parse(arena, text)};
+}
 
 void edit_replace(IrEditor *editor, IrSpan span, const char *replacement) {
-  if (span.start && span.start <= span.end) VEC_PUSH(editor->arena, editor->edits, (IrEdit){span, replacement});
+  if (span.start && span.start <= span.end)
+    VEC_PUSH(editor->arena, editor->edits, (IrEdit){span, replacement});
 }
 
 void edit_delete_line(IrEditor *editor, IrSpan span) {
@@ -18,7 +21,9 @@ void edit_delete_line(IrEditor *editor, IrSpan span) {
   edit_replace(editor, span, "");
 }
 
-const char *span_text(Arena *arena, IrSpan span) { return span.start ? arena_strndup(arena, span.start, (size_t)(span.end - span.start)) : ""; }
+const char *span_text(Arena *arena, IrSpan span) {
+  return span.start ? arena_strndup(arena, span.start, (size_t)(span.end - span.start)) : "";
+}
 
 static bool is_name_character(char c) { return isalnum((unsigned char)c) || (c && strchr("_.$-", c)); }
 
@@ -33,13 +38,16 @@ IrSpan span_next_name(IrSpan within, const char *sigils) {
   return (IrSpan){0};
 }
 
-#define FOR_NAMES(name, span, sigils) for (IrSpan name = span_next_name(span, sigils); name.start; name = span_next_name((IrSpan){name.end, (span).end}, sigils))
+#define FOR_NAMES(name, span, sigils)                                                                        \
+  for (IrSpan name = span_next_name(span, sigils); name.start;                                               \
+       name = span_next_name((IrSpan){name.end, (span).end}, sigils))
 
 static size_t length_of(IrSpan span) { return (size_t)(span.end - span.start); }
 
 void edit_rename(IrEditor *editor, IrSpan within, const char *name, const char *replacement) {
   FOR_NAMES (found, within, "%@")
-    if (length_of(found) == strlen(name) && str_after(found.start, name)) edit_replace(editor, found, replacement);
+    if (length_of(found) == strlen(name) && str_after(found.start, name))
+      edit_replace(editor, found, replacement);
 }
 
 static int by_position(const void *first, const void *second) {
@@ -78,7 +86,8 @@ static const char *without_comments(Arena *arena, const char *text) {
   Text clean = {.arena = arena};
   for (const char *line = text; *line; line = strchrnul(line, '\n'), line += *line == '\n') {
     const char *end = line;
-    for (bool is_quoted = false; *end && *end != '\n' && (is_quoted || *end != ';'); end++) is_quoted ^= *end == '"';
+    for (bool is_quoted = false; *end && *end != '\n' && (is_quoted || *end != ';'); end++)
+      is_quoted ^= *end == '"';
     while (end > line && isspace((unsigned char)end[-1])) end--;
     if (end > line) text_printf(&clean, "%.*s\n%s", (int)(end - line), line, *line == '}' ? "\n" : "");
   }
@@ -92,23 +101,29 @@ const char *edit_normalise(Arena *arena, const char *text) {
     unsigned number = 0;
     FOR_EACH (parameter, function->parameters) {
       IrSpan name = parameter->value.text;
-      if (!name.start) edit_replace(&editor, (IrSpan){parameter->text.end, parameter->text.end}, arena_printf(arena, " %%n.%u", number));
+      if (!name.start)
+        edit_replace(&editor, (IrSpan){parameter->text.end, parameter->text.end},
+                     arena_printf(arena, " %%n.%u", number));
       number += !name.start || isdigit((unsigned char)name.start[1]);
     }
     FOR_EACH (block, function->blocks) {
       const char *start = (*block)->text.start;
       if (!isdigit((unsigned char)*(*block)->name)) continue;
-      edit_replace(&editor, (IrSpan){start, start}, isdigit((unsigned char)*start) ? "n." : arena_printf(arena, "n.%s:\n  ", (*block)->name));
+      edit_replace(&editor, (IrSpan){start, start},
+                   isdigit((unsigned char)*start) ? "n." : arena_printf(arena, "n.%s:\n  ", (*block)->name));
     }
     FOR_NAMES (name, function->text, "%")
-      if (isdigit((unsigned char)name.start[1])) edit_replace(&editor, (IrSpan){name.start + 1, name.start + 1}, "n.");
+      if (isdigit((unsigned char)name.start[1]))
+        edit_replace(&editor, (IrSpan){name.start + 1, name.start + 1}, "n.");
   }
   return edit_finish(&editor);
 }
 
 // ---- Dead code ----------------------------------------------------------------------------------------
 
-static const IrInstr *terminator_of(const IrBlock *block) { return block->instrs.count ? &block->instrs.at[block->instrs.count - 1] : NULL; }
+static const IrInstr *terminator_of(const IrBlock *block) {
+  return block->instrs.count ? &block->instrs.at[block->instrs.count - 1] : NULL;
+}
 
 static void mark_reachable(const IrBlock *block, bool *is_reachable) {
   if (!block->instrs.count || is_reachable[block->index]) return;
@@ -118,7 +133,8 @@ static void mark_reachable(const IrBlock *block, bool *is_reachable) {
 
 static size_t count_block(const IrInstr *instr, const IrBlock *block, size_t before) {
   size_t count = 0;
-  for (size_t i = 0; instr && i < MIN(instr->blocks.count, before); i++) count += instr->blocks.at[i] == block;
+  for (size_t i = 0; instr && i < MIN(instr->blocks.count, before); i++)
+    count += instr->blocks.at[i] == block;
   return count;
 }
 
@@ -127,10 +143,18 @@ static void trim_phi(IrEditor *editor, const IrBlock *block, const IrInstr *phi,
   StringList entries = {0};
   for (size_t i = 0; i < phi->blocks.count; i++) {
     const IrBlock *source = phi->blocks.at[i];
-    if (is_reachable[source->index] && count_block(phi, source, i) < count_block(terminator_of(source), block, SIZE_MAX))
-      VEC_PUSH(editor->arena, entries, arena_printf(editor->arena, "[%s, %%%s]", span_text(editor->arena, phi->operands.at[i].text), source->name));
+    if (is_reachable[source->index] &&
+        count_block(phi, source, i) < count_block(terminator_of(source), block, SIZE_MAX))
+      VEC_PUSH(editor->arena, entries,
+               arena_printf(editor->arena, "[%s, %%%s]", span_text(editor->arena, phi->operands.at[i].text),
+                            source->name));
   }
-  if (entries.count < phi->blocks.count) edit_replace(editor, (IrSpan){memrchr(phi->text.start, '[', (size_t)(phi->operands.at[0].text.start - phi->text.start)), phi->text.end}, text_join(editor->arena, entries, ", "));
+  if (entries.count < phi->blocks.count)
+    edit_replace(
+        editor,
+        (IrSpan){memrchr(phi->text.start, '[', (size_t)(phi->operands.at[0].text.start - phi->text.start)),
+                 phi->text.end},
+        text_join(editor->arena, entries, ", "));
 }
 
 static void sweep_blocks(IrEditor *editor, const IrFunction *function) {
@@ -148,7 +172,8 @@ static void sweep_blocks(IrEditor *editor, const IrFunction *function) {
 
 static bool has_effect(const IrInstr *instr) {
   if (instr->opcode == OP_LOAD) return instr->attributes.flags & (IR_VOLATILE | IR_ATOMIC);
-  return instr->opcode == OP_UNSUPPORTED || !instr->result_name.start || (instr->opcode > OP_ALLOCA && instr->opcode != OP_INTRINSIC);
+  return instr->opcode == OP_UNSUPPORTED || !instr->result_name.start ||
+         (instr->opcode > OP_ALLOCA && instr->opcode != OP_INTRINSIC);
 }
 
 typedef struct {
@@ -159,7 +184,8 @@ typedef struct {
 static void mark_live(const Map *definitions, Definition *definition, const char *sigils) {
   if (!definition || definition->is_live) return;
   definition->is_live = true;
-  FOR_NAMES (name, definition->text, sigils) mark_live(definitions, map_get(definitions, name.start, length_of(name)), sigils);
+  FOR_NAMES (name, definition->text, sigils)
+    mark_live(definitions, map_get(definitions, name.start, length_of(name)), sigils);
 }
 
 typedef struct {
@@ -186,7 +212,8 @@ const char *edit_sweep_code(Arena *arena, const char *text) {
   if (editor.edits.count) editor = edit_start(arena, edit_finish(&editor));
   FOR_EACH (function, editor.module->functions) {
     Definitions definitions = {0};
-    FOR_INSTRS (instr, *function) define(arena, &definitions, instr->result_name, instr->text, has_effect(instr));
+    FOR_INSTRS (instr, *function)
+      define(arena, &definitions, instr->result_name, instr->text, has_effect(instr));
     delete_unreferenced(&editor, &definitions, "%");
   }
   return edit_finish(&editor);
@@ -202,9 +229,11 @@ const char *edit_keep_only(Arena *arena, const char *text, StringList functions)
     const char *body_end = str_after(line, "define ") && end[-1] != '}' ? strstr(line, "\n}") : NULL;
     if (body_end) end = strchrnul(body_end + 1, '\n'), end += str_after(end, "\n\n") != NULL;
     IrSpan name = span_next_name((IrSpan){line, end}, is_function ? "@" : "@#!%");
-    FOR_EACH (function, functions) is_root |= name.start && str_equal(span_text(arena, (IrSpan){name.start + 1, name.end}), *function);
+    FOR_EACH (function, functions)
+      is_root |= name.start && str_equal(span_text(arena, (IrSpan){name.start + 1, name.end}), *function);
     bool is_named_metadata = *line == '!' && !isdigit((unsigned char)line[1]);
-    if (is_function || str_after(line, "attributes ") || strchr("@!%", *line)) define(arena, &definitions, name, (IrSpan){line, end}, is_root || is_named_metadata);
+    if (is_function || str_after(line, "attributes ") || strchr("@!%", *line))
+      define(arena, &definitions, name, (IrSpan){line, end}, is_root || is_named_metadata);
   }
   delete_unreferenced(&editor, &definitions, "@#!%");
   return edit_finish(&editor);

@@ -34,7 +34,7 @@ typedef struct {
 
 typedef enum {
   REF_FINISHED,
-  REF_UNDEFINED,     // with this input; another may do
+  REF_UNDEFINED,      // with this input; another may do
   REF_LANES_INTERACT, // in a way that IR leaves open; one thread alone may do
   REF_UNSUPPORTED,
 } RefStatus;
@@ -45,11 +45,11 @@ enum {
   BYTE_INPUT,
   BYTE_WRITTEN,
   BYTE_UNKNOWN,
-  BYTE_PLACED,   // part of a pointer that the compiler chooses
-  BYTE_NAN_REST, // part of a NaN ...
-  BYTE_NAN,      // ... that starts at a byte with this tag plus its FloatFormat
-  BYTE_LOW_BITS = 16, // plus the number of its bits that were written
-  BYTE_COMBINED = 32, // plus the commutative AtomicOperation that is all that has changed it
+  BYTE_PLACED,          // part of a pointer that the compiler chooses
+  BYTE_NAN_REST,        // part of a NaN ...
+  BYTE_NAN,             // ... that starts at a byte with this tag plus its FloatFormat
+  BYTE_LOW_BITS = 16,   // plus the number of its bits that were written
+  BYTE_COMBINED = 32,   // plus the commutative AtomicOperation that is all that has changed it
   BYTE_INVARIANT = 128, // a flag: it was loaded with a promise that it never changes
 };
 
@@ -75,7 +75,7 @@ typedef struct {
 
 typedef struct {
   VEC(RefCall) outside_calls; // those whose arguments are all defined
-  Cell *arguments; // by each parameter's slot
+  Cell *arguments;            // by each parameter's slot
   Cell *result;
   VEC(RefAccess) accesses; // if the dispatch watches this thread
 } RefThread;

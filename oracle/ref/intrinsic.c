@@ -1,7 +1,9 @@
 #include "oracle/ref/intrinsic.h"
 
 static const Dispatch *dispatch_of(const IntrinsicCall *call) { return &call->machine->setup->dispatch; }
-static const Cell *argument(const IntrinsicCall *call, size_t index) { return thread_operand(call->thread, call->instr, index); }
+static const Cell *argument(const IntrinsicCall *call, size_t index) {
+  return thread_operand(call->thread, call->instr, index);
+}
 static unsigned lane_of(const IntrinsicCall *call) { return call->thread->id % dispatch_of(call)->wave_size; }
 
 static const Cell *argument_in_lane(const IntrinsicCall *call, uint64_t lane, size_t index) {
@@ -14,7 +16,8 @@ static const Cell *argument_in_lane(const IntrinsicCall *call, uint64_t lane, si
 static bool is_disclaimed(const IntrinsicCall *call) {
   char name[48] = "\"amdgpu-no";
   const char *own = call->instr->name + strlen("amdgcn");
-  for (size_t at = strlen(name); *own && at < sizeof name - 1; own++) name[at++] = (char)(*own == '.' ? '-' : *own);
+  for (size_t at = strlen(name); *own && at < sizeof name - 1; own++)
+    name[at++] = (char)(*own == '.' ? '-' : *own);
   for (const Frame *frame = call->thread->frame; frame; frame = frame->caller)
     if (strstr(frame->function->attributes, name)) return true;
   return false;
@@ -22,13 +25,15 @@ static bool is_disclaimed(const IntrinsicCall *call) {
 
 static bool has_kernel_inputs(const IntrinsicCall *call) {
   IrConvention convention = call->machine->setup->function->convention;
-  if (is_disclaimed(call)) return machine_stop(call->machine, REF_UNDEFINED, "an input that an attribute disclaims");
+  if (is_disclaimed(call))
+    return machine_stop(call->machine, REF_UNDEFINED, "an input that an attribute disclaims");
   return convention == CONVENTION_KERNEL || convention == CONVENTION_C ||
          machine_stop(call->machine, REF_UNSUPPORTED, "a kernel's inputs in graphics code");
 }
 
 static void item_id(const IntrinsicCall *call) {
-  if (has_kernel_inputs(call)) *call->result = cell_of(dispatch_item_id(dispatch_of(call), call->thread->id, call->detail));
+  if (has_kernel_inputs(call))
+    *call->result = cell_of(dispatch_item_id(dispatch_of(call), call->thread->id, call->detail));
 }
 
 static void group_id(const IntrinsicCall *call) {
@@ -38,7 +43,8 @@ static void group_id(const IntrinsicCall *call) {
 enum { INPUT_PACKET, INPUT_QUEUE, INPUT_KERNARG, INPUT_IMPLICIT, INPUT_DISPATCH_ID };
 
 static void runtime_input(const IntrinsicCall *call) {
-  const uint64_t values[] = {PACKET_ADDRESS, QUEUE_ADDRESS, KERNARG_ADDRESS, dispatch_of(call)->implicit_arguments, DISPATCH_ID};
+  const uint64_t values[] = {PACKET_ADDRESS, QUEUE_ADDRESS, KERNARG_ADDRESS,
+                             dispatch_of(call)->implicit_arguments, DISPATCH_ID};
   if (call->detail == INPUT_KERNARG && call->thread->frame->function->convention != CONVENTION_KERNEL)
     machine_stop(call->machine, REF_UNDEFINED, "the kernarg pointer outside a kernel");
   if (has_kernel_inputs(call)) *call->result = cell_of(values[call->detail]);
@@ -49,19 +55,25 @@ static void wave_size(const IntrinsicCall *call) { *call->result = cell_of(dispa
 static void count_lower_lanes(const IntrinsicCall *call) {
   Cell mask = *argument(call, 0), addend = *argument(call, 1);
   uint64_t lower = mask64(lane_of(call)) >> call->detail & (uint64_t)mask.bits;
-  *call->result = mask.state || addend.state ? cell_unknown() : cell_of((uint32_t)(addend.bits + (unsigned)__builtin_popcountll(lower)));
+  *call->result = mask.state || addend.state
+                      ? cell_unknown()
+                      : cell_of((uint32_t)(addend.bits + (unsigned)__builtin_popcountll(lower)));
 }
 
 static void assume(const IntrinsicCall *call) {
-  if (argument(call, 0)->state || !argument(call, 0)->bits) machine_stop(call->machine, REF_UNDEFINED, "a false assumption");
+  if (argument(call, 0)->state || !argument(call, 0)->bits)
+    machine_stop(call->machine, REF_UNDEFINED, "a false assumption");
 }
 
-static void trap(const IntrinsicCall *call) { machine_stop(call->machine, REF_UNDEFINED, "the program traps"); }
+static void trap(const IntrinsicCall *call) {
+  machine_stop(call->machine, REF_UNDEFINED, "the program traps");
+}
 
 // ---- Memory -------------------------------------------------------------------------------------------
 
 static Access pointer_argument(const IntrinsicCall *call, size_t index) {
-  return (Access){call->thread, call->instr, *argument(call, index), call->instr->operands.at[index].type->space,
+  return (Access){call->thread, call->instr, *argument(call, index),
+                  call->instr->operands.at[index].type->space,
                   call->instr->argument_attributes[index].alignment};
 }
 
@@ -70,18 +82,24 @@ enum { COPY_DISJOINT, COPY_OVERLAPPING, COPY_BYTE };
 static void copy_memory(const IntrinsicCall *call) {
   Access target = pointer_argument(call, 0), source = pointer_argument(call, 1);
   Cell size = *argument(call, 2);
-  u128 distance = MAX(target.pointer.bits, source.pointer.bits) - MIN(target.pointer.bits, source.pointer.bits);
-  bool overlaps = target.pointer.object == source.pointer.object && (uint32_t)distance && (uint32_t)distance < size.bits;
+  u128 distance =
+      MAX(target.pointer.bits, source.pointer.bits) - MIN(target.pointer.bits, source.pointer.bits);
+  bool overlaps =
+      target.pointer.object == source.pointer.object && (uint32_t)distance && (uint32_t)distance < size.bits;
   if (size.state || (call->detail == COPY_DISJOINT && overlaps))
     machine_stop(call->machine, REF_UNDEFINED, "a bad memcpy");
   else if (size.bits)
-    access_copy(call->machine, &target, call->detail == COPY_BYTE ? NULL : &source, source.pointer, (uint64_t)size.bits);
+    access_copy(call->machine, &target, call->detail == COPY_BYTE ? NULL : &source, source.pointer,
+                (uint64_t)size.bits);
 }
 
 static void make_resource(const IntrinsicCall *call) {
-  Cell base = *argument(call, 0), stride = *argument(call, 1), records = *argument(call, 2), flags = *argument(call, 3);
-  bool is_known = !base.state && !stride.state && !records.state && !flags.state && call->instr->type->bits == 128;
-  *call->result = is_known ? cell_of((base.bits & mask64(48)) | stride.bits << 48 | (records.bits & UINT32_MAX) << 64 | flags.bits << 96)
+  Cell base = *argument(call, 0), stride = *argument(call, 1), records = *argument(call, 2),
+       flags = *argument(call, 3);
+  bool is_known =
+      !base.state && !stride.state && !records.state && !flags.state && call->instr->type->bits == 128;
+  *call->result = is_known ? cell_of((base.bits & mask64(48)) | stride.bits << 48 |
+                                     (records.bits & UINT32_MAX) << 64 | flags.bits << 96)
                            : cell_unknown();
 }
 
@@ -97,13 +115,14 @@ static void access_buffer(const IntrinsicCall *call) {
   for (uint64_t i = 0; i < resource->type->cells; i++) is_known &= !argument(call, first)[i].state;
   if (is_known) ref_encode(resource->type, argument(call, first), (uint8_t *)words);
   u128 start = offset.bits + scalar_offset.bits;
-  if (!is_known || words[1] >> 16 || words[3] & ADDS_THREAD_ID || argument(call, first + 3)->bits & SWIZZLED ||
+  if (!is_known || words[1] >> 16 || words[3] & ADDS_THREAD_ID ||
+      argument(call, first + 3)->bits & SWIZZLED ||
       start + type->store_size > MIN(words[2], (uint32_t)INT32_MAX)) {
     machine_stop(call->machine, REF_UNDEFINED, "a buffer access that is swizzled or out of range");
     return;
   }
-  Access access = {call->thread, call->instr, cell_of((words[0] | (uint64_t)words[1] << 32) + start), SPACE_GLOBAL,
-                   MIN(type->alignment, 4u)};
+  Access access = {call->thread, call->instr, cell_of((words[0] | (uint64_t)words[1] << 32) + start),
+                   SPACE_GLOBAL, MIN(type->alignment, 4u)};
   if (first)
     access_store(call->machine, &access, type, argument(call, 0));
   else
@@ -118,7 +137,9 @@ static void copy_from_lane(const IntrinsicCall *call, uint64_t lane) {
     call->result[i] = takes_part ? argument_in_lane(call, lane, 0)[i] : cell_unknown();
 }
 
-static void read_first_lane(const IntrinsicCall *call) { copy_from_lane(call, (uint64_t)__builtin_ctzll(call->lanes)); }
+static void read_first_lane(const IntrinsicCall *call) {
+  copy_from_lane(call, (uint64_t)__builtin_ctzll(call->lanes));
+}
 
 static void read_lane(const IntrinsicCall *call) {
   Cell index = *argument(call, 1);
@@ -147,14 +168,16 @@ static void reduce_wave(const IntrinsicCall *call) {
   if (call->detail == ATOMIC_SUB) total.bits = -total.bits & mask128(call->instr->type->bits);
   FOR_LANES (lane, call->lanes & (call->lanes - 1)) {
     Cell next = *argument_in_lane(call, lane, 0);
-    total.bits = atomic_apply(call->detail, call->instr->type->bits, (uint64_t)total.bits, (uint64_t)next.bits, 0);
+    total.bits =
+        atomic_apply(call->detail, call->instr->type->bits, (uint64_t)total.bits, (uint64_t)next.bits, 0);
     total.state = MAX(total.state, next.state);
   }
   *call->result = total.state || call->instr->type->kind != TYPE_INT ? cell_unknown() : total;
 }
 
 #define NOTHING(text) {.name = (text), .ignores_arguments = true}
-#define ALONE(text, function, count, number) {.name = (text), .run = (function), .operands = (count), .detail = (number)}
+#define ALONE(text, function, count, number)                                                                 \
+  {.name = (text), .run = (function), .operands = (count), .detail = (number)}
 #define WAVE(text, function, count, number)                                                                  \
   {.name = (text), .run = (function), .operands = (count), .detail = (number), .waits = WAITS_FOR_WAVE}
 

@@ -8,7 +8,16 @@
 
 // ---- Types and values ---------------------------------------------------------------------------------
 
-typedef enum { TYPE_VOID, TYPE_INT, TYPE_FLOAT, TYPE_POINTER, TYPE_VECTOR, TYPE_ARRAY, TYPE_STRUCT, TYPE_OTHER } IrTypeKind;
+typedef enum {
+  TYPE_VOID,
+  TYPE_INT,
+  TYPE_FLOAT,
+  TYPE_POINTER,
+  TYPE_VECTOR,
+  TYPE_ARRAY,
+  TYPE_STRUCT,
+  TYPE_OTHER
+} IrTypeKind;
 
 // One scalar of a type, and where it lies in memory.
 typedef struct {
@@ -65,12 +74,15 @@ typedef struct {
 
 // The constant and the keyword. Instruction flags, parameter attributes and metadata share one mask.
 #define IR_FLAGS(X)                                                                                          \
-  X(NUW, "nuw") X(NSW, "nsw") X(NUSW, "nusw") X(EXACT, "exact") X(DISJOINT, "disjoint") X(NNEG, "nneg")      \
-  X(SAMESIGN, "samesign") X(INBOUNDS, "inbounds") X(VOLATILE, "volatile") X(ATOMIC, "atomic") X(WEAK, "weak") \
-  X(NNAN, "nnan") X(NINF, "ninf") X(NSZ, "nsz") X(ARCP, "arcp") X(CONTRACT, "contract") X(AFN, "afn")        \
-  X(REASSOC, "reassoc") X(FAST, "fast") X(ZEROEXT, "zeroext") X(SIGNEXT, "signext") X(INREG, "inreg")        \
-  X(NOALIAS, "noalias") X(NOUNDEF, "noundef") X(BYVAL, "byval") X(BYREF, "byref") X(SRET, "sret")            \
-  X(NONTEMPORAL, "!nontemporal") X(INVARIANT, "!invariant.load") X(FPMATH, "!fpmath")
+  X(NUW, "nuw")                                                                                              \
+  X(NSW, "nsw") X(NUSW, "nusw") X(EXACT, "exact") X(DISJOINT, "disjoint") X(NNEG, "nneg")                    \
+      X(SAMESIGN, "samesign") X(INBOUNDS, "inbounds") X(VOLATILE, "volatile") X(ATOMIC, "atomic")            \
+          X(WEAK, "weak") X(NNAN, "nnan") X(NINF, "ninf") X(NSZ, "nsz") X(ARCP, "arcp")                      \
+              X(CONTRACT, "contract") X(AFN, "afn") X(REASSOC, "reassoc") X(FAST, "fast")                    \
+                  X(ZEROEXT, "zeroext") X(SIGNEXT, "signext") X(INREG, "inreg") X(NOALIAS, "noalias")        \
+                      X(NOUNDEF, "noundef") X(BYVAL, "byval") X(BYREF, "byref") X(SRET, "sret")              \
+                          X(NONTEMPORAL, "!nontemporal") X(INVARIANT, "!invariant.load")                     \
+                              X(FPMATH, "!fpmath")
 
 enum {
 #define BIT(name, keyword) IR_BIT_##name,
@@ -87,14 +99,22 @@ enum {
 // What is promised of a parameter, a result or a loaded value.
 typedef struct {
   uint32_t flags;
-  uint64_t alignment;      // 0 when none is given
-  const IrType *pointee;   // of byval, byref and sret
+  uint64_t alignment;        // 0 when none is given
+  const IrType *pointee;     // of byval, byref and sret
   unsigned excluded_classes; // nofpclass
   bool has_range;
   CellBits range_start, range_end;
 } IrAttributes;
 
-typedef enum { ORDER_NONE, ORDER_UNORDERED, ORDER_MONOTONIC, ORDER_ACQUIRE, ORDER_RELEASE, ORDER_ACQ_REL, ORDER_SEQ_CST } IrOrdering;
+typedef enum {
+  ORDER_NONE,
+  ORDER_UNORDERED,
+  ORDER_MONOTONIC,
+  ORDER_ACQUIRE,
+  ORDER_RELEASE,
+  ORDER_ACQ_REL,
+  ORDER_SEQ_CST
+} IrOrdering;
 typedef enum { SCOPE_THREAD, SCOPE_WAVE, SCOPE_GROUP, SCOPE_AGENT, SCOPE_SYSTEM } IrScope;
 
 extern const char *const ir_ordering_names[ORDER_SEQ_CST + 1];
@@ -105,11 +125,29 @@ extern const char *const ir_scope_names[SCOPE_SYSTEM + 1];
 typedef enum {
   OP_UNSUPPORTED,
   OP_ELEMENTWISE, // arithmetic, comparisons, most casts and most intrinsics: see `operation`
-  OP_BITCAST, OP_SELECT, OP_GEP,
-  OP_EXTRACT_ELEMENT, OP_INSERT_ELEMENT, OP_SHUFFLE, OP_EXTRACT_VALUE, OP_INSERT_VALUE, OP_REDUCE,
+  OP_BITCAST,
+  OP_SELECT,
+  OP_GEP,
+  OP_EXTRACT_ELEMENT,
+  OP_INSERT_ELEMENT,
+  OP_SHUFFLE,
+  OP_EXTRACT_VALUE,
+  OP_INSERT_VALUE,
+  OP_REDUCE,
   OP_LAST_PURE = OP_REDUCE,
-  OP_PHI, OP_ALLOCA, OP_LOAD, OP_STORE, OP_RMW, OP_CMPXCHG, OP_FENCE, OP_CALL, OP_INTRINSIC,
-  OP_BRANCH, OP_SWITCH, OP_RETURN, OP_UNREACHABLE,
+  OP_PHI,
+  OP_ALLOCA,
+  OP_LOAD,
+  OP_STORE,
+  OP_RMW,
+  OP_CMPXCHG,
+  OP_FENCE,
+  OP_CALL,
+  OP_INTRINSIC,
+  OP_BRANCH,
+  OP_SWITCH,
+  OP_RETURN,
+  OP_UNREACHABLE,
 } IrOpcode;
 
 typedef struct IrBlock IrBlock;
@@ -117,17 +155,18 @@ typedef struct IrFunction IrFunction;
 
 typedef struct {
   IrOpcode opcode;
-  const char *name; // the opcode as IR spells it, or the intrinsic without "llvm."; for OP_UNSUPPORTED, the reason
+  const char
+      *name; // the opcode as IR spells it, or the intrinsic without "llvm."; for OP_UNSUPPORTED, the reason
   const IrType *type; // of the result
   uint32_t slot;
-  VEC(IrValue) operands; // of a call: the arguments, then the callee
-  VEC(IrBlock *) blocks; // a branch's targets, a switch's default and cases, a phi's predecessors
+  VEC(IrValue) operands;   // of a call: the arguments, then the callee
+  VEC(IrBlock *) blocks;   // a branch's targets, a switch's default and cases, a phi's predecessors
   IrAttributes attributes; // the flags, the alignment of an access, and promises about the result
   IrAttributes *argument_attributes;
-  const IrType *source_type;              // what a GEP steps through, or what an alloca holds
-  const struct IrOperation *operation;    // for OP_ELEMENTWISE and OP_REDUCE
-  const struct IrIntrinsic *intrinsic;    // for OP_INTRINSIC
-  unsigned detail;                        // a predicate, an AtomicOperation, an aggregate's first cell, an IrConvention
+  const IrType *source_type;           // what a GEP steps through, or what an alloca holds
+  const struct IrOperation *operation; // for OP_ELEMENTWISE and OP_REDUCE
+  const struct IrIntrinsic *intrinsic; // for OP_INTRINSIC
+  unsigned detail; // a predicate, an AtomicOperation, an aggregate's first cell, an IrConvention
   IrOrdering ordering, failure_ordering;
   IrScope scope;
   bool one_address_space; // the scope orders only the address space that the instruction touches
@@ -148,7 +187,13 @@ typedef struct {
   IrSpan text;
 } IrParameter;
 
-typedef enum { CONVENTION_C, CONVENTION_KERNEL, CONVENTION_GFX, CONVENTION_SHADER, CONVENTION_OTHER } IrConvention;
+typedef enum {
+  CONVENTION_C,
+  CONVENTION_KERNEL,
+  CONVENTION_GFX,
+  CONVENTION_SHADER,
+  CONVENTION_OTHER
+} IrConvention;
 
 // A variable or a function. Its place in IrModule.globals, plus one, is its object number.
 typedef struct {
@@ -169,12 +214,12 @@ struct IrFunction {
   IrAttributes result_attributes;
   VEC(IrParameter) parameters;
   bool is_variadic, is_internal;
-  const char *attributes;     // the function's own and its groups', as text
-  unsigned required_size[3];  // from !reqd_work_group_size, else zero
-  uint32_t float_flags;       // fast-math flags that its attributes put on every operation
-  bool flushes[2];            // denormals of half and double [0], and of float and bfloat [1]
-  VEC(IrBlock *) blocks;      // none for a declaration
-  uint32_t cells;             // in a frame
+  const char *attributes;    // the function's own and its groups', as text
+  unsigned required_size[3]; // from !reqd_work_group_size, else zero
+  uint32_t float_flags;      // fast-math flags that its attributes put on every operation
+  bool flushes[2];           // denormals of half and double [0], and of float and bfloat [1]
+  VEC(IrBlock *) blocks;     // none for a declaration
+  uint32_t cells;            // in a frame
   IrSpan text;
 };
 
@@ -189,7 +234,9 @@ typedef struct {
 const IrModule *ir_parse(Arena *arena, const char *text);
 
 // Visits each instruction of a function. `break` leaves only the block.
-#define FOR_INSTRS(instr, function) FOR_EACH (block_##instr, (function)->blocks) FOR_EACH (instr, (*block_##instr)->instrs)
+#define FOR_INSTRS(instr, function)                                                                          \
+  FOR_EACH (block_##instr, (function)->blocks)                                                               \
+    FOR_EACH (instr, (*block_##instr)->instrs)
 
 // Whether the module declares a function whose name starts with `prefix`.
 bool ir_declares(const IrModule *module, const char *prefix);
@@ -197,4 +244,6 @@ bool ir_declares(const IrModule *module, const char *prefix);
 // The value of a string attribute such as "target-features", or NULL.
 const char *ir_function_attribute(Arena *arena, const IrFunction *function, const char *name);
 
-static inline const IrType *ir_scalar_type(const IrType *type) { return type->kind == TYPE_VECTOR ? type->element : type; }
+static inline const IrType *ir_scalar_type(const IrType *type) {
+  return type->kind == TYPE_VECTOR ? type->element : type;
+}

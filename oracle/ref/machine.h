@@ -10,7 +10,7 @@ enum { ANY_THREAD = MAX_THREADS };
 // What a pointer may reach. Object 0 is nothing.
 typedef struct RefObject {
   const char *name;
-  AddressSpace space; // global, local or private
+  AddressSpace space;           // global, local or private
   uint64_t start, size, origin; // addresses within the space; offsets are shown from `origin`
   unsigned thread;              // the owner of an alloca
   bool is_constant;
@@ -32,8 +32,8 @@ typedef struct Frame {
 
 typedef struct {
   unsigned id;
-  Frame *frame; // NULL once it has returned, or if it never ran
-  bool is_waiting; // for other threads, at the instruction before frame->next
+  Frame *frame;      // NULL once it has returned, or if it never ran
+  bool is_waiting;   // for other threads, at the instruction before frame->next
   bool has_released; // a release fence is the last thing it did to memory
   uint32_t stack_top;
   uint64_t steps, backward_branches;

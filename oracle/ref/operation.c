@@ -7,14 +7,42 @@ static const IrOperation *find(const IrOperation *row, const IrOperation *otherw
 }
 
 const IrOperation *operation_find_opcode(const char *name) { return find(int_opcodes, float_opcodes, name); }
-const IrOperation *operation_find_intrinsic(const char *name) { return find(int_intrinsics, float_intrinsics, name); }
-const IrOperation *operation_find_reduction(const char *name) { return find(int_opcodes, int_intrinsics, name); }
+const IrOperation *operation_find_intrinsic(const char *name) {
+  return find(int_intrinsics, float_intrinsics, name);
+}
+const IrOperation *operation_find_reduction(const char *name) {
+  return find(int_opcodes, int_intrinsics, name);
+}
 
 int operation_predicate(bool is_float, const char *name, size_t length) {
   enum { FIRST_INTEGER = 32 };
   static const char *const names[] = {
-      "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true",
-      [FIRST_INTEGER] = "eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle",
+      "false",
+      "oeq",
+      "ogt",
+      "oge",
+      "olt",
+      "ole",
+      "one",
+      "ord",
+      "uno",
+      "ueq",
+      "ugt",
+      "uge",
+      "ult",
+      "ule",
+      "une",
+      "true",
+      [FIRST_INTEGER] = "eq",
+      "ne",
+      "ugt",
+      "uge",
+      "ult",
+      "ule",
+      "sgt",
+      "sge",
+      "slt",
+      "sle",
   };
   for (size_t i = is_float ? 0 : FIRST_INTEGER; i < COUNT_OF(names) && names[i]; i++)
     if (strlen(names[i]) == length && !memcmp(names[i], name, length)) return (int)i;
@@ -22,16 +50,19 @@ int operation_predicate(bool is_float, const char *name, size_t length) {
 }
 
 bool operation_apply_attributes(const IrAttributes *attributes, const IrType *type, Cell *cells) {
-  if (!attributes->has_range && !attributes->excluded_classes && !(attributes->flags & IR_NOUNDEF)) return true;
+  if (!attributes->has_range && !attributes->excluded_classes && !(attributes->flags & IR_NOUNDEF))
+    return true;
   bool all_known = true;
   for (uint64_t i = 0; i < type->cells; i++) {
     const IrType *scalar = type->leaves[i].type;
     u128 mask = mask128(scalar->bits);
-    bool out_of_range = attributes->has_range && ((cells[i].bits - attributes->range_start) & mask) >=
-                                                     ((attributes->range_end - attributes->range_start) & mask);
-    unsigned classes = scalar->kind != TYPE_FLOAT        ? 0
-                       : cells[i].state == CELL_ANY_NAN ? FLOAT_NAN
-                                                         : float_class(scalar->format, (uint64_t)cells[i].bits);
+    bool out_of_range =
+        attributes->has_range && ((cells[i].bits - attributes->range_start) & mask) >=
+                                     ((attributes->range_end - attributes->range_start) & mask);
+    unsigned classes = scalar->kind != TYPE_FLOAT ? 0
+                       : cells[i].state == CELL_ANY_NAN
+                           ? FLOAT_NAN
+                           : float_class(scalar->format, (uint64_t)cells[i].bits);
     if (out_of_range || classes & attributes->excluded_classes) cells[i] = cell_unknown();
     all_known &= cells[i].state != CELL_UNKNOWN;
   }
@@ -53,7 +84,8 @@ static const char *division_fault(const Scalars *s, bool is_signed) {
   return is_signed && s->b == mask128(s->bits) && may_be_smallest ? "signed division overflows" : NULL;
 }
 
-static Cell compute(Cell (*function)(const Scalars *), const IrInstr *instr, const Scalars *s, CellState worst) {
+static Cell compute(Cell (*function)(const Scalars *), const IrInstr *instr, const Scalars *s,
+                    CellState worst) {
   OperationKind kind = instr->operation->kind;
   if (kind == TAKES_FLOATS && worst <= CELL_ANY_NAN) return operation_float_compute(function, s, instr);
   if (worst != CELL_DEFINED && (kind != TAKES_POINTERS || worst == CELL_UNKNOWN)) return cell_unknown();
@@ -83,7 +115,8 @@ static const char *evaluate_elementwise(const IrInstr *instr, const IrContext *c
     s.type = first->leaves[i < first->cells ? i : 0].type;
     s.bits = s.type->bits;
     s.result = instr->type->leaves[i].type;
-    const char *fault = operation->kind >= DIVIDES ? division_fault(&s, operation->kind == DIVIDES_SIGNED) : NULL;
+    const char *fault =
+        operation->kind >= DIVIDES ? division_fault(&s, operation->kind == DIVIDES_SIGNED) : NULL;
     if (fault) return fault;
     result[i] = compute(operation->compute, instr, &s, worst);
     if (!operation->second) continue;
@@ -97,8 +130,12 @@ static void evaluate_reduce(const IrInstr *instr, const IrContext *context, Cell
   const Cell *elements = operand(instr, context, 0);
   *result = elements[0];
   for (uint64_t i = 1; i < instr->operands.at[0].type->cells; i++) {
-    Scalars s = {.in = {*result, elements[i]}, .a = result->bits, .b = elements[i].bits, .bits = instr->type->bits,
-                 .type = instr->type, .result = instr->type};
+    Scalars s = {.in = {*result, elements[i]},
+                 .a = result->bits,
+                 .b = elements[i].bits,
+                 .bits = instr->type->bits,
+                 .type = instr->type,
+                 .result = instr->type};
     *result = compute(instr->operation->compute, instr, &s, MAX(result->state, elements[i].state));
   }
 }
@@ -130,7 +167,9 @@ static void evaluate_select(const IrInstr *instr, const IrContext *context, Cell
                                                (flags & (IR_NSZ | IR_FAST) ? FLOAT_ZERO : 0)};
   for (uint64_t i = 0; i < instr->type->cells; i++) {
     Cell condition = element_of(&instr->operands.at[0], context, i);
-    result[i] = condition.state != CELL_DEFINED ? cell_unknown() : element_of(&instr->operands.at[condition.bits ? 1 : 2], context, i);
+    result[i] = condition.state != CELL_DEFINED
+                    ? cell_unknown()
+                    : element_of(&instr->operands.at[condition.bits ? 1 : 2], context, i);
   }
   operation_apply_attributes(&promises, instr->type, result);
 }
@@ -158,7 +197,8 @@ static Cell step_pointer(const IrInstr *instr, const IrContext *context, uint64_
     }
     i128 address = (i128)pointer.bits + offset;
     wraps |= offset != sext128((u128)offset, width) || address < 0 || address >> width;
-    if ((flags & (IR_INBOUNDS | IR_NUSW | IR_NUW) && wraps) || (flags & IR_NUW && offset < 0)) return cell_unknown();
+    if ((flags & (IR_INBOUNDS | IR_NUSW | IR_NUW) && wraps) || (flags & IR_NUW && offset < 0))
+      return cell_unknown();
     pointer.bits = (u128)address & mask128(width);
   }
   return pointer;
@@ -178,7 +218,9 @@ static void evaluate_insert_element(const IrInstr *instr, const IrContext *conte
   Cell index = *operand(instr, context, 2);
   bool is_valid = index.state == CELL_DEFINED && index.bits < instr->type->cells;
   for (uint64_t i = 0; i < instr->type->cells; i++)
-    result[i] = !is_valid ? cell_unknown() : i == index.bits ? *operand(instr, context, 1) : operand(instr, context, 0)[i];
+    result[i] = !is_valid         ? cell_unknown()
+                : i == index.bits ? *operand(instr, context, 1)
+                                  : operand(instr, context, 0)[i];
 }
 
 static void evaluate_shuffle(const IrInstr *instr, const IrContext *context, Cell *result) {
@@ -186,7 +228,9 @@ static void evaluate_shuffle(const IrInstr *instr, const IrContext *context, Cel
   for (uint64_t i = 0; i < instr->type->cells; i++) {
     Cell pick = element_of(&instr->operands.at[2], context, i);
     bool is_valid = pick.state == CELL_DEFINED && pick.bits < (u128)2 * count;
-    result[i] = is_valid ? element_of(&instr->operands.at[pick.bits >= count], context, (uint64_t)pick.bits % count) : cell_unknown();
+    result[i] =
+        is_valid ? element_of(&instr->operands.at[pick.bits >= count], context, (uint64_t)pick.bits % count)
+                 : cell_unknown();
   }
 }
 
@@ -196,7 +240,8 @@ static void evaluate_extract_value(const IrInstr *instr, const IrContext *contex
 
 static void evaluate_insert_value(const IrInstr *instr, const IrContext *context, Cell *result) {
   memmove(result, operand(instr, context, 0), instr->type->cells * sizeof *result);
-  memmove(result + instr->detail, operand(instr, context, 1), instr->operands.at[1].type->cells * sizeof *result);
+  memmove(result + instr->detail, operand(instr, context, 1),
+          instr->operands.at[1].type->cells * sizeof *result);
 }
 
 const char *operation_evaluate(const IrInstr *instr, const IrContext *context, Cell *result) {
@@ -217,5 +262,7 @@ const char *operation_evaluate(const IrInstr *instr, const IrContext *context, C
   // IR only makes the result poison, but the code would index registers, and upstream does not guard that.
   const IrValue *index = &instr->operands.at[instr->operands.count - 1];
   Cell chosen = *ir_cells(context, index);
-  return !index->constant && (chosen.state || chosen.bits >= instr->operands.at[0].type->cells) ? "a vector index out of range" : NULL;
+  return !index->constant && (chosen.state || chosen.bits >= instr->operands.at[0].type->cells)
+             ? "a vector index out of range"
+             : NULL;
 }

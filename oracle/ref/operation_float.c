@@ -4,8 +4,12 @@
 #include <math.h>
 
 static FloatFormat format_of(const Scalars *s) { return s->type->format; }
-static double number(const Scalars *s, int index) { return float_decode(format_of(s), (uint64_t)s->in[index].bits); }
-static unsigned class_of(const Scalars *s, int index) { return float_class(format_of(s), (uint64_t)s->in[index].bits); }
+static double number(const Scalars *s, int index) {
+  return float_decode(format_of(s), (uint64_t)s->in[index].bits);
+}
+static unsigned class_of(const Scalars *s, int index) {
+  return float_class(format_of(s), (uint64_t)s->in[index].bits);
+}
 static u128 sign_bit(const Scalars *s) { return float_sign_bit(format_of(s)); }
 
 static Cell rounded(const Scalars *s, double value) {
@@ -44,17 +48,23 @@ static Cell extremum(const Scalars *s, bool is_max, NanRule rule) {
 }
 
 static Cell to_integer(const Scalars *s, bool is_signed, bool saturates) {
-  double value = trunc(number(s, 0)), end = ldexp(1, (int)s->result->bits - is_signed), start = is_signed ? -end : 0;
+  double value = trunc(number(s, 0)), end = ldexp(1, (int)s->result->bits - is_signed),
+         start = is_signed ? -end : 0;
   u128 largest = mask128(s->result->bits - is_signed);
   if (value >= start && value < end) return cell_of(value < 0 ? -(u128)-value : (u128)value);
-  return !saturates ? cell_unknown() : cell_of(isnan(value) ? 0 : value >= end ? largest : is_signed ? ~largest : 0);
+  return !saturates ? cell_unknown()
+                    : cell_of(isnan(value)   ? 0
+                              : value >= end ? largest
+                              : is_signed    ? ~largest
+                                             : 0);
 }
 
 static Cell from_integer(const Scalars *s, bool is_signed) {
   bool negative = sext128(s->a, s->bits) < 0;
   if (negative && s->flags & IR_NNEG) return cell_unknown();
   negative &= is_signed;
-  return rounded(s, float_from_integer(s->result->format, negative ? -s->a & mask128(s->bits) : s->a, negative));
+  return rounded(s,
+                 float_from_integer(s->result->format, negative ? -s->a & mask128(s->bits) : s->a, negative));
 }
 
 // A predicate's four bits say whether it holds when equal, greater, less and unordered.
@@ -65,7 +75,8 @@ static Cell op_fcmp(const Scalars *s) {
 
 static Cell op_is_fpclass(const Scalars *s) {
   bool tells_nans_apart = (s->b & FLOAT_NAN) != 0 && (s->b & FLOAT_NAN) != FLOAT_NAN;
-  return s->in[0].state == CELL_ANY_NAN && tells_nans_apart ? cell_unknown() : cell_of((class_of(s, 0) & s->b) != 0);
+  return s->in[0].state == CELL_ANY_NAN && tells_nans_apart ? cell_unknown()
+                                                            : cell_of((class_of(s, 0) & s->b) != 0);
 }
 
 static Cell op_ldexp(const Scalars *s) {
@@ -87,7 +98,8 @@ static Cell op_fmed3(const Scalars *s) {
 
 static Cell with_bits(const Scalars *s, u128 bits) { return (Cell){bits, s->in[0].state, 0}; }
 
-#define DEFINE(name, ...) static Cell name(const Scalars *s) { return __VA_ARGS__; }
+#define DEFINE(name, ...)                                                                                    \
+  static Cell name(const Scalars *s) { return __VA_ARGS__; }
 
 // clang-format off
 DEFINE(op_fadd, unless(s, 0, number(s, 0) + number(s, 1)))
@@ -181,7 +193,9 @@ static unsigned open_classes(const Scalars *s, FloatFormat format) {
   // A mode that flushes denormals allows, but does not demand, that each operation does so. Half and
   // bfloat may be computed in float.
   const bool *flushes = s->context->flushes;
-  bool may_flush = format == FLOAT_DOUBLE ? flushes[0] : format == FLOAT_SINGLE ? flushes[1] : flushes[0] || flushes[1];
+  bool may_flush = format == FLOAT_DOUBLE   ? flushes[0]
+                   : format == FLOAT_SINGLE ? flushes[1]
+                                            : flushes[0] || flushes[1];
   return (s->flags & IR_NNAN ? FLOAT_NAN : 0) | (s->flags & IR_NINF ? FLOAT_INFINITE : 0) |
          (s->flags & IR_NSZ ? FLOAT_ZERO : 0) | (may_flush ? FLOAT_DENORMAL : 0);
 }
@@ -208,7 +222,8 @@ Cell operation_float_compute(Cell (*compute)(const Scalars *), const Scalars *sc
   unsigned open = open_classes(&s, format);
   // Hardware may flush a result that rounds up to the smallest normal number.
   bool was_denormal = (result.bits & ~(u128)float_sign_bit(format)) == float_quiet_bit(format) * (u128)2;
-  if (float_class(format, (uint64_t)result.bits) & open || (was_denormal && open & FLOAT_DENORMAL)) return cell_unknown();
+  if (float_class(format, (uint64_t)result.bits) & open || (was_denormal && open & FLOAT_DENORMAL))
+    return cell_unknown();
   // IR allows a signalling NaN to pass through an operation.
   if (result.state == CELL_ANY_NAN && seen & FLOAT_SIGNALLING_NAN) result.bits = float_infinity(format) | 1;
   return result;

@@ -7,7 +7,8 @@ static u128 all_ones(const Scalars *s) { return mask128(s->bits); }
 static u128 smallest(const Scalars *s) { return (u128)1 << (s->bits - 1); }
 static Cell poison_if(bool is_poison, u128 bits) { return is_poison ? cell_unknown() : cell_of(bits); }
 
-#define DEFINE(name, ...) static Cell name(const Scalars *s) { return __VA_ARGS__; }
+#define DEFINE(name, ...)                                                                                    \
+  static Cell name(const Scalars *s) { return __VA_ARGS__; }
 
 // Defines unsigned_NAME_overflows and signed_NAME_overflows.
 #define DEFINE_OVERFLOWS(name)                                                                               \
@@ -31,16 +32,22 @@ DEFINE_OVERFLOWS(mul)
 
 static bool shift_is_too_far(const Scalars *s) { return s->b >= s->bits; }
 static bool shl_loses_unsigned(const Scalars *s) { return (s->a << s->b & all_ones(s)) >> s->b != s->a; }
-static bool shl_loses_signed(const Scalars *s) { return sext128(s->a << s->b, s->bits) >> s->b != signed_a(s); }
+static bool shl_loses_signed(const Scalars *s) {
+  return sext128(s->a << s->b, s->bits) >> s->b != signed_a(s);
+}
 static bool shr_is_inexact(const Scalars *s) { return s->flags & IR_EXACT && s->a & mask128((unsigned)s->b); }
 static u128 signed_limit(const Scalars *s) { return signed_a(s) < 0 ? smallest(s) : smallest(s) - 1; }
 
 static unsigned leading_zeros(u128 value, unsigned bits) {
-  unsigned length = value >> 64 ? 128 - __builtin_clzll((uint64_t)(value >> 64)) : value ? 64 - __builtin_clzll((uint64_t)value) : 0;
+  unsigned length = value >> 64 ? 128 - __builtin_clzll((uint64_t)(value >> 64))
+                    : value     ? 64 - __builtin_clzll((uint64_t)value)
+                                : 0;
   return bits - length;
 }
 
-static unsigned ones(u128 value) { return __builtin_popcountll((uint64_t)value) + __builtin_popcountll((uint64_t)(value >> 64)); }
+static unsigned ones(u128 value) {
+  return __builtin_popcountll((uint64_t)value) + __builtin_popcountll((uint64_t)(value >> 64));
+}
 
 static u128 reverse(u128 value, unsigned bits, unsigned unit) {
   u128 reversed = 0;
@@ -126,7 +133,9 @@ static Cell op_addrspacecast(const Scalars *s) {
   if (aperture(to) && from == SPACE_FLAT && !pointer.bits) return cell_of(UINT32_MAX);
   uint64_t high = (uint64_t)pointer.bits >> 32 << 32;
   bool is_in_aperture = high == LOCAL_APERTURE || high == PRIVATE_APERTURE;
-  bool fits = !aperture(from) && (aperture(to) ? high == aperture(to) : to == SPACE_CONSTANT_32 ? !high : !is_in_aperture);
+  bool fits = !aperture(from) && (aperture(to)              ? high == aperture(to)
+                                  : to == SPACE_CONSTANT_32 ? !high
+                                                            : !is_in_aperture);
   return fits ? pointer : cell_unknown();
 }
 
@@ -145,7 +154,10 @@ static Cell op_perm(const Scalars *s) {
   uint32_t result = 0;
   for (unsigned at = 0; at < 32; at += 8) {
     unsigned pick = s->c >> at & 0xff;
-    unsigned byte = pick < 8 ? bytes >> pick * 8 & 0xff : pick < 12 ? (bytes >> ((pick - 8) * 16 + 15) & 1) * 0xff : pick == 12 ? 0 : 0xff;
+    unsigned byte = pick < 8     ? bytes >> pick * 8 & 0xff
+                    : pick < 12  ? (bytes >> ((pick - 8) * 16 + 15) & 1) * 0xff
+                    : pick == 12 ? 0
+                                 : 0xff;
     result |= byte << at;
   }
   return cell_of(result);
@@ -162,7 +174,8 @@ static u128 sum_of_differences(const Scalars *s, unsigned unit, bool skips_zero)
 
 static Cell op_lerp(const Scalars *s) {
   u128 result = 0;
-  for (unsigned at = 0; at < 32; at += 8) result |= ((s->a >> at & 0xff) + (s->b >> at & 0xff) + (s->c >> at & 1)) / 2 << at;
+  for (unsigned at = 0; at < 32; at += 8)
+    result |= ((s->a >> at & 0xff) + (s->b >> at & 0xff) + (s->c >> at & 1)) / 2 << at;
   return cell_of(result);
 }
 
@@ -178,7 +191,8 @@ static Cell dot_product(const Scalars *s, unsigned unit, bool is_signed) {
 static Cell op_bitop3(const Scalars *s) {
   u128 result = 0;
   for (unsigned row = 0; row < 8; row++)
-    if (s->in[3].bits >> row & 1) result |= (row & 4 ? s->a : ~s->a) & (row & 2 ? s->b : ~s->b) & (row & 1 ? s->c : ~s->c);
+    if (s->in[3].bits >> row & 1)
+      result |= (row & 4 ? s->a : ~s->a) & (row & 2 ? s->b : ~s->b) & (row & 1 ? s->c : ~s->c);
   return cell_of(result);
 }
 

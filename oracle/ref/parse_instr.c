@@ -4,7 +4,8 @@
 
 const char *const ir_ordering_names[ORDER_SEQ_CST + 1] = {"",        "unordered", "monotonic", "acquire",
                                                           "release", "acq_rel",   "seq_cst"};
-const char *const ir_scope_names[SCOPE_SYSTEM + 1] = {"singlethread", "wavefront", "workgroup", "agent", "system"};
+const char *const ir_scope_names[SCOPE_SYSTEM + 1] = {"singlethread", "wavefront", "workgroup", "agent",
+                                                      "system"};
 
 IrConvention parse_convention(const char *name) {
   static const char *const names[] = {
@@ -49,14 +50,16 @@ size_t parse_metadata_numbers(Parser *parser, u128 *numbers, size_t capacity) {
 // ---- Pieces of instructions ---------------------------------------------------------------------------
 
 static const IrType *add_operand(Parser *parser, IrInstr *instr, const IrType *type) {
-  return VEC_PUSH(parser->arena, instr->operands, parse_value(parser, type ? type : parse_type(parser)))->type;
+  return VEC_PUSH(parser->arena, instr->operands, parse_value(parser, type ? type : parse_type(parser)))
+      ->type;
 }
 
 // Whether a comma comes next that another operand follows, rather than an alignment or metadata.
 static bool accept_operand_comma(Parser *parser) {
   const char *before = parser->token_end;
   if (parser->problem || !scan_accept(parser, ",")) return false;
-  if (*parser->at != '!' && !str_after(parser->at, "align ") && !str_after(parser->at, "addrspace(")) return true;
+  if (*parser->at != '!' && !str_after(parser->at, "align ") && !str_after(parser->at, "addrspace("))
+    return true;
   scan_move_to(parser, before);
   return false;
 }
@@ -106,7 +109,8 @@ static void parse_metadata(Parser *parser, IrInstr *instr) {
   IrAttributes *attributes = &instr->attributes;
   attributes->flags |= parse_flag(kind) | (span_is(kind, "!noundef") ? IR_NOUNDEF : 0);
   parser->module->restricts_aliasing |= span_is(kind, "!tbaa") || span_is(kind, "!noalias") ||
-                                        span_is(kind, "!noalias.addrspace") || span_is(kind, "!amdgpu.noclobber");
+                                        span_is(kind, "!noalias.addrspace") ||
+                                        span_is(kind, "!amdgpu.noclobber");
   // Relaxation annotations narrow what a fence orders; it is then held to the least.
   if (span_is(kind, "!mmra")) instr->scope = SCOPE_THREAD;
   u128 bounds[2];
@@ -178,7 +182,9 @@ static void parse_extract_element(Parser *parser, IrInstr *instr) {
   instr->type = ir_scalar_type(add_operands(parser, instr, 2));
 }
 
-static void parse_insert_element(Parser *parser, IrInstr *instr) { instr->type = add_operands(parser, instr, 3); }
+static void parse_insert_element(Parser *parser, IrInstr *instr) {
+  instr->type = add_operands(parser, instr, 3);
+}
 
 static void parse_shuffle(Parser *parser, IrInstr *instr) {
   const IrType *source = add_operands(parser, instr, 3);
@@ -191,7 +197,8 @@ static void parse_aggregate_access(Parser *parser, IrInstr *instr) {
   while (accept_operand_comma(parser)) {
     uint64_t index = (uint64_t)scan_integer(parser);
     if (index >= part->count) return scan_fail(parser, "syntax");
-    for (uint64_t i = 0; i < index; i++) instr->detail += (unsigned)(part->fields ? part->fields[i] : part->element)->cells;
+    for (uint64_t i = 0; i < index; i++)
+      instr->detail += (unsigned)(part->fields ? part->fields[i] : part->element)->cells;
     part = part->fields ? part->fields[index] : part->element;
   }
   if (inserts && instr->operands.at[1].type != part) scan_fail(parser, "syntax");
@@ -246,7 +253,8 @@ static void parse_cmpxchg(Parser *parser, IrInstr *instr) {
   parse_synchronisation(parser, instr);
   instr->detail = ATOMIC_COMPARE_EXCHANGE;
   const IrType *fields[] = {instr->operands.at[1].type, ir_type_int(&parser->types, 1)};
-  instr->type = ir_type_struct(&parser->types, (const IrType **)arena_copy(parser->arena, (void *)fields, sizeof fields), 2, false);
+  instr->type = ir_type_struct(
+      &parser->types, (const IrType **)arena_copy(parser->arena, (void *)fields, sizeof fields), 2, false);
 }
 
 static void parse_branch(Parser *parser, IrInstr *instr) {
@@ -290,7 +298,9 @@ static void resolve_intrinsic(Parser *parser, IrInstr *instr, IrSpan name) {
     if (instr->operation || instr->intrinsic) return;
     // Only a type may be cut off; anything else makes it another intrinsic.
     const char *last = strrchr(stem, '.');
-    if (!last || last == str_after(stem, "amdgcn") || !strchr("ifpvbsa", last[1]) || !(strpbrk(last, "0123456789"))) break;
+    if (!last || last == str_after(stem, "amdgcn") || !strchr("ifpvbsa", last[1]) ||
+        !(strpbrk(last, "0123456789")))
+      break;
   }
   scan_fail(parser, arena_printf(parser->arena, "llvm.%s", stem));
 }
@@ -328,8 +338,10 @@ static const struct {
   IrOpcode opcode;
   void (*parse)(Parser *, IrInstr *);
 } forms[] = {
-    {"add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem", OP_ELEMENTWISE, parse_binary},
-    {"trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint inttoptr addrspacecast", OP_ELEMENTWISE, parse_cast},
+    {"add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem", OP_ELEMENTWISE,
+     parse_binary},
+    {"trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint inttoptr addrspacecast",
+     OP_ELEMENTWISE, parse_cast},
     {"getelementptr", OP_GEP, parse_gep},
     {"load", OP_LOAD, parse_load},
     {"store", OP_STORE, parse_store},
@@ -364,14 +376,16 @@ void parse_instruction(Parser *parser, IrInstr *instr, bool is_constant) {
     if (is_constant && form->opcode > OP_LAST_PURE) break;
     instr->opcode = form->opcode;
     if (form->opcode == OP_ELEMENTWISE) instr->operation = operation_find_opcode(instr->name);
-    for (uint32_t flag; (flag = parse_flag(scan_peek_word(parser))); scan_word(parser)) instr->attributes.flags |= flag;
+    for (uint32_t flag; (flag = parse_flag(scan_peek_word(parser))); scan_word(parser))
+      instr->attributes.flags |= flag;
     if (is_constant) scan_expect(parser, "(");
     form->parse(parser, instr);
     if (is_constant)
       scan_expect(parser, ")");
     else
       parse_trailer(parser, instr);
-    if (!instr->type->leaves) scan_fail(parser, arena_printf(parser->arena, "the type %.40s", instr->type->name));
+    if (!instr->type->leaves)
+      scan_fail(parser, arena_printf(parser->arena, "the type %.40s", instr->type->name));
     return;
   }
   scan_fail(parser, instr->name);

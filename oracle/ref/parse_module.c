@@ -4,7 +4,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-// Variables in global memory get real addresses, which the emulator is told. All else is the compiler's to place.
+// Variables in global memory get real addresses, which the emulator is told. All else is the compiler's to
+// place.
 #define VARIABLES_ADDRESS 0x400000000000ull
 #define VARIABLE_SPACING (1ull << 32)
 enum { PLACED_ADDRESS = 1 << 24, PLACED_SPACING = 1 << 18 };
@@ -43,7 +44,8 @@ static bool parse_variable_keywords(Parser *parser, IrGlobal *global) {
   while (scan_on_same_line(parser) && !scan_accept(parser, "global")) {
     if ((global->is_constant = scan_accept(parser, "constant"))) return true;
     if (scan_accept(parser, "alias") || scan_accept(parser, "ifunc")) return false;
-    if (str_after(parser->at, "addrspace(")) global->space = (AddressSpace)strtoul(parser->at + strlen("addrspace("), NULL, 10);
+    if (str_after(parser->at, "addrspace("))
+      global->space = (AddressSpace)strtoul(parser->at + strlen("addrspace("), NULL, 10);
     scan_skip(parser);
   }
   return true;
@@ -68,7 +70,8 @@ static void index_line(Parser *parser) {
     if (!parse_variable_keywords(parser, &probe)) return;
     IrGlobal *global = declare_global(parser, name, start);
     if (probe.space == SPACE_FLAT || probe.space == SPACE_GLOBAL || probe.space == SPACE_CONSTANT)
-      global->address = (Cell){VARIABLES_ADDRESS + global->address.object * VARIABLE_SPACING, CELL_DEFINED, global->address.object};
+      global->address = (Cell){VARIABLES_ADDRESS + global->address.object * VARIABLE_SPACING, CELL_DEFINED,
+                               global->address.object};
   } else if (*name.start != '%' || str_after(parser->at, "type")) {
     map_put(parser->arena, &parser->definitions, name.start, span_length(name), parser->at);
   }
@@ -79,7 +82,10 @@ static void parse_variable(Parser *parser, IrGlobal *global) {
   scan_expect(parser, "=");
   parse_variable_keywords(parser, global);
   global->type = parse_type(parser);
-  global->is_constant |= global->space == SPACE_CONSTANT && !strstr(arena_strndup(parser->arena, global->text.start, (size_t)(parser->at - global->text.start)), "externally_initialized");
+  global->is_constant |=
+      global->space == SPACE_CONSTANT &&
+      !strstr(arena_strndup(parser->arena, global->text.start, (size_t)(parser->at - global->text.start)),
+              "externally_initialized");
   bool is_open = !scan_on_same_line(parser) || *parser->at == ',' || *parser->at == '#' ||
                  (!global->is_constant && (scan_accept(parser, "undef") || scan_accept(parser, "poison")));
   // A variable that may change could hold anything when a function starts.
@@ -94,7 +100,8 @@ static void parse_variable(Parser *parser, IrGlobal *global) {
 static IrSpan local_name(Parser *parser, IrSpan given) {
   if (given.start != given.end) {
     IrSpan bare = span_bare_name(given);
-    if (isdigit((unsigned char)*bare.start)) parser->next_number = (unsigned)strtoul(bare.start, NULL, 10) + 1;
+    if (isdigit((unsigned char)*bare.start))
+      parser->next_number = (unsigned)strtoul(bare.start, NULL, 10) + 1;
     return given;
   }
   const char *number = arena_printf(parser->arena, "%u", parser->next_number++);
@@ -108,7 +115,8 @@ static void parse_parameters(Parser *parser, IrFunction *function) {
     IrParameter parameter = {.text.start = parser->at, .value.type = parse_type(parser)};
     parse_attributes(parser, &parameter.attributes);
     if (*parser->at == '%') parameter.value.text = scan_word(parser);
-    parameter.value.slot = parse_local(parser, local_name(parser, parameter.value.text), parameter.value.type)->slot;
+    parameter.value.slot =
+        parse_local(parser, local_name(parser, parameter.value.text), parameter.value.type)->slot;
     parameter.text.end = parser->token_end;
     VEC_PUSH(parser->arena, function->parameters, parameter);
     scan_accept(parser, ",");
@@ -120,7 +128,7 @@ static void apply_float_attributes(Arena *arena, IrFunction *function) {
     const char *name;
     uint32_t flags;
   } promises[] = {
-      {"unsafe-fp-math", IR_FAST},      {"no-nans-fp-math", IR_NNAN},  {"no-infs-fp-math", IR_NINF},
+      {"unsafe-fp-math", IR_FAST},         {"no-nans-fp-math", IR_NNAN},    {"no-infs-fp-math", IR_NINF},
       {"no-signed-zeros-fp-math", IR_NSZ}, {"approx-func-fp-math", IR_AFN},
   };
   FOR_ARRAY (promise, promises) {
@@ -137,14 +145,16 @@ static void parse_function_attributes(Parser *parser, IrFunction *function, bool
   Text text = {.arena = parser->arena};
   while (has_body ? *parser->at && *parser->at != '{' : scan_on_same_line(parser)) {
     IrSpan word = scan_peek_word(parser);
-    const char *group = *word.start == '#' ? map_get(&parser->definitions, word.start, span_length(word)) : NULL;
+    const char *group =
+        *word.start == '#' ? map_get(&parser->definitions, word.start, span_length(word)) : NULL;
     scan_skip(parser);
     if (group)
       text_printf(&text, "%.*s ", (int)strcspn(group, "}"), group);
     else
       text_printf(&text, "%.*s ", (int)(parser->token_end - word.start), word.start);
     u128 size[3] = {0};
-    if (*word.start == '!' && parse_metadata_numbers(parser, size, 3) == 3 && span_is(word, "!reqd_work_group_size"))
+    if (*word.start == '!' && parse_metadata_numbers(parser, size, 3) == 3 &&
+        span_is(word, "!reqd_work_group_size"))
       for (int i = 0; i < 3; i++) function->required_size[i] = (unsigned)size[i];
   }
   function->attributes = text_string(&text);
@@ -171,7 +181,10 @@ static const IrLocal *parse_statement(Parser *parser, IrBlock *block) {
     instr.slot = local->slot;
   }
   if (parser->problem) {
-    instr = (IrInstr){.opcode = OP_UNSUPPORTED, .name = parser->problem, .type = ir_type_void(&parser->types), .text = instr.text};
+    instr = (IrInstr){.opcode = OP_UNSUPPORTED,
+                      .name = parser->problem,
+                      .type = ir_type_void(&parser->types),
+                      .text = instr.text};
     scan_move_to(parser, strchrnul(MAX(parser->token_end, instr.text.start), '\n'));
     parser->problem = NULL;
   }
@@ -189,7 +202,8 @@ static void parse_body(Parser *parser, IrFunction *function) {
     bool has_label = *label.end == ':' && label.start != label.end;
     if (str_after(parser->at, "#dbg_") || str_after(parser->at, "uselistorder")) {
       scan_move_to(parser, strchrnul(parser->at, '\n'));
-    } else if (has_label || !block || (block->instrs.count && block->instrs.at[block->instrs.count - 1].opcode >= OP_BRANCH)) {
+    } else if (has_label || !block ||
+               (block->instrs.count && block->instrs.at[block->instrs.count - 1].opcode >= OP_BRANCH)) {
       block = parse_block_named(parser, local_name(parser, has_label ? label : (IrSpan){0}));
       block->index = (unsigned)function->blocks.count;
       block->instrs.count = 0;
@@ -201,7 +215,8 @@ static void parse_body(Parser *parser, IrFunction *function) {
       if (local) VEC_PUSH(parser->arena, definitions, (Definition){block, block->instrs.count - 1, local});
     }
   }
-  FOR_EACH (definition, definitions) definition->block->instrs.at[definition->index].is_used = definition->local->is_used;
+  FOR_EACH (definition, definitions)
+    definition->block->instrs.at[definition->index].is_used = definition->local->is_used;
 }
 
 static void parse_function(Parser *parser, IrGlobal *global) {

@@ -15,11 +15,13 @@ static bool span_in_list(IrSpan word, const char *list) {
 
 // ---- Types --------------------------------------------------------------------------------------------
 
-static const char other_types[] = "label metadata token fp128 x86_fp80 ppc_fp128 x86_mmx x86_amx opaque target";
+static const char other_types[] =
+    "label metadata token fp128 x86_fp80 ppc_fp128 x86_mmx x86_amx opaque target";
 
 bool parse_starts_type(const Parser *parser) {
   const char *at = parser->at;
-  if (*at == '<' || *at == '[' || *at == '{' || *at == '%' || (*at == 'i' && isdigit((unsigned char)at[1]))) return true;
+  if (*at == '<' || *at == '[' || *at == '{' || *at == '%' || (*at == 'i' && isdigit((unsigned char)at[1])))
+    return true;
   IrSpan word = scan_peek_word(parser);
   return span_in_list(word, "ptr void half bfloat float double") || span_in_list(word, other_types);
 }
@@ -68,7 +70,8 @@ static const IrType *resolve_named_type(Parser *parser, IrSpan name) {
 
 static const IrType *parse_base_type(Parser *parser) {
   IrTypes *types = &parser->types;
-  if (scan_accept(parser, "<")) return scan_accept(parser, "{") ? parse_struct_type(parser, true) : parse_sequence_type(parser, true);
+  if (scan_accept(parser, "<"))
+    return scan_accept(parser, "{") ? parse_struct_type(parser, true) : parse_sequence_type(parser, true);
   if (scan_accept(parser, "[")) return parse_sequence_type(parser, false);
   if (scan_accept(parser, "{")) return parse_struct_type(parser, false);
   IrSpan word = scan_word(parser);
@@ -127,15 +130,18 @@ static Cell parse_float(Parser *parser, FloatFormat format) {
   IrSpan word = scan_word(parser);
   const char *digits = str_after(word.start, "0x");
   if (!digits) {
-    if (!isdigit((unsigned char)word.start[*word.start == '-' || *word.start == '+'])) scan_fail(parser, "syntax");
+    if (!isdigit((unsigned char)word.start[*word.start == '-' || *word.start == '+']))
+      scan_fail(parser, "syntax");
     return cell_of(float_encode(format, strtod(word.start, NULL)));
   }
   if (*digits == 'H' || *digits == 'R') return cell_of(strtoull(digits + 1, NULL, 16) & 0xffff);
   uint64_t bits = strtoull(digits, NULL, 16);
-  if (!(float_class(FLOAT_DOUBLE, bits) & FLOAT_NAN)) return cell_of(float_encode(format, float_decode(FLOAT_DOUBLE, bits)));
+  if (!(float_class(FLOAT_DOUBLE, bits) & FLOAT_NAN))
+    return cell_of(float_encode(format, float_decode(FLOAT_DOUBLE, bits)));
   uint64_t payload = (bits & mask64(52)) >> (52 - float_layouts[format].fraction_bits);
   // LLVM folds the usual NaN into one that an operation makes, whose sign is the hardware's choice.
-  CellState state = bits == (float_infinity(FLOAT_DOUBLE) | float_quiet_bit(FLOAT_DOUBLE)) ? CELL_ANY_NAN : CELL_DEFINED;
+  CellState state =
+      bits == (float_infinity(FLOAT_DOUBLE) | float_quiet_bit(FLOAT_DOUBLE)) ? CELL_ANY_NAN : CELL_DEFINED;
   return (Cell){(bits >> 63 ? float_sign_bit(format) : 0) | float_infinity(format) | payload, state, 0};
 }
 
@@ -179,7 +185,8 @@ static void fill(Cell *cells, const IrType *type, Cell value) {
 
 static void parse_constant(Parser *parser, const IrType *type, Cell *cells) {
   char first = *parser->at;
-  bool is_number = isdigit((unsigned char)first) || first == '-' || first == '+' || str_after(parser->at, "u0x");
+  bool is_number =
+      isdigit((unsigned char)first) || first == '-' || first == '+' || str_after(parser->at, "u0x");
   if (is_number && type->kind == TYPE_INT) {
     cells[0] = cell_of(scan_integer(parser) & mask128(type->bits));
     if (parser->module->constants.count < MAX_REMEMBERED_CONSTANTS && cells[0].bits > 1)
@@ -204,7 +211,8 @@ static void parse_constant(Parser *parser, const IrType *type, Cell *cells) {
     IrValue element = parse_typed_value(parser);
     scan_expect(parser, ")");
     if (element.constant) fill(cells, type, element.constant[0]);
-  } else if (!scan_accept(parser, "zeroinitializer") && !scan_accept(parser, "null") && !scan_accept(parser, "false")) {
+  } else if (!scan_accept(parser, "zeroinitializer") && !scan_accept(parser, "null") &&
+             !scan_accept(parser, "false")) {
     parse_expression(parser, type, cells);
   }
 }
@@ -250,9 +258,9 @@ static unsigned parse_float_classes(Parser *parser) {
     const char *name;
     unsigned mask;
   } classes[] = {
-      {"all", 0x3ff}, {"nan", 0x3},   {"snan", 0x1},   {"qnan", 0x2},  {"inf", 0x204},  {"ninf", 0x4},
-      {"pinf", 0x200}, {"norm", 0x108}, {"nnorm", 0x8}, {"pnorm", 0x100}, {"sub", 0x90}, {"nsub", 0x10},
-      {"psub", 0x80}, {"zero", 0x60}, {"nzero", 0x20}, {"pzero", 0x40},
+      {"all", 0x3ff},  {"nan", 0x3},    {"snan", 0x1},   {"qnan", 0x2},    {"inf", 0x204}, {"ninf", 0x4},
+      {"pinf", 0x200}, {"norm", 0x108}, {"nnorm", 0x8},  {"pnorm", 0x100}, {"sub", 0x90},  {"nsub", 0x10},
+      {"psub", 0x80},  {"zero", 0x60},  {"nzero", 0x20}, {"pzero", 0x40},
   };
   unsigned mask = 0;
   while (!parser->problem && *parser->at != ')') {
@@ -284,10 +292,12 @@ static void parse_attribute_argument(Parser *parser, IrSpan word, IrAttributes *
 }
 
 const char *parse_attributes(Parser *parser, IrAttributes *attributes) {
-  static const char values[] = "true false null undef poison zeroinitializer splat none asm getelementptr bitcast "
-                               "addrspacecast inttoptr ptrtoint trunc zext sext add sub mul shl xor and or icmp select";
+  static const char values[] =
+      "true false null undef poison zeroinitializer splat none asm getelementptr bitcast "
+      "addrspacecast inttoptr ptrtoint trunc zext sext add sub mul shl xor and or icmp select";
   const char *convention = "";
-  while (!parser->problem && (islower((unsigned char)*parser->at) || *parser->at == '"') && !parse_starts_type(parser)) {
+  while (!parser->problem && (islower((unsigned char)*parser->at) || *parser->at == '"') &&
+         !parse_starts_type(parser)) {
     IrSpan word = scan_peek_word(parser);
     if (span_in_list(word, values) || str_after(word.start, "c\"") || str_after(word.start, "u0x")) break;
     scan_word(parser);

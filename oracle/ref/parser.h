@@ -22,7 +22,7 @@ typedef struct {
   Map named_types; // "%type" -> IrType
 
   IrFunction *function;
-  Map locals, blocks; // name -> IrLocal, IrBlock
+  Map locals, blocks;   // name -> IrLocal, IrBlock
   unsigned next_number; // of the next unnamed value
 } Parser;
 

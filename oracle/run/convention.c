@@ -9,10 +9,12 @@ typedef struct {
   bool stacks_booleans; // it has no register for an i1, and passes it as a byte in memory
 } Pool;
 
-static const Pool argument_pools[] = {
-    [CONVENTION_C] = {0, 30, VGPR_ITEM_IDS, true}, [CONVENTION_GFX] = {4, 30, 32, true, true}, [CONVENTION_SHADER] = {0, 40, 136, false}};
-static const Pool result_pools[] = {
-    [CONVENTION_C] = {0, 0, 32, false}, [CONVENTION_GFX] = {0, 0, 136, false}, [CONVENTION_SHADER] = {0, 44, 136, false}};
+static const Pool argument_pools[] = {[CONVENTION_C] = {0, 30, VGPR_ITEM_IDS, true},
+                                      [CONVENTION_GFX] = {4, 30, 32, true, true},
+                                      [CONVENTION_SHADER] = {0, 40, 136, false}};
+static const Pool result_pools[] = {[CONVENTION_C] = {0, 0, 32, false},
+                                    [CONVENTION_GFX] = {0, 0, 136, false},
+                                    [CONVENTION_SHADER] = {0, 44, 136, false}};
 
 typedef struct {
   Arena *arena;
@@ -53,7 +55,8 @@ typedef enum { IN_VGPRS, IN_SGPRS, INTEGERS_IN_SGPRS } Bank;
 
 // Aggregates are taken apart. Each scalar then gets a register for each of its dwords, except that the
 // 16-bit elements of a vector go in pairs where the GPU has 16-bit instructions.
-static void place_value(Placer *placer, PartList *parts, const IrType *type, uint32_t cell, uint32_t flags, Bank bank) {
+static void place_value(Placer *placer, PartList *parts, const IrType *type, uint32_t cell, uint32_t flags,
+                        Bank bank) {
   if (type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY) {
     for (uint64_t i = 0; i < type->count; i++) {
       const IrType *member = type->kind == TYPE_ARRAY ? type->element : type->fields[i];
@@ -67,7 +70,8 @@ static void place_value(Placer *placer, PartList *parts, const IrType *type, uin
   // The document does not say how such a GPU passes them, and the two selectors disagree.
   bool is_widened = is_float && scalar->bits == 16 && !has_16_bit && placer->target->selector == SELECTOR_DAG;
   placer->placement->widens_halves |= is_widened;
-  if (is_float && scalar->format == FLOAT_BFLOAT && placer->target->release < 18 && placer->target->selector == SELECTOR_DAG)
+  if (is_float && scalar->format == FLOAT_BFLOAT && placer->target->release < 18 &&
+      placer->target->selector == SELECTOR_DAG)
     give_up(placer, "bfloat in registers before LLVM 18");
   bool is_packed = type->kind == TYPE_VECTOR && scalar->bits == 16 && has_16_bit;
   // A shader returns floats in VGPRs, but a double or a pair of bfloats is first split into integers.
@@ -78,7 +82,10 @@ static void place_value(Placer *placer, PartList *parts, const IrType *type, uin
     return assign(placer, parts, (ValuePart){PLACE_STACK, 0, scalar, cell, 1, 0, EXTEND_ZERO}, false);
   for (uint32_t i = 0; i < type->cells; i += 1 + is_packed)
     for (unsigned shift = 0; shift < scalar->bits; shift += 32)
-      assign(placer, parts, (ValuePart){PLACE_VGPR, 0, scalar, cell + i, is_packed && i + 1 < type->cells ? 2 : 1, shift, extension, is_widened}, wants_sgpr);
+      assign(placer, parts,
+             (ValuePart){PLACE_VGPR, 0, scalar, cell + i, is_packed && i + 1 < type->cells ? 2 : 1, shift,
+                         extension, is_widened},
+             wants_sgpr);
 }
 
 // ---- Kernels ------------------------------------------------------------------------------------------
@@ -90,7 +97,8 @@ static void place_kernel_arguments(Placer *placer, const IrFunction *function) {
     const IrAttributes *attributes = &function->parameters.at[i].attributes;
     bool is_in_place = attributes->flags & IR_BYREF && attributes->pointee;
     const IrType *type = is_in_place ? attributes->pointee : function->parameters.at[i].value.type;
-    size = align_up(size, is_in_place && attributes->alignment ? attributes->alignment : MAX(type->alignment, 1u));
+    size = align_up(size,
+                    is_in_place && attributes->alignment ? attributes->alignment : MAX(type->alignment, 1u));
     placer->placement->offsets[i] = start + size;
     size += type->size;
   }
@@ -102,8 +110,9 @@ static void place_kernel_arguments(Placer *placer, const IrFunction *function) {
 
 static bool calls_or_reads_inputs(const IrFunction *function) {
   FOR_INSTRS (instr, function)
-    if (instr->opcode == OP_CALL || instr->opcode == OP_UNSUPPORTED || str_equal(instr->name, "addrspacecast") ||
-        str_after(instr->name, "amdgcn.workgroup") || str_after(instr->name, "amdgcn.is.") || str_after(instr->name, "amdgcn.dispatch") ||
+    if (instr->opcode == OP_CALL || instr->opcode == OP_UNSUPPORTED ||
+        str_equal(instr->name, "addrspacecast") || str_after(instr->name, "amdgcn.workgroup") ||
+        str_after(instr->name, "amdgcn.is.") || str_after(instr->name, "amdgcn.dispatch") ||
         str_ends_with(instr->name, ".ptr"))
       return true;
   return false;
@@ -115,20 +124,26 @@ static void reserve_implicit_inputs(Placer *placer, const IrFunction *function) 
     const char *disclaimer;
     unsigned reg, count;
   } inputs[] = {
-      {"amdgpu-no-dispatch-ptr", INPUT_PACKET, 2},           {"amdgpu-no-queue-ptr", INPUT_QUEUE, 2},
-      {"amdgpu-no-implicitarg-ptr", INPUT_IMPLICIT_ARGUMENTS, 2}, {"amdgpu-no-dispatch-id", INPUT_DISPATCH_ID, 2},
-      {"amdgpu-no-workgroup-id-x", INPUT_GROUP_ID, 1},       {"amdgpu-no-workgroup-id-y", INPUT_GROUP_ID + 1, 1},
-      {"amdgpu-no-workgroup-id-z", INPUT_GROUP_ID + 2, 1},   {"amdgpu-no-lds-kernel-id", INPUT_GROUP_ID + 3, 1},
+      {"amdgpu-no-dispatch-ptr", INPUT_PACKET, 2},
+      {"amdgpu-no-queue-ptr", INPUT_QUEUE, 2},
+      {"amdgpu-no-implicitarg-ptr", INPUT_IMPLICIT_ARGUMENTS, 2},
+      {"amdgpu-no-dispatch-id", INPUT_DISPATCH_ID, 2},
+      {"amdgpu-no-workgroup-id-x", INPUT_GROUP_ID, 1},
+      {"amdgpu-no-workgroup-id-y", INPUT_GROUP_ID + 1, 1},
+      {"amdgpu-no-workgroup-id-z", INPUT_GROUP_ID + 2, 1},
+      {"amdgpu-no-lds-kernel-id", INPUT_GROUP_ID + 3, 1},
   };
   int release = placer->target->release;
   if (!placer->target->has_flat_scratch) placer->taken_sgprs = mask64(INPUT_PACKET);
   if (release == 18) {
     // That release works out for itself which inputs a function needs.
-    if (calls_or_reads_inputs(function)) give_up(placer, "inreg arguments beside implicit inputs, on LLVM 18");
+    if (calls_or_reads_inputs(function))
+      give_up(placer, "inreg arguments beside implicit inputs, on LLVM 18");
     return;
   }
   FOR_ARRAY (input, inputs)
-    if (!ir_function_attribute(placer->arena, function, input->disclaimer) && !(release == 19 && input->reg == INPUT_QUEUE))
+    if (!ir_function_attribute(placer->arena, function, input->disclaimer) &&
+        !(release == 19 && input->reg == INPUT_QUEUE))
       placer->taken_sgprs |= mask64(input->count) << input->reg;
 }
 
@@ -147,21 +162,25 @@ static uint64_t skip_pixel_inputs(Placer *placer, const IrFunction *function) {
     if (loaded < 0 || parameter->value.type->kind > TYPE_VECTOR) placer->placement->doubt = unclear;
     if (!(loaded >> input++ & 1)) skipped |= 1ull << i;
   }
-  // The hardware needs one interpolated input. The first may be there only for that, and then has two registers.
-  bool may_be_padding = (loaded & INTERPOLATED) == 1 ? loaded > 1 : (loaded & PERSPECTIVE) == 1 && loaded & POSITION_W;
+  // The hardware needs one interpolated input. The first may be there only for that, and then has two
+  // registers.
+  bool may_be_padding =
+      (loaded & INTERPOLATED) == 1 ? loaded > 1 : (loaded & PERSPECTIVE) == 1 && loaded & POSITION_W;
   if (may_be_padding) placer->placement->doubt = unclear;
   return skipped;
 }
 
 static void place_arguments(Placer *placer, const IrFunction *function) {
   const Target *target = placer->target;
-  bool is_c = function->convention == CONVENTION_C, is_shader = function->convention == CONVENTION_SHADER, has_inreg = false;
+  bool is_c = function->convention == CONVENTION_C, is_shader = function->convention == CONVENTION_SHADER,
+       has_inreg = false;
   FOR_EACH (parameter, function->parameters) has_inreg |= (parameter->attributes.flags & IR_INREG) != 0;
   bool heeds_inreg = !is_c || target->release >= 18;
   if (is_c && has_inreg && heeds_inreg) reserve_implicit_inputs(placer, function);
   // Mesa hands a shader the address of its scratch resource first.
   if (is_shader && target->os == OS_MESA) placer->taken_sgprs = mask64(2);
-  uint64_t skipped = str_equal(function->convention_name, "amdgpu_ps") ? skip_pixel_inputs(placer, function) : 0;
+  uint64_t skipped =
+      str_equal(function->convention_name, "amdgpu_ps") ? skip_pixel_inputs(placer, function) : 0;
   for (size_t i = 0; i < function->parameters.count; i++) {
     const IrParameter *parameter = &function->parameters.at[i];
     const IrAttributes *attributes = &parameter->attributes;
@@ -169,35 +188,47 @@ static void place_arguments(Placer *placer, const IrFunction *function) {
       if (!is_c) give_up(placer, "byval outside the C convention");
       uint64_t alignment = attributes->alignment ? attributes->alignment : attributes->pointee->alignment;
       placer->placement->offsets[i] = align_up(placer->stack_size, MAX(alignment, 4u));
-      placer->stack_size = (unsigned)(placer->placement->offsets[i] + align_up(MAX(attributes->pointee->size, 4u), 4));
+      placer->stack_size =
+          (unsigned)(placer->placement->offsets[i] + align_up(MAX(attributes->pointee->size, 4u), 4));
     } else if (i >= 64 || !(skipped >> i & 1)) {
-      place_value(placer, &placer->placement->arguments, parameter->value.type, parameter->value.slot, attributes->flags,
-                  attributes->flags & IR_INREG && heeds_inreg ? IN_SGPRS : IN_VGPRS);
+      place_value(placer, &placer->placement->arguments, parameter->value.type, parameter->value.slot,
+                  attributes->flags, attributes->flags & IR_INREG && heeds_inreg ? IN_SGPRS : IN_VGPRS);
     }
   }
   placer->placement->free_sgpr = (unsigned)__builtin_ctzll(~placer->taken_sgprs);
 }
 
-static const char *unmodelled_signature(Arena *arena, const Target *target, const IrModule *module, const IrFunction *function) {
-  if (function->convention == CONVENTION_OTHER) return arena_printf(arena, "the convention %s", function->convention_name);
+static const char *unmodelled_signature(Arena *arena, const Target *target, const IrModule *module,
+                                        const IrFunction *function) {
+  if (function->convention == CONVENTION_OTHER)
+    return arena_printf(arena, "the convention %s", function->convention_name);
   if (function->is_variadic) return "a variadic function";
-  if (function->result->kind != TYPE_VOID && !function->result->leaves) return arena_printf(arena, "the type %.40s", function->result->name);
+  if (function->result->kind != TYPE_VOID && !function->result->leaves)
+    return arena_printf(arena, "the type %.40s", function->result->name);
   FOR_EACH (parameter, function->parameters)
-    if (!parameter->value.type->leaves) return arena_printf(arena, "the type %.40s", parameter->value.type->name);
-  if (function->convention == CONVENTION_C && target->release < 14 && (ir_declares(module, "llvm.amdgcn.workitem") || calls_or_reads_inputs(function)))
+    if (!parameter->value.type->leaves)
+      return arena_printf(arena, "the type %.40s", parameter->value.type->name);
+  if (function->convention == CONVENTION_C && target->release < 14 &&
+      (ir_declares(module, "llvm.amdgcn.workitem") || calls_or_reads_inputs(function)))
     return "a function's implicit inputs before LLVM 14";
-  if (str_in_list(function->convention_name, "amdgpu_hs amdgpu_gs") && target->generation->major >= 9 && !target_has(target, GPU_ARCHITECTED_SCRATCH))
+  if (str_in_list(function->convention_name, "amdgpu_hs amdgpu_gs") && target->generation->major >= 9 &&
+      !target_has(target, GPU_ARCHITECTED_SCRATCH))
     return "a merged shader stage";
-  if (strstr(function->attributes, "amdgpu-32bit-address-high-bits")) return "32-bit addresses with high bits";
+  if (strstr(function->attributes, "amdgpu-32bit-address-high-bits"))
+    return "32-bit addresses with high bits";
   // Without HSA's queue, nothing tells the code where the apertures are.
   FOR_INSTRS (instr, function) {
-    bool casts = str_equal(instr->name, "addrspacecast") && (ir_scalar_type(instr->operands.at[0].type)->bits == 32);
-    if ((casts || str_after(instr->name, "amdgcn.is.")) && target->generation->major < 9 && target->os != OS_HSA) return "flat apertures before gfx9, without HSA";
+    bool casts =
+        str_equal(instr->name, "addrspacecast") && (ir_scalar_type(instr->operands.at[0].type)->bits == 32);
+    if ((casts || str_after(instr->name, "amdgcn.is.")) && target->generation->major < 9 &&
+        target->os != OS_HSA)
+      return "flat apertures before gfx9, without HSA";
   }
   return NULL;
 }
 
-Placement convention_place(Arena *arena, const Target *target, const IrModule *module, const IrFunction *function, int64_t pixel_inputs) {
+Placement convention_place(Arena *arena, const Target *target, const IrModule *module,
+                           const IrFunction *function, int64_t pixel_inputs) {
   Placement placement = {.problem = unmodelled_signature(arena, target, module, function),
                          .offsets = ARENA_NEW(arena, uint64_t, function->parameters.count)};
   Placer placer = {.arena = arena, .target = target, .placement = &placement, .pixel_inputs = pixel_inputs};
@@ -206,12 +237,16 @@ Placement convention_place(Arena *arena, const Target *target, const IrModule *m
   placer.pool = argument_pools[function->convention];
   place_arguments(&placer, function);
   if (placer.stack_size && target->release < 14) give_up(&placer, "stack arguments before LLVM 14");
-  placer = (Placer){.arena = arena, .target = target, .placement = &placement, .pool = result_pools[function->convention]};
+  placer = (Placer){
+      .arena = arena, .target = target, .placement = &placement, .pool = result_pools[function->convention]};
   bool is_shader = function->convention == CONVENTION_SHADER;
-  if (function->convention == CONVENTION_GFX && function->result_attributes.flags & IR_INREG) give_up(&placer, "an inreg result");
+  if (function->convention == CONVENTION_GFX && function->result_attributes.flags & IR_INREG)
+    give_up(&placer, "an inreg result");
   if (function->result->kind != TYPE_VOID)
-    place_value(&placer, &placement.results, function->result, 0, function->result_attributes.flags, is_shader ? INTEGERS_IN_SGPRS : IN_VGPRS);
-  if (placement.results.count > 32 && (strstr(function->attributes, "amdgpu-num-vgpr") || strstr(function->attributes, "amdgpu-waves-per-eu")))
+    place_value(&placer, &placement.results, function->result, 0, function->result_attributes.flags,
+                is_shader ? INTEGERS_IN_SGPRS : IN_VGPRS);
+  if (placement.results.count > 32 && (strstr(function->attributes, "amdgpu-num-vgpr") ||
+                                       strstr(function->attributes, "amdgpu-waves-per-eu")))
     placement.doubt = "a result that may be returned through memory";
   return placement;
 }
@@ -224,7 +259,8 @@ uint32_t convention_part_value(const ValuePart *part, const Cell *cells, uint32_
     Cell cell = cells[part->cell + i];
     u128 extended = part->extension == EXTEND_SIGN ? (u128)sext128(cell.bits, bits) : cell.bits;
     value |= (uint32_t)(extended >> part->shift) << 16 * i;
-    if (cell.state == CELL_DEFINED) *known |= (part->extension ? UINT32_MAX : (uint32_t)mask64(bits - part->shift)) << 16 * i;
+    if (cell.state == CELL_DEFINED)
+      *known |= (part->extension ? UINT32_MAX : (uint32_t)mask64(bits - part->shift)) << 16 * i;
   }
   if (!part->is_widened) return value;
   *known = *known ? UINT32_MAX : 0;
@@ -233,7 +269,9 @@ uint32_t convention_part_value(const ValuePart *part, const Cell *cells, uint32_
 
 uint32_t convention_part_bits(const ValuePart *part, uint32_t held) {
   if (!part->is_widened) return held;
-  return part->scalar->format == FLOAT_BFLOAT ? held >> 16 : (uint32_t)float_encode(FLOAT_HALF, float_decode(FLOAT_SINGLE, held));
+  return part->scalar->format == FLOAT_BFLOAT
+             ? held >> 16
+             : (uint32_t)float_encode(FLOAT_HALF, float_decode(FLOAT_SINGLE, held));
 }
 
 // ---- Saved registers ----------------------------------------------------------------------------------

@@ -33,12 +33,21 @@ typedef struct {
 
 // A C function's implicit inputs.
 enum {
-  INPUT_SCRATCH_RESOURCE = 0, INPUT_PACKET = 4, INPUT_QUEUE = 6, INPUT_IMPLICIT_ARGUMENTS = 8, INPUT_DISPATCH_ID = 10,
-  INPUT_GROUP_ID = 12, INPUT_END = 16, SGPR_RETURN_ADDRESS = 30, SGPR_STACK_POINTER = 32, VGPR_ITEM_IDS = 31,
+  INPUT_SCRATCH_RESOURCE = 0,
+  INPUT_PACKET = 4,
+  INPUT_QUEUE = 6,
+  INPUT_IMPLICIT_ARGUMENTS = 8,
+  INPUT_DISPATCH_ID = 10,
+  INPUT_GROUP_ID = 12,
+  INPUT_END = 16,
+  SGPR_RETURN_ADDRESS = 30,
+  SGPR_STACK_POINTER = 32,
+  VGPR_ITEM_IDS = 31,
 };
 
 // `pixel_inputs` is the mask of inputs that a pixel shader asks the hardware for, or negative when unknown.
-Placement convention_place(Arena *arena, const Target *target, const IrModule *module, const IrFunction *function, int64_t pixel_inputs);
+Placement convention_place(Arena *arena, const Target *target, const IrModule *module,
+                           const IrFunction *function, int64_t pixel_inputs);
 
 // The bits of a part, and in `known` which of them the convention and the value define.
 uint32_t convention_part_value(const ValuePart *part, const Cell *cells, uint32_t *known);

@@ -8,7 +8,12 @@ bool history_check_each(Trial *trial, bool (*check)(const History *)) {
       unsigned thread = wave * trial->dispatch.wave_size + (unsigned)lane;
       const RefThread *ir = &trial->ref->threads[thread];
       const GcnAccessList *machine = &trial->emulator.waves[wave].accesses[lane];
-      History history = {trial, thread, ir->accesses.at ? ir->accesses.at : &no_ir, NULL, machine->at ? machine->at : &no_machine, NULL};
+      History history = {trial,
+                         thread,
+                         ir->accesses.at ? ir->accesses.at : &no_ir,
+                         NULL,
+                         machine->at ? machine->at : &no_machine,
+                         NULL};
       history.ir_end = history.ir + ir->accesses.count;
       history.machine_end = history.machine + machine->count;
       if (!check(&history)) return false;
@@ -17,11 +22,14 @@ bool history_check_each(Trial *trial, bool (*check)(const History *)) {
   return true;
 }
 
-Finding *history_report(const History *history, const char *rule, const char *title, const RefAccess *ir, const GcnAccess *first, const GcnAccess *second) {
+Finding *history_report(const History *history, const char *rule, const char *title, const RefAccess *ir,
+                        const GcnAccess *first, const GcnAccess *second) {
   Trial *trial = history->trial;
   Finding *finding = trial_report(trial, KIND_ORDERING, rule, title, (int)history->thread);
   finding->explanation = trial_quote(trial, ir->instr);
-  if (ir->size) finding->explanation = trial_text(trial, "%s, at %s", finding->explanation, ref_describe_location(trial->arena, trial->ref, ir->location));
+  if (ir->size)
+    finding->explanation = trial_text(trial, "%s, at %s", finding->explanation,
+                                      ref_describe_location(trial->arena, trial->ref, ir->location));
   if (first) trial_blame(trial, finding, first->event->statement);
   if (second) trial_blame(trial, finding, second->event->statement);
   return finding;

@@ -1,11 +1,19 @@
 #include "oracle/run/launch.h"
 
-static void put(Trial *trial, uint64_t location, uint64_t value, size_t size) { memory_write(&trial->initial, location, &value, size, 0); }
+static void put(Trial *trial, uint64_t location, uint64_t value, size_t size) {
+  memory_write(&trial->initial, location, &value, size, 0);
+}
 
 void launch_describe_dispatch(Trial *trial) {
   enum { GROUPS = 8 }; // in each dimension
   enum { PACKET_GROUP_SIZE = 4, PACKET_GRID_SIZE = 12, QUEUE_SHARED_BASE = 0x40, QUEUE_PRIVATE_BASE = 0x44 };
-  enum { IMPLICIT_GROUP_SIZE = 12, IMPLICIT_REMAINDER = 18, IMPLICIT_PRIVATE_BASE = 192, IMPLICIT_SHARED_BASE = 196, IMPLICIT_QUEUE = 200 };
+  enum {
+    IMPLICIT_GROUP_SIZE = 12,
+    IMPLICIT_REMAINDER = 18,
+    IMPLICIT_PRIVATE_BASE = 192,
+    IMPLICIT_SHARED_BASE = 196,
+    IMPLICIT_QUEUE = 200
+  };
   enum { LEGACY_GRID_SIZE = 12, LEGACY_GROUP_SIZE = 24 };
   uint64_t implicit = trial->dispatch.implicit_arguments;
   for (uint64_t i = 0; i < 3; i++) {
@@ -15,7 +23,8 @@ void launch_describe_dispatch(Trial *trial) {
     put(trial, implicit + 4 * i, GROUPS, 4);
     put(trial, implicit + IMPLICIT_GROUP_SIZE + 2 * i, size, 2);
     put(trial, implicit + IMPLICIT_REMAINDER + 2 * i, 0, 2);
-    if (trial->program->target.os != OS_NONE || trial->program->function->convention != CONVENTION_KERNEL) continue;
+    if (trial->program->target.os != OS_NONE || trial->program->function->convention != CONVENTION_KERNEL)
+      continue;
     put(trial, KERNARG_ADDRESS + 4 * i, GROUPS, 4);
     put(trial, KERNARG_ADDRESS + LEGACY_GRID_SIZE + 4 * i, GROUPS * size, 4);
     put(trial, KERNARG_ADDRESS + LEGACY_GROUP_SIZE + 4 * i, size, 4);
@@ -38,7 +47,9 @@ static uint32_t packed_item_ids(const Dispatch *dispatch, unsigned thread, unsig
 
 static void set_trap_registers(const Trial *trial, Wave *wave) {
   const unsigned *id = trial->dispatch.group_id;
-  if (!target_has(&trial->program->target, GPU_GROUP_IDS_IN_TTMP) && config_feature(trial->program->subject->config.features, "architected-sgprs") <= 0) return;
+  if (!target_has(&trial->program->target, GPU_GROUP_IDS_IN_TTMP) &&
+      config_feature(trial->program->subject->config.features, "architected-sgprs") <= 0)
+    return;
   wave->scalar[REG_TTMP + 9] = id[0];
   wave->scalar[REG_TTMP + 7] = id[1] | id[2] << 16;
 }
@@ -46,7 +57,8 @@ static void set_trap_registers(const Trial *trial, Wave *wave) {
 static void set_mode(Trial *trial, Wave *wave, const IrContext *licence) {
   const IrFunction *function = trial->program->function;
   const KernelDescriptor *descriptor = &trial->program->descriptor;
-  const char *ieee = ir_function_attribute(trial->arena, function, "amdgpu-ieee"), *clamps = ir_function_attribute(trial->arena, function, "amdgpu-dx10-clamp");
+  const char *ieee = ir_function_attribute(trial->arena, function, "amdgpu-ieee"),
+             *clamps = ir_function_attribute(trial->arena, function, "amdgpu-dx10-clamp");
   wave->mode.is_ieee = ieee ? str_equal(ieee, "true") : function->convention != CONVENTION_SHADER;
   wave->mode.clamps_nan = !clamps || str_equal(clamps, "true");
   if (descriptor->fields[FIELD_IEEE] >= 0) wave->mode.is_ieee = descriptor->fields[FIELD_IEEE];
@@ -54,7 +66,8 @@ static void set_mode(Trial *trial, Wave *wave, const IrContext *licence) {
   for (int is_single = 0; is_single < 2; is_single++) {
     int64_t bits = descriptor->fields[is_single ? FIELD_DENORMALS_32 : FIELD_DENORMALS_16_64];
     for (int going_out = 0; going_out < 2; going_out++)
-      wave->mode.keeps_denormals[is_single][going_out] = bits >= 0 ? bits >> going_out & 1 : !function->flushes[is_single] && !licence->flushes[is_single];
+      wave->mode.keeps_denormals[is_single][going_out] =
+          bits >= 0 ? bits >> going_out & 1 : !function->flushes[is_single] && !licence->flushes[is_single];
   }
 }
 
@@ -62,7 +75,8 @@ static void set_mode(Trial *trial, Wave *wave, const IrContext *licence) {
 static void provide_pal_table(Trial *trial, const Wave *wave) {
   uint32_t words[4];
   emulator_scratch_resource(words);
-  for (uint64_t at = 0; at < 2 * sizeof words; at += sizeof words) memory_write(&trial->initial, (CODE_ADDRESS | (wave->scalar[0] & ~3u)) + at, words, sizeof words, 0);
+  for (uint64_t at = 0; at < 2 * sizeof words; at += sizeof words)
+    memory_write(&trial->initial, (CODE_ADDRESS | (wave->scalar[0] & ~3u)) + at, words, sizeof words, 0);
 }
 
 // ---- Kernels ------------------------------------------------------------------------------------------
@@ -74,7 +88,8 @@ static void write_kernel_arguments(Trial *trial) {
     if (function->parameters.at[i].attributes.flags & IR_BYREF) continue;
     uint8_t *bytes = arena_alloc(trial->arena, value->type->store_size + 1);
     ref_encode(value->type, trial->ref->threads[0].arguments + value->slot, bytes);
-    memory_write(&trial->initial, KERNARG_ADDRESS + trial->program->placement.offsets[i], bytes, value->type->store_size, 0);
+    memory_write(&trial->initial, KERNARG_ADDRESS + trial->program->placement.offsets[i], bytes,
+                 value->type->store_size, 0);
   }
 }
 
@@ -84,21 +99,30 @@ static unsigned set_user_sgprs(Trial *trial, Wave *wave) {
   static const struct {
     KernelField field;
     uint64_t value;
-  } pairs[] = {{FIELD_PACKET, PACKET_ADDRESS}, {FIELD_QUEUE, QUEUE_ADDRESS}, {FIELD_KERNARG, KERNARG_ADDRESS}, {FIELD_DISPATCH_ID, DISPATCH_ID}, {FIELD_FLAT_SCRATCH, 0}};
+  } pairs[] = {{FIELD_PACKET, PACKET_ADDRESS},
+               {FIELD_QUEUE, QUEUE_ADDRESS},
+               {FIELD_KERNARG, KERNARG_ADDRESS},
+               {FIELD_DISPATCH_ID, DISPATCH_ID},
+               {FIELD_FLAT_SCRATCH, 0}};
   const KernelDescriptor *descriptor = &trial->program->descriptor;
   unsigned declared = (unsigned)MIN(MAX(descriptor->fields[FIELD_USER_SGPRS], 0), MAX_USER_SGPRS), next = 0;
   if (!descriptor->names_user_sgprs) {
     // Nothing says which of the pointers are there, and without HSA only this one is of any use.
     for (; next + 1 < declared; next += 2) wave_set_pair(wave, next, KERNARG_ADDRESS);
-    if (declared == ALL_POINTERS && trial->program->target.os == OS_NONE) wave_set_pair(wave, 2, QUEUE_ADDRESS);
+    if (declared == ALL_POINTERS && trial->program->target.os == OS_NONE)
+      wave_set_pair(wave, 2, QUEUE_ADDRESS);
     return declared;
   }
-  if (descriptor_enables(descriptor, FIELD_SCRATCH_RESOURCE)) emulator_scratch_resource(wave->scalar), next = 4;
+  if (descriptor_enables(descriptor, FIELD_SCRATCH_RESOURCE))
+    emulator_scratch_resource(wave->scalar), next = 4;
   FOR_ARRAY (pair, pairs)
     if (descriptor_enables(descriptor, pair->field)) wave_set_pair(wave, next, pair->value), next += 2;
-  if (descriptor_enables(descriptor, FIELD_PRIVATE_SIZE_INPUT)) wave->scalar[next++] = (uint32_t)descriptor->fields[FIELD_PRIVATE_SIZE];
+  if (descriptor_enables(descriptor, FIELD_PRIVATE_SIZE_INPUT))
+    wave->scalar[next++] = (uint32_t)descriptor->fields[FIELD_PRIVATE_SIZE];
   for (int64_t i = 0; i < descriptor->fields[FIELD_PRELOAD_LENGTH] && next < MAX_USER_SGPRS; i++)
-    memory_read(&trial->initial, KERNARG_ADDRESS + 4 * (uint64_t)(descriptor->fields[FIELD_PRELOAD_OFFSET] + i), &wave->scalar[next++], 4);
+    memory_read(&trial->initial,
+                KERNARG_ADDRESS + 4 * (uint64_t)(descriptor->fields[FIELD_PRELOAD_OFFSET] + i),
+                &wave->scalar[next++], 4);
   return MAX(next, declared);
 }
 
@@ -106,7 +130,9 @@ static unsigned set_user_sgprs(Trial *trial, Wave *wave) {
 static void skip_preload_header(Wave *wave) {
   for (Statement *at = wave->next; at->text; at++) {
     if (str_after(at->text, "s_load") || str_after(at->text, "s_waitcnt")) continue;
-    if (str_after(at->text, "s_branch") || str_after(at->text, "s_trap") || (at == wave->next && str_after(at->text, "s_endpgm") && at[1].text)) wave->next = at + 1;
+    if (str_after(at->text, "s_branch") || str_after(at->text, "s_trap") ||
+        (at == wave->next && str_after(at->text, "s_endpgm") && at[1].text))
+      wave->next = at + 1;
     return;
   }
 }
@@ -114,17 +140,20 @@ static void skip_preload_header(Wave *wave) {
 static void launch_kernel_wave(Trial *trial, Wave *wave) {
   const KernelDescriptor *descriptor = &trial->program->descriptor;
   const Dispatch *dispatch = &trial->dispatch;
-  unsigned next = set_user_sgprs(trial, wave), dimensions = 1 + (unsigned)MIN(MAX(descriptor->fields[FIELD_LAST_ITEM_ID], 0), 2);
+  unsigned next = set_user_sgprs(trial, wave),
+           dimensions = 1 + (unsigned)MIN(MAX(descriptor->fields[FIELD_LAST_ITEM_ID], 0), 2);
   for (unsigned i = 0; i < 3; i++)
     if (descriptor_enables(descriptor, FIELD_GROUP_X + i)) wave->scalar[next++] = dispatch->group_id[i];
   next += descriptor_enables(descriptor, FIELD_GROUP_INFO);
-  if (descriptor_enables(descriptor, FIELD_WAVE_OFFSET) && !target_has(&trial->program->target, GPU_ARCHITECTED_SCRATCH))
+  if (descriptor_enables(descriptor, FIELD_WAVE_OFFSET) &&
+      !target_has(&trial->program->target, GPU_ARCHITECTED_SCRATCH))
     wave->scalar[next] = WAVE_SCRATCH_OFFSET(wave->index);
   bool is_packed = target_has(&trial->program->target, GPU_PACKED_IDS);
   FOR_LANES (lane, dispatch_lanes(dispatch, wave->index)) {
     unsigned thread = wave->index * wave->size + (unsigned)lane;
     for (unsigned i = 0; i < (is_packed ? 1 : dimensions); i++)
-      wave_vector(wave, i)[lane] = is_packed ? packed_item_ids(dispatch, thread, dimensions) : dispatch_item_id(dispatch, thread, i);
+      wave_vector(wave, i)[lane] =
+          is_packed ? packed_item_ids(dispatch, thread, dimensions) : dispatch_item_id(dispatch, thread, i);
   }
   if (descriptor_enables(descriptor, FIELD_PRELOAD_LENGTH)) skip_preload_header(wave);
 }
@@ -141,7 +170,8 @@ static void pass_arguments(Trial *trial, Wave *wave) {
       if (part->kind == PLACE_STACK)
         put(trial, location_private((unsigned)lane, REF_STACK_START + part->index), value, sizeof value);
       else
-        *(part->kind == PLACE_SGPR ? &wave->scalar[part->index] : &wave_vector(wave, part->index)[lane]) = value;
+        *(part->kind == PLACE_SGPR ? &wave->scalar[part->index] : &wave_vector(wave, part->index)[lane]) =
+            value;
     }
   }
 }
@@ -162,12 +192,15 @@ static void call_function(Trial *trial, Wave *wave) {
     wave_set_pair(wave, INPUT_IMPLICIT_ARGUMENTS, trial->dispatch.implicit_arguments);
     wave_set_pair(wave, INPUT_DISPATCH_ID, DISPATCH_ID);
     memcpy(&wave->scalar[INPUT_GROUP_ID], trial->dispatch.group_id, sizeof trial->dispatch.group_id);
-    FOR_LANES (lane, dispatch_lanes(&trial->dispatch, 0)) wave_vector(wave, VGPR_ITEM_IDS)[lane] = packed_item_ids(&trial->dispatch, (unsigned)lane, 3);
+    FOR_LANES (lane, dispatch_lanes(&trial->dispatch, 0))
+      wave_vector(wave, VGPR_ITEM_IDS)[lane] = packed_item_ids(&trial->dispatch, (unsigned)lane, 3);
   }
   pass_arguments(trial, wave);
   memcpy(trial->entry.scalar, wave->scalar, sizeof wave->scalar);
   for (unsigned reg = 0; reg < FIRST_AGPR; reg++)
-    if (wave->vector[reg]) trial->entry.vector[reg] = arena_copy(trial->arena, wave->vector[reg], MAX_WAVE_SIZE * sizeof(uint32_t));
+    if (wave->vector[reg])
+      trial->entry.vector[reg] =
+          arena_copy(trial->arena, wave->vector[reg], MAX_WAVE_SIZE * sizeof(uint32_t));
 }
 
 static void start_shader(Trial *trial, Wave *wave) {
@@ -179,12 +212,17 @@ static void start_shader(Trial *trial, Wave *wave) {
   uint32_t words[4];
   emulator_scratch_resource(words);
   memory_write(&trial->initial, QUEUE_ADDRESS, words, sizeof words, 0);
-  wave_set_pair(wave, 0, str_equal(program->function->convention_name, "amdgpu_cs") ? words[0] | (uint64_t)words[1] << 32 : QUEUE_ADDRESS);
+  wave_set_pair(wave, 0,
+                str_equal(program->function->convention_name, "amdgpu_cs")
+                    ? words[0] | (uint64_t)words[1] << 32
+                    : QUEUE_ADDRESS);
 }
 
 void launch_set_registers(Trial *trial, const IrContext *licence) {
-  static void (*const starts[])(Trial *, Wave *) = {[CONVENTION_KERNEL] = launch_kernel_wave, [CONVENTION_C] = call_function,
-                                                    [CONVENTION_GFX] = call_function, [CONVENTION_SHADER] = start_shader};
+  static void (*const starts[])(Trial *, Wave *) = {[CONVENTION_KERNEL] = launch_kernel_wave,
+                                                    [CONVENTION_C] = call_function,
+                                                    [CONVENTION_GFX] = call_function,
+                                                    [CONVENTION_SHADER] = start_shader};
   IrConvention convention = trial->program->function->convention;
   if (convention == CONVENTION_KERNEL) write_kernel_arguments(trial);
   for (unsigned index = 0; index < dispatch_waves(&trial->dispatch); index++) {

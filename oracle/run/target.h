@@ -11,11 +11,14 @@ typedef struct {
   TargetOs os;
   Selector selector;
   unsigned wave_size;
-  bool has_flat_scratch; // scratch is reached without a buffer resource, and the stack pointer counts one lane's bytes
+  bool has_flat_scratch;   // scratch is reached without a buffer resource, and the stack pointer counts one
+                           // lane's bytes
   bool group_spans_caches; // the waves of one work-group may have different first-level caches
 } Target;
 
 // A function's own attributes take the place of the configuration's GPU and features.
 Target target_for(Arena *arena, const Config *config, int release, const IrFunction *function);
 
-static inline bool target_has(const Target *target, GpuFeature feature) { return target->generation->features & feature; }
+static inline bool target_has(const Target *target, GpuFeature feature) {
+  return target->generation->features & feature;
+}

@@ -13,16 +13,22 @@ static void choose_kernel_size(const Program *program, TrialShape shape, Rng *rn
     return;
   }
   unsigned wave = dispatch->wave_size, waves = ir_declares(module, "llvm.amdgcn.s.barrier") ? 2 : 1;
-  unsigned threads = shape == SHAPE_SINGLE ? 1 : shape == SHAPE_FULL ? waves * wave : 2 + rng_below(rng, waves * wave - 2);
+  unsigned threads = shape == SHAPE_SINGLE ? 1
+                     : shape == SHAPE_FULL ? waves * wave
+                                           : 2 + rng_below(rng, waves * wave - 2);
   dispatch->size[0] = threads = MIN(MAX(threads, program->min_group_size), program->max_group_size);
-  bool has_rows = ir_declares(module, "llvm.amdgcn.workitem.id.y") || ir_declares(module, "llvm.amdgcn.workitem.id.z");
-  if (has_rows && threads % 8 == 0) memcpy(dispatch->size, (unsigned[]){threads / 8, 4, 2}, sizeof dispatch->size);
+  bool has_rows =
+      ir_declares(module, "llvm.amdgcn.workitem.id.y") || ir_declares(module, "llvm.amdgcn.workitem.id.z");
+  if (has_rows && threads % 8 == 0)
+    memcpy(dispatch->size, (unsigned[]){threads / 8, 4, 2}, sizeof dispatch->size);
 }
 
 static Dispatch choose_dispatch(const Program *program, const TrialPlan *plan) {
   Rng rng = {hash_pair(plan->seed, 1)};
   unsigned wave = program->target.wave_size;
-  Dispatch dispatch = {.size = {MIN(wave, program->max_group_size), 1, 1}, .wave_size = wave, .active = mask64(wave),
+  Dispatch dispatch = {.size = {MIN(wave, program->max_group_size), 1, 1},
+                       .wave_size = wave,
+                       .active = mask64(wave),
                        .implicit_arguments = KERNARG_ADDRESS + program->placement.implicit_offset};
   FOR_ARRAY (id, dispatch.group_id) *id = plan->shape == SHAPE_FULL ? 0 : rng_below(&rng, 8);
   if (program->function->convention == CONVENTION_KERNEL) {
@@ -44,12 +50,14 @@ static IrContext licence_of(const Config *config) {
   static const struct {
     const char *option;
     uint32_t flags;
-  } options[] = {{"enable-unsafe-fp-math", IR_FAST},          {"enable-no-nans-fp-math", IR_NNAN},       {"enable-no-infs-fp-math", IR_NINF},
-                 {"enable-no-signed-zeros-fp-math", IR_NSZ}, {"enable-approx-func-fp-math", IR_AFN}, {"fp-contract", IR_CONTRACT}};
+  } options[] = {{"enable-unsafe-fp-math", IR_FAST},     {"enable-no-nans-fp-math", IR_NNAN},
+                 {"enable-no-infs-fp-math", IR_NINF},    {"enable-no-signed-zeros-fp-math", IR_NSZ},
+                 {"enable-approx-func-fp-math", IR_AFN}, {"fp-contract", IR_CONTRACT}};
   IrContext licence = {0};
   FOR_ARRAY (row, options)
     if (config_option(config, row->option)) licence.float_flags |= row->flags;
-  const char *general = config_option(config, "denormal-fp-math"), *single = config_option(config, "denormal-fp-math-f32");
+  const char *general = config_option(config, "denormal-fp-math"),
+             *single = config_option(config, "denormal-fp-math-f32");
   licence.flushes[0] = general && !str_equal(general, "ieee");
   licence.flushes[1] = single ? !str_equal(single, "ieee") : licence.flushes[0];
   return licence;
@@ -63,8 +71,17 @@ static RefSetup *describe_run(Trial *trial) {
   for (size_t i = 0; i < function->parameters.count; i++)
     if (function->parameters.at[i].attributes.flags & (is_kernel ? IR_BYREF : IR_BYVAL))
       addresses[i] = (is_kernel ? KERNARG_ADDRESS : REF_STACK_START) + program->placement.offsets[i];
-  RefSetup setup = {program->module, function, trial->dispatch, trial->plan.seed, trial->plan.style, trial->plan.shape != SHAPE_FULL,
-                    licence_of(&program->subject->config), addresses, program->placement.widens_halves, program->target.group_spans_caches && program->target.generation->major < 10, &trial->initial};
+  RefSetup setup = {program->module,
+                    function,
+                    trial->dispatch,
+                    trial->plan.seed,
+                    trial->plan.style,
+                    trial->plan.shape != SHAPE_FULL,
+                    licence_of(&program->subject->config),
+                    addresses,
+                    program->placement.widens_halves,
+                    program->target.group_spans_caches && program->target.generation->major < 10,
+                    &trial->initial};
   // Before LLVM 11, single precision flushed unless told otherwise.
   setup.licence.flushes[1] |= program->target.release < 11;
   return arena_copy(trial->arena, &setup, sizeof setup);
@@ -79,9 +96,11 @@ static const char *local_memory_problem(const Trial *trial) {
   uint64_t size = 0;
   FOR_EACH (global, program->module->globals)
     if ((*global)->space == SPACE_LOCAL && (*global)->type) size += (*global)->type->size + 64;
-  if (program->descriptor.fields[FIELD_LOCAL_SIZE] > 0) size = (uint64_t)program->descriptor.fields[FIELD_LOCAL_SIZE];
+  if (program->descriptor.fields[FIELD_LOCAL_SIZE] > 0)
+    size = (uint64_t)program->descriptor.fields[FIELD_LOCAL_SIZE];
   size += trial->ref->uses_dynamic_local ? REF_DYNAMIC_LOCAL_SIZE : 0;
-  return size > trial->ref->lowest_local_buffer ? "more local memory than fits beside the arguments' buffers" : NULL;
+  return size > trial->ref->lowest_local_buffer ? "more local memory than fits beside the arguments' buffers"
+                                                : NULL;
 }
 
 Trial *trial_run(Arena *arena, const Program *program, TrialPlan plan) {
@@ -92,26 +111,34 @@ Trial *trial_run(Arena *arena, const Program *program, TrialPlan plan) {
   trial->plan = plan;
   trial->dispatch = choose_dispatch(program, &plan);
   trial->initial = (Memory){.arena = arena, .junk_seed = hash_pair(plan.seed, 2)};
-  if (dispatch_threads(&trial->dispatch) > MAX_THREADS) trial->dispatch.size[0] = trial->dispatch.size[1] = trial->dispatch.size[2] = 1;
+  if (dispatch_threads(&trial->dispatch) > MAX_THREADS)
+    trial->dispatch.size[0] = trial->dispatch.size[1] = trial->dispatch.size[2] = 1;
   launch_describe_dispatch(trial);
   const RefSetup *setup = describe_run(trial);
   trial->ref = ref_run(arena, setup);
   trial->problem = trial->ref->status == REF_FINISHED ? local_memory_problem(trial) : trial->ref->reason;
   if (trial->problem) return trial;
   Emulator *emulator = &trial->emulator;
-  *emulator = (Emulator){.arena = arena, .listing = program->listing, .generation = program->target.generation, .dispatch = &trial->dispatch,
-                         .memory = {.arena = arena, .below = &trial->initial, .junk_seed = trial->initial.junk_seed},
-                         .junk_seed = hash_pair(plan.seed, 3) | 1,
-                         .fuel = MIN(BASE_FUEL + FUEL_PER_STEP * trial->ref->steps, (uint64_t)MAX_FUEL),
-                         .rounding_bias = plan.rounding_bias,
-                         .returns_at_end = program->function->convention == CONVENTION_SHADER && program->function->result->kind != TYPE_VOID};
+  *emulator =
+      (Emulator){.arena = arena,
+                 .listing = program->listing,
+                 .generation = program->target.generation,
+                 .dispatch = &trial->dispatch,
+                 .memory = {.arena = arena, .below = &trial->initial, .junk_seed = trial->initial.junk_seed},
+                 .junk_seed = hash_pair(plan.seed, 3) | 1,
+                 .fuel = MIN(BASE_FUEL + FUEL_PER_STEP * trial->ref->steps, (uint64_t)MAX_FUEL),
+                 .rounding_bias = plan.rounding_bias,
+                 .returns_at_end = program->function->convention == CONVENTION_SHADER &&
+                                   program->function->result->kind != TYPE_VOID};
   FOR_EACH (global, program->module->globals)
-    if ((*global)->address.state == CELL_DEFINED) map_set(arena, &emulator->variables, (*global)->name, (const void *)(uintptr_t)(*global)->address.bits);
+    if ((*global)->address.state == CELL_DEFINED)
+      map_set(arena, &emulator->variables, (*global)->name, (const void *)(uintptr_t)(*global)->address.bits);
   external_install(trial);
   emulator_prepare(emulator, program->entry);
   launch_set_registers(trial, &setup->licence);
   emulator_run(emulator);
-  if (emulator->status == EMULATOR_UNMODELLED || emulator->status == EMULATOR_OUT_OF_FUEL) trial->problem = emulator->reason;
+  if (emulator->status == EMULATOR_UNMODELLED || emulator->status == EMULATOR_OUT_OF_FUEL)
+    trial->problem = emulator->reason;
   return trial;
 }
 
@@ -126,7 +153,9 @@ const char *trial_text(Trial *trial, const char *format, ...) {
   return text_string(&text);
 }
 
-const char *trial_quote(Trial *trial, const IrInstr *instr) { return trial_text(trial, "`%.*s`", (int)(instr->text.end - instr->text.start), instr->text.start); }
+const char *trial_quote(Trial *trial, const IrInstr *instr) {
+  return trial_text(trial, "`%.*s`", (int)(instr->text.end - instr->text.start), instr->text.start);
+}
 
 enum { MAX_SHOWN = 16 };
 
@@ -136,7 +165,8 @@ static void describe_arguments(const Trial *trial, unsigned thread, Text *text) 
     if (value->type->kind == TYPE_POINTER || !value->text.start) continue;
     text_printf(text, "%.*s =", (int)(value->text.end - value->text.start), value->text.start);
     for (uint64_t i = 0; i < MIN(value->type->cells, (uint64_t)MAX_SHOWN); i++)
-      text_printf(text, " %s", text_hex(text->arena, trial->ref->threads[thread].arguments[value->slot + i].bits));
+      text_printf(text, " %s",
+                  text_hex(text->arena, trial->ref->threads[thread].arguments[value->slot + i].bits));
     text_add(text, "\n");
   }
 }
@@ -145,7 +175,9 @@ static void describe_loads(Trial *trial, unsigned thread, Text *text) {
   unsigned shown = 0;
   FOR_EACH (access, trial->ref->threads[thread].accesses) {
     const Page *page = memory_find_page(&trial->initial, access->location);
-    if (!(access->kind & ACCESS_READS) || !page || !page->tag[access->location % PAGE_BYTES] || shown++ >= MAX_SHOWN) continue;
+    if (!(access->kind & ACCESS_READS) || !page || !page->tag[access->location % PAGE_BYTES] ||
+        shown++ >= MAX_SHOWN)
+      continue;
     text_printf(text, "[%s] =", ref_describe_location(text->arena, trial->ref, access->location));
     unsigned unit = MAX(ir_scalar_type(access->instr->type)->store_size, (uint64_t)1);
     if (unit > sizeof(u128) || access->size % unit) unit = 1;
@@ -171,7 +203,8 @@ Finding *trial_report(Trial *trial, FindingKind kind, const char *rule, const ch
 }
 
 void trial_blame(Trial *trial, Finding *finding, const Statement *statement) {
-  if (statement && statement->text) VEC_PUSH(trial->verdict->arena, finding->culprits, (Culprit){statement->line, statement->text});
+  if (statement && statement->text)
+    VEC_PUSH(trial->verdict->arena, finding->culprits, (Culprit){statement->line, statement->text});
 }
 
 void trial_blame_all(Trial *trial, Finding *finding, StatementList statements) {

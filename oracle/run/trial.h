@@ -81,8 +81,11 @@ const char *trial_text(Trial *trial, const char *format, ...) PRINTF_LIKE(2);
 // An IR instruction's text.
 const char *trial_quote(Trial *trial, const IrInstr *instr);
 
-static inline Wave *trial_wave(const Trial *trial, unsigned thread) { return &trial->emulator.waves[thread / trial->dispatch.wave_size]; }
+static inline Wave *trial_wave(const Trial *trial, unsigned thread) {
+  return &trial->emulator.waves[thread / trial->dispatch.wave_size];
+}
 
 static inline bool trial_is_single(const Trial *trial) {
-  return dispatch_waves(&trial->dispatch) == 1 && __builtin_popcountll(dispatch_lanes(&trial->dispatch, 0)) == 1;
+  return dispatch_waves(&trial->dispatch) == 1 &&
+         __builtin_popcountll(dispatch_lanes(&trial->dispatch, 0)) == 1;
 }

@@ -22,17 +22,23 @@ static void time_case(Bench *bench, Arena *arena, uint64_t number) {
   Case subject = gen_case(arena, &bench->scope, input, size);
   InputHeader header = gen_header(input, size);
   // The first compilation for a configuration also builds its target machine.
-  if (compiler_run(bench->library, arena, &subject, (CompileOptions){.seconds = judge_quick_seconds(&subject)}).status != COMPILE_OK) return;
+  if (compiler_run(bench->library, arena, &subject,
+                   (CompileOptions){.seconds = judge_quick_seconds(&subject)})
+          .status != COMPILE_OK)
+    return;
   double seconds[2] = {0, 0};
   for (uint64_t turn = number; turn < number + 2; turn++) {
     double start = process_clock();
     if (turn % 2) {
       subject = gen_case(arena, &bench->scope, input, size);
-      JudgeOptions options = {JUDGE_QUICK_DATA_SETS, gen_checks_chains(&header), gen_checks_object(&header), .seconds = judge_quick_seconds(&subject)};
+      JudgeOptions options = {JUDGE_QUICK_DATA_SETS, gen_checks_chains(&header), gen_checks_object(&header),
+                              .seconds = judge_quick_seconds(&subject)};
       size_t functions = judge_case(arena, bench->library, &subject, options)->functions.count;
       if (!functions) return;
       bench->functions += functions;
-    } else if (compiler_run(bench->library, arena, &subject, (CompileOptions){.seconds = judge_quick_seconds(&subject)}).status != COMPILE_OK) {
+    } else if (compiler_run(bench->library, arena, &subject,
+                            (CompileOptions){.seconds = judge_quick_seconds(&subject)})
+                   .status != COMPILE_OK) {
       return;
     }
     seconds[turn % 2] = process_clock() - start;
@@ -48,7 +54,8 @@ static void time_case(Bench *bench, Arena *arena, uint64_t number) {
 int main(int argc, char **argv) {
   Error error = {"usage: gcnfuzz-speed COUNT LLVM [LLC]"};
   Bench bench = {.library = argc >= 3 ? compiler_open(argv[2], 0, &error) : NULL};
-  if (!bench.library || (argc > 3 && !(bench.llc = compiler_open(argv[3], 0, &error)))) return fprintf(stderr, "%s\n", error.message), 2;
+  if (!bench.library || (argc > 3 && !(bench.llc = compiler_open(argv[3], 0, &error))))
+    return fprintf(stderr, "%s\n", error.message), 2;
   bench.scope.release = compiler_info(bench.library)->major;
   uint64_t count = strtoull(argv[1], NULL, 10);
   Arena arena = {0};
@@ -56,8 +63,11 @@ int main(int argc, char **argv) {
   double cases = (double)bench.cases;
   printf("%zu cases that compile, %.1f functions in each\n", bench.cases, (double)bench.functions / cases);
   printf("  all oracles on            %6.1f cases/s\n", cases / bench.judged);
-  printf("  bare in-process compile   %6.1f cases/s   (oracles cost %.2f times this)\n", cases / bench.bare, bench.judged / bench.bare);
-  if (bench.llc) printf("  one llc process per case  %6.1f cases/s   (%.1f times the time with oracles)\n", cases / bench.by_llc, bench.by_llc / bench.judged);
+  printf("  bare in-process compile   %6.1f cases/s   (oracles cost %.2f times this)\n", cases / bench.bare,
+         bench.judged / bench.bare);
+  if (bench.llc)
+    printf("  one llc process per case  %6.1f cases/s   (%.1f times the time with oracles)\n",
+           cases / bench.by_llc, bench.by_llc / bench.judged);
   compiler_close(bench.library);
   compiler_close(bench.llc);
   arena_free(&arena);

@@ -13,7 +13,8 @@ const char *read_text(const char *path) {
 Case case_from(const char *text) {
   Case parsed;
   Error error;
-  if (!case_parse(&test_arena, (Bytes){(char *)text, strlen(text)}, &parsed, &error)) fail_msg("%s", error.message);
+  if (!case_parse(&test_arena, (Bytes){(char *)text, strlen(text)}, &parsed, &error))
+    fail_msg("%s", error.message);
   return parsed;
 }
 
@@ -27,8 +28,10 @@ static const char *with_variant(StringList lines, size_t changed, const char *re
   Text text = {.arena = &test_arena};
   for (size_t i = 0; i < lines.count; i++) {
     const char *mark = strstr(lines.at[i], " ;; ");
-    if (i == changed) text_printf(&text, "%s\n", text_join(&test_arena, text_split(&test_arena, replacement, "|"), "\n"));
-    if (i != changed) text_printf(&text, "%.*s\n", mark ? (int)(mark - lines.at[i]) : (int)strlen(lines.at[i]), lines.at[i]);
+    if (i == changed)
+      text_printf(&text, "%s\n", text_join(&test_arena, text_split(&test_arena, replacement, "|"), "\n"));
+    if (i != changed)
+      text_printf(&text, "%.*s\n", mark ? (int)(mark - lines.at[i]) : (int)strlen(lines.at[i]), lines.at[i]);
   }
   return text_string(&text);
 }
@@ -39,9 +42,13 @@ Variants variants_of(const char *text) {
   VEC_PUSH(&test_arena, variants, (Variant){"clean", with_variant(lines, SIZE_MAX, ""), 0});
   for (size_t i = 0; i < lines.count; i++) {
     for (const char *mark = lines.at[i]; (mark = strstr(mark, " ;; "));) {
-      const char *rule = mark += strlen(" ;; "), *replacement = strchr(rule, ':') + 1, *end = strstr(replacement, " ;; ");
-      replacement = arena_strndup(&test_arena, replacement, end ? (size_t)(end - replacement) : strlen(replacement));
-      VEC_PUSH(&test_arena, variants, (Variant){arena_strndup(&test_arena, rule, strcspn(rule, ":")), with_variant(lines, i, replacement), (unsigned)i + 1});
+      const char *rule = mark += strlen(" ;; "), *replacement = strchr(rule, ':') + 1,
+                 *end = strstr(replacement, " ;; ");
+      replacement =
+          arena_strndup(&test_arena, replacement, end ? (size_t)(end - replacement) : strlen(replacement));
+      VEC_PUSH(&test_arena, variants,
+               (Variant){arena_strndup(&test_arena, rule, strcspn(rule, ":")),
+                         with_variant(lines, i, replacement), (unsigned)i + 1});
     }
   }
   return variants;
@@ -52,7 +59,8 @@ void expect_rule(const char *path, const Variant *variant, const Verdict *verdic
   if (str_equal(got, variant->rule) && verdict->findings.count <= 1) return;
   Text evidence = {.arena = &test_arena};
   FOR_EACH (finding, verdict->findings) finding_describe(*finding, &evidence);
-  fail_msg("%s, variant of non-empty line %u: expected %s, got %s\n%s", path, variant->line, variant->rule, got, verdict->outcome == OUTCOME_INCONCLUSIVE ? verdict->reason : text_string(&evidence));
+  fail_msg("%s, variant of non-empty line %u: expected %s, got %s\n%s", path, variant->line, variant->rule,
+           got, verdict->outcome == OUTCOME_INCONCLUSIVE ? verdict->reason : text_string(&evidence));
 }
 
 int release_helpers(void **state) {

@@ -17,7 +17,8 @@ Case case_from(const char *text);
 Compiler *test_compiler(void);
 
 // In a data file, a line "x ;; rule: y | z" stands for the line x, and also for one broken variant of the
-// file that has the lines y and z in its place and has to break `rule`. The rule "clean" marks a harmless variant.
+// file that has the lines y and z in its place and has to break `rule`. The rule "clean" marks a harmless
+// variant.
 typedef struct {
   const char *rule, *text;
   unsigned line;
@@ -32,10 +33,10 @@ Variants variants_of(const char *text);
 void expect_rule(const char *path, const Variant *variant, const Verdict *verdict);
 
 // Runs cmocka's tests, and releases what the helpers hold.
-#define RUN_TESTS(...) \
-  int main(void) { \
-    const struct CMUnitTest tests[] = {__VA_ARGS__}; \
-    return cmocka_run_group_tests_name(__FILE__, tests, NULL, release_helpers); \
+#define RUN_TESTS(...)                                                                                       \
+  int main(void) {                                                                                           \
+    const struct CMUnitTest tests[] = {__VA_ARGS__};                                                         \
+    return cmocka_run_group_tests_name(__FILE__, tests, NULL, release_helpers);                              \
   }
 
 int release_helpers(void **state);

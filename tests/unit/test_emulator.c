@@ -9,8 +9,15 @@ static void check_example(const char *line) {
   const Generation *generation = gpu_generation(gpu_find(text_split(&test_arena, parts.at[0], " ").at[0]));
   unsigned size = generation->major < 10 ? 64 : 32, reg = (unsigned)strtoul(wanted.at[0] + 1, NULL, 10);
   Dispatch dispatch = {.size = {size, 1, 1}, .wave_size = size, .active = mask64(size)};
-  Emulator emulator = {.arena = &test_arena, .listing = listing_parse(&test_arena, text_join(&test_arena, text_split(&test_arena, parts.at[1], ";"), "\n")),
-                       .generation = generation, .dispatch = &dispatch, .memory.arena = &test_arena, .fuel = 100, .is_bare = true};
+  Emulator emulator = {
+      .arena = &test_arena,
+      .listing =
+          listing_parse(&test_arena, text_join(&test_arena, text_split(&test_arena, parts.at[1], ";"), "\n")),
+      .generation = generation,
+      .dispatch = &dispatch,
+      .memory.arena = &test_arena,
+      .fuel = 100,
+      .is_bare = true};
   emulator_prepare(&emulator, emulator.listing->statements.at);
   emulator_run(&emulator);
   if (emulator.status != EMULATOR_FINISHED) fail_msg("%s: %s", line, emulator.reason);

@@ -16,37 +16,51 @@ TEST(saved_logs_get_their_keys) {
   assert_true(paths.count >= 16);
   FOR_EACH (path, paths) {
     const char *text = read_text(*path), *log = strchr(text, '\n') + 1;
-    assert_string_equal(key_of(str_after(text, "hang|time") ? COMPILE_TIMED_OUT : COMPILE_FAILED, log), arena_strndup(&test_arena, text, (size_t)(log - text) - 1));
+    assert_string_equal(key_of(str_after(text, "hang|time") ? COMPILE_TIMED_OUT : COMPILE_FAILED, log),
+                        arena_strndup(&test_arena, text, (size_t)(log - text) - 1));
   }
 }
 
 TEST(names_numbers_and_addresses_do_not_change_a_key) {
-  static const char format[] = "LLVM ERROR: unable to legalize instruction: %%%d:_(s%d) = G_ZEXTLOAD %%0:_(p1) :: (load (s8) from %%ir.%s) (in function: %s)\n"
-                               "1.\tRunning pass 'Legalizer' on function '@%s'\n#0 0x%d llvm::report_fatal_error() (libLLVM.so+0x1)\n";
+  static const char format[] =
+      "LLVM ERROR: unable to legalize instruction: %%%d:_(s%d) = G_ZEXTLOAD %%0:_(p1) :: (load (s8) from "
+      "%%ir.%s) (in function: %s)\n"
+      "1.\tRunning pass 'Legalizer' on function '@%s'\n#0 0x%d llvm::report_fatal_error() (libLLVM.so+0x1)\n";
   const char *first = key_of(COMPILE_FAILED, arena_printf(&test_arena, format, 3, 96, "p", "f", "f", 700));
-  assert_string_equal(first, key_of(COMPILE_FAILED, arena_printf(&test_arena, format, 41, 128, "in", "g", "g", 555)));
-  assert_string_not_equal(first, key_of(COMPILE_FAILED, arena_printf(&test_arena, format, 3, 64, "p", "f", "f", 700)));
+  assert_string_equal(
+      first, key_of(COMPILE_FAILED, arena_printf(&test_arena, format, 41, 128, "in", "g", "g", 555)));
+  assert_string_not_equal(
+      first, key_of(COMPILE_FAILED, arena_printf(&test_arena, format, 3, 64, "p", "f", "f", 700)));
 }
 
 TEST(a_failure_costs_only_its_case) {
-  Case broken = case_from("; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900\ndeclare i32 @llvm.amdgcn.permlane64.i32(i32)\n"
-                          "define i32 @f(i32 %a) {\n %b = call i32 @llvm.amdgcn.permlane64.i32(i32 %a)\n ret i32 %b\n}\n");
+  Case broken = case_from(
+      "; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900\ndeclare i32 @llvm.amdgcn.permlane64.i32(i32)\n"
+      "define i32 @f(i32 %a) {\n %b = call i32 @llvm.amdgcn.permlane64.i32(i32 %a)\n ret i32 %b\n}\n");
   Case sound = case_from("define i32 @f(i32 %a) {\n ret i32 %a\n}\n");
   for (int i = 0; i < 2; i++) {
     const Verdict *verdict = judge_case(&test_arena, test_compiler(), &broken, judge_thoroughly);
     assert_int_equal(verdict->findings.count, 1);
     assert_true(kind_is_failure(verdict->findings.at[0]->kind));
-    assert_int_equal(judge_case(&test_arena, test_compiler(), &sound, judge_thoroughly)->outcome, OUTCOME_CLEAN);
+    assert_int_equal(judge_case(&test_arena, test_compiler(), &sound, judge_thoroughly)->outcome,
+                     OUTCOME_CLEAN);
   }
 }
 
 TEST(a_compilation_that_outlasts_its_time_is_a_hang) {
   Text text = {.arena = &test_arena};
-  for (int i = 0; i < 300; i++) text_printf(&text, "define <4 x i64> @f%d(<4 x i64> %%a, <4 x i64> %%b) {\n %%c = sdiv <4 x i64> %%a, %%b\n ret <4 x i64> %%c\n}\n", i);
+  for (int i = 0; i < 300; i++)
+    text_printf(&text,
+                "define <4 x i64> @f%d(<4 x i64> %%a, <4 x i64> %%b) {\n %%c = sdiv <4 x i64> %%a, %%b\n ret "
+                "<4 x i64> %%c\n}\n",
+                i);
   Case slow = case_from(text_string(&text));
-  const Verdict *verdict = judge_case(&test_arena, test_compiler(), &slow, (JudgeOptions){.data_sets = 1, .seconds = 0.2});
+  const Verdict *verdict =
+      judge_case(&test_arena, test_compiler(), &slow, (JudgeOptions){.data_sets = 1, .seconds = 0.2});
   expect_rule("a slow case", &(Variant){.rule = "time-limit"}, verdict);
 }
 
-RUN_TESTS(cmocka_unit_test(saved_logs_get_their_keys), cmocka_unit_test(names_numbers_and_addresses_do_not_change_a_key), cmocka_unit_test(a_failure_costs_only_its_case),
+RUN_TESTS(cmocka_unit_test(saved_logs_get_their_keys),
+          cmocka_unit_test(names_numbers_and_addresses_do_not_change_a_key),
+          cmocka_unit_test(a_failure_costs_only_its_case),
           cmocka_unit_test(a_compilation_that_outlasts_its_time_is_a_hang))

@@ -19,8 +19,13 @@ static void expect_termination(Arena *arena, const Case *made) {
   assert_true(module->functions.count > 0);
   FOR_EACH (function, module->functions) {
     Memory initial = {.arena = arena};
-    const RefRun *run = ref_run(arena, &(RefSetup){module, *function, {.size = {1, 1, 1}, .wave_size = 64, .active = 1}, .seed = made->seed, .initial = &initial});
-    if (run->status == REF_UNSUPPORTED || (run->reason && str_equal(run->reason, "out of fuel"))) fail_msg("@%s: %s\n%s", (*function)->name, run->reason, made->text);
+    const RefRun *run = ref_run(arena, &(RefSetup){module,
+                                                   *function,
+                                                   {.size = {1, 1, 1}, .wave_size = 64, .active = 1},
+                                                   .seed = made->seed,
+                                                   .initial = &initial});
+    if (run->status == REF_UNSUPPORTED || (run->reason && str_equal(run->reason, "out of fuel")))
+      fail_msg("@%s: %s\n%s", (*function)->name, run->reason, made->text);
   }
 }
 
@@ -48,7 +53,8 @@ TEST(mutants_and_crossings_are_valid) {
   Arena arena = {0};
   for (unsigned i = 0; i < 400; i++) {
     unsigned own = i % 2;
-    sizes[own] = i % 3 ? mutate_input(&mutator, inputs[own], sizes[own], CAPACITY) : mutate_cross(&mutator, inputs[own], sizes[own], inputs[!own], sizes[!own], CAPACITY);
+    sizes[own] = i % 3 ? mutate_input(&mutator, inputs[own], sizes[own], CAPACITY)
+                       : mutate_cross(&mutator, inputs[own], sizes[own], inputs[!own], sizes[!own], CAPACITY);
     arena_reset(&arena);
     Case made = gen_case(&arena, &scope, inputs[own], sizes[own]);
     expect_valid(&arena, &made);
@@ -84,7 +90,8 @@ TEST(a_changed_byte_changes_little) {
     size_t size = mutate_fresh(&mutator, input, CAPACITY);
     const char *before = gen_case(&test_arena, &scope, input, size).text;
     assert_string_equal(before, gen_case(&test_arena, &scope, input, size).text);
-    input[sizeof(InputHeader) + rng_below(&mutator.rng, size - sizeof(InputHeader))] ^= (uint8_t)(1 + rng_below(&mutator.rng, 255));
+    input[sizeof(InputHeader) + rng_below(&mutator.rng, size - sizeof(InputHeader))] ^=
+        (uint8_t)(1 + rng_below(&mutator.rng, 255));
     const char *after = gen_case(&test_arena, &scope, input, size).text;
     changed += !str_equal(before, after);
     total += likeness(before, after);
@@ -94,11 +101,49 @@ TEST(a_changed_byte_changes_little) {
 }
 
 TEST(programs_have_every_promised_feature) {
-  static const char *const features[] = {
-      "amdgpu_kernel", "amdgpu_gfx", "amdgpu_cs", "fastcc", "tail call", "byval", "load volatile", "store volatile", "!nontemporal", "addrspace(3)", "addrspace(4)", "alloca",
-      "addrspacecast", "load ptr addrspace(1)", "<2 x i8> @", "<3 x i8>", "<4 x i1>", "<3 x i16>", "half", "bfloat", "to i96", "to i128", "signext", "zeroext", "inreg", "insertvalue",
-      "twin", "loop", "switch", "atomicrmw", "cmpxchg", "fence", "s.barrier", "readfirstlane", "raw.buffer", "-amdgpu-ir-lower-kernel-arguments=0", "-global-isel", "-O0", "gfx600",
-      "gfx1200", "+wavefrontsize64", "amdpal", "mesa3d"};
+  static const char *const features[] = {"amdgpu_kernel",
+                                         "amdgpu_gfx",
+                                         "amdgpu_cs",
+                                         "fastcc",
+                                         "tail call",
+                                         "byval",
+                                         "load volatile",
+                                         "store volatile",
+                                         "!nontemporal",
+                                         "addrspace(3)",
+                                         "addrspace(4)",
+                                         "alloca",
+                                         "addrspacecast",
+                                         "load ptr addrspace(1)",
+                                         "<2 x i8> @",
+                                         "<3 x i8>",
+                                         "<4 x i1>",
+                                         "<3 x i16>",
+                                         "half",
+                                         "bfloat",
+                                         "to i96",
+                                         "to i128",
+                                         "signext",
+                                         "zeroext",
+                                         "inreg",
+                                         "insertvalue",
+                                         "twin",
+                                         "loop",
+                                         "switch",
+                                         "atomicrmw",
+                                         "cmpxchg",
+                                         "fence",
+                                         "s.barrier",
+                                         "readfirstlane",
+                                         "raw.buffer",
+                                         "-amdgpu-ir-lower-kernel-arguments=0",
+                                         "-global-isel",
+                                         "-O0",
+                                         "gfx600",
+                                         "gfx1200",
+                                         "+wavefrontsize64",
+                                         "amdpal",
+                                         "mesa3d"};
   Scope scope = {.release = 22};
   Mutator mutator = {.scope = &scope, .rng = {4}};
   Text all = {.arena = &test_arena};
@@ -145,7 +190,8 @@ TEST(steering_draws_less_of_what_hits_known_bugs) {
   } input = {0};
   for (unsigned i = 0; i < 200 * gen_operation_count; i++) {
     input.records[1].operation = (uint8_t)(i % gen_operation_count);
-    steering_learn(&steering, SELECTOR_DAG, (const uint8_t *)&input, sizeof input, input.records[1].operation == 1 ? "f0" : NULL, 1);
+    steering_learn(&steering, SELECTOR_DAG, (const uint8_t *)&input, sizeof input,
+                   input.records[1].operation == 1 ? "f0" : NULL, 1);
   }
   unsigned steered = count_uses(&steering, 1);
   assert_true(steered > 0);
@@ -163,16 +209,20 @@ TEST(seeds_are_mutated_as_ir) {
     for (unsigned i = 0; i < 20; i++, total++) {
       uint8_t input[CAPACITY];
       memcpy(input, inputs.at->data, inputs.at->size);
-      Case mutant = gen_case(&test_arena, &scope, input, mutate_ir(&mutator, input, inputs.at->size, CAPACITY));
+      Case mutant =
+          gen_case(&test_arena, &scope, input, mutate_ir(&mutator, input, inputs.at->size, CAPACITY));
       assert_string_equal(mutant.config.cpu, seed.config.cpu);
       changed += !str_equal(mutant.text, inputs.at->data + sizeof(InputHeader));
-      valid += compiler_run(test_compiler(), &test_arena, &mutant, (CompileOptions){.product = PRODUCT_IR}).status == COMPILE_OK;
+      valid += compiler_run(test_compiler(), &test_arena, &mutant, (CompileOptions){.product = PRODUCT_IR})
+                   .status == COMPILE_OK;
     }
   }
   assert_true(2 * changed > total);
   assert_true(10 * valid > 9 * total);
 }
 
-RUN_TESTS(cmocka_unit_test(any_bytes_give_a_valid_program), cmocka_unit_test(mutants_and_crossings_are_valid), cmocka_unit_test(a_changed_byte_changes_little),
-          cmocka_unit_test(programs_have_every_promised_feature), cmocka_unit_test(a_scope_narrows_any_input), cmocka_unit_test(steering_draws_less_of_what_hits_known_bugs),
+RUN_TESTS(cmocka_unit_test(any_bytes_give_a_valid_program), cmocka_unit_test(mutants_and_crossings_are_valid),
+          cmocka_unit_test(a_changed_byte_changes_little),
+          cmocka_unit_test(programs_have_every_promised_feature), cmocka_unit_test(a_scope_narrows_any_input),
+          cmocka_unit_test(steering_draws_less_of_what_hits_known_bugs),
           cmocka_unit_test(seeds_are_mutated_as_ir))

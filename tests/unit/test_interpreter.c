@@ -13,12 +13,18 @@ enum { BUFFER_SIZE = 2048, C_FUNCTION = 3 };
 
 static const RefRun *interpret(const IrModule *module, uint64_t seed, Memory *initial) {
   *initial = (Memory){.arena = &test_arena};
-  return ref_run(&test_arena, &(RefSetup){module, module->functions.at[0], {.size = {1, 1, 1}, .wave_size = 64, .active = 1}, .seed = seed, .initial = initial});
+  return ref_run(&test_arena, &(RefSetup){module,
+                                          module->functions.at[0],
+                                          {.size = {1, 1, 1}, .wave_size = 64, .active = 1},
+                                          .seed = seed,
+                                          .initial = initial});
 }
 
 // One function without a result, of operations that every target has.
 static Case host_program(Rng *rng) {
-  static const Group portable[] = {GROUP_ARITHMETIC, GROUP_LOGIC, GROUP_SHIFT, GROUP_MULTIPLY, GROUP_DIVIDE, GROUP_CLAMP, GROUP_CARRY, GROUP_BITS, GROUP_CAST, GROUP_SELECT, GROUP_VECTOR, GROUP_FLOAT, GROUP_BRANCH, GROUP_LOOP};
+  static const Group portable[] = {GROUP_ARITHMETIC, GROUP_LOGIC, GROUP_SHIFT,  GROUP_MULTIPLY, GROUP_DIVIDE,
+                                   GROUP_CLAMP,      GROUP_CARRY, GROUP_BITS,   GROUP_CAST,     GROUP_SELECT,
+                                   GROUP_VECTOR,     GROUP_FLOAT, GROUP_BRANCH, GROUP_LOOP};
   struct {
     InputHeader header;
     Record records[24];
@@ -39,7 +45,8 @@ static void add_bytes(Text *text, const char *name, const uint8_t *bytes, size_t
 }
 
 // Adds a main that passes the interpreter's arguments, and prints each buffer afterwards.
-static const char *with_main(const Case *program, const IrFunction *function, const RefRun *run, Memory *initial) {
+static const char *with_main(const Case *program, const IrFunction *function, const RefRun *run,
+                             Memory *initial) {
   Text module = {.arena = &test_arena}, before = {.arena = &test_arena}, after = {.arena = &test_arena};
   StringList arguments = {0};
   FOR_EACH (parameter, function->parameters) {
@@ -47,7 +54,8 @@ static const char *with_main(const Case *program, const IrFunction *function, co
     const Cell *cells = run->threads[0].arguments + parameter->value.slot;
     const char *name = arena_printf(&test_arena, "argument%zu", arguments.count);
     uint8_t bytes[BUFFER_SIZE] = {0};
-    type->kind == TYPE_POINTER ? memory_read(initial, (uint64_t)cells->bits, bytes, sizeof bytes) : ref_encode(type, cells, bytes);
+    type->kind == TYPE_POINTER ? memory_read(initial, (uint64_t)cells->bits, bytes, sizeof bytes)
+                               : ref_encode(type, cells, bytes);
     add_bytes(&module, name, bytes, type->kind == TYPE_POINTER ? sizeof bytes : type->size);
     if (type->kind == TYPE_POINTER) {
       text_printf(&before, "  %%%s = addrspacecast ptr @%s to %s\n", name, name, type->name);
@@ -57,8 +65,11 @@ static const char *with_main(const Case *program, const IrFunction *function, co
     }
     VEC_PUSH(&test_arena, arguments, arena_printf(&test_arena, "%s %%%s", type->name, name));
   }
-  text_printf(&module, "%s\ndeclare i64 @write(i32, ptr, i64)\ndefine i32 @main() {\n%s  call void @f0(%s)\n%s  ret i32 0\n}\n", program->text, text_string(&before),
-              text_join(&test_arena, arguments, ", "), text_string(&after));
+  text_printf(&module,
+              "%s\ndeclare i64 @write(i32, ptr, i64)\ndefine i32 @main() {\n%s  call void @f0(%s)\n%s  ret "
+              "i32 0\n}\n",
+              program->text, text_string(&before), text_join(&test_arena, arguments, ", "),
+              text_string(&after));
   return text_string(&module);
 }
 
@@ -69,7 +80,8 @@ static Bytes run_lli(const char *module) {
   assert_true(install_find(&test_arena, NULL, &install, &error) && install.llc);
   ProcessPlan plan = {.input = memfd_create("module", 0), .output = memfd_create("output", 0)};
   assert_true(pwrite(plan.input, module, strlen(module), 0) > 0);
-  VEC_PUSH(&test_arena, plan.arguments, arena_printf(&test_arena, "%.*si", (int)strlen(install.llc) - 1, install.llc));
+  VEC_PUSH(&test_arena, plan.arguments,
+           arena_printf(&test_arena, "%.*si", (int)strlen(install.llc) - 1, install.llc));
   VEC_PUSH(&test_arena, plan.environment, "LLVM_DISABLE_SYMBOLIZATION=1");
   pid_t child = process_start(&plan, &error);
   int status = 1;
@@ -81,14 +93,18 @@ static Bytes run_lli(const char *module) {
   return output;
 }
 
-static size_t compare_buffers(const IrFunction *function, const RefRun *run, Bytes output, const char *module) {
+static size_t compare_buffers(const IrFunction *function, const RefRun *run, Bytes output,
+                              const char *module) {
   size_t compared = 0, start = 0;
   FOR_EACH (parameter, function->parameters) {
-    for (size_t at = 0; parameter->value.type->kind == TYPE_POINTER && at < BUFFER_SIZE && start < output.size; at++, start++) {
+    for (size_t at = 0;
+         parameter->value.type->kind == TYPE_POINTER && at < BUFFER_SIZE && start < output.size;
+         at++, start++) {
       uint64_t location = (uint64_t)run->threads[0].arguments[parameter->value.slot].bits + at;
       const Page *page = memory_find_page(&run->memory, location);
       if (!page || page->tag[location % PAGE_BYTES] != BYTE_WRITTEN) continue;
-      if (page->data[location % PAGE_BYTES] != (uint8_t)output.data[start]) fail_msg("byte %zu of a buffer differs in\n%s", at, module);
+      if (page->data[location % PAGE_BYTES] != (uint8_t)output.data[start])
+        fail_msg("byte %zu of a buffer differs in\n%s", at, module);
       compared++;
     }
   }
@@ -133,8 +149,13 @@ TEST(it_knows_what_is_left_open) {
   };
   FOR_ARRAY (row, rows) {
     Memory initial;
-    const RefRun *run = interpret(ir_parse(&test_arena, arena_printf(&test_arena, "define i32 @f() {\n %s\n ret i32 %%r\n}\n", row->body)), 1, &initial);
-    if (run->status != row->status || (run->status == REF_FINISHED && run->threads[0].result->state != row->state)) fail_msg("%s", row->body);
+    const RefRun *run =
+        interpret(ir_parse(&test_arena,
+                           arena_printf(&test_arena, "define i32 @f() {\n %s\n ret i32 %%r\n}\n", row->body)),
+                  1, &initial);
+    if (run->status != row->status ||
+        (run->status == REF_FINISHED && run->threads[0].result->state != row->state))
+      fail_msg("%s", row->body);
   }
 }
 

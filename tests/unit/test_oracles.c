@@ -16,13 +16,16 @@ static void judge_each_variant(const char *folder, const Verdict *(*judge)(const
   }
 }
 
-static Verdict *empty_verdict(void) { return arena_copy(&test_arena, &(Verdict){.arena = &test_arena}, sizeof(Verdict)); }
+static Verdict *empty_verdict(void) {
+  return arena_copy(&test_arena, &(Verdict){.arena = &test_arena}, sizeof(Verdict));
+}
 
 // The file is a case, a line "=== listing", and its listing.
 static const Verdict *judge_ir_and_listing(const char *text) {
   const char *listing = strstr(text, "=== listing\n");
   Case subject = case_from(arena_strndup(&test_arena, text, (size_t)(listing - text)));
-  return judge_listing(&test_arena, &subject, strchr(listing, '\n') + 1, RELEASE, (JudgeOptions){.data_sets = 6});
+  return judge_listing(&test_arena, &subject, strchr(listing, '\n') + 1, RELEASE,
+                       (JudgeOptions){.data_sets = 6});
 }
 
 static const Verdict *judge_dags(const char *text) {
@@ -44,7 +47,9 @@ TEST(mir) { judge_each_variant("tests/data/mir", judge_mir); }
 
 TEST(a_finding_explains_itself) {
   Case subject = case_from("define i32 @f(i32 %a) {\n %b = or i32 %a, -1\n ret i32 %b\n}\n");
-  const Verdict *verdict = judge_listing(&test_arena, &subject, "f:\n v_mov_b32 v1, 9\n v_mov_b32 v0, 5\n s_setpc_b64 s[30:31]\n", RELEASE, judge_thoroughly);
+  const Verdict *verdict =
+      judge_listing(&test_arena, &subject, "f:\n v_mov_b32 v1, 9\n v_mov_b32 v0, 5\n s_setpc_b64 s[30:31]\n",
+                    RELEASE, judge_thoroughly);
   assert_int_equal(verdict->findings.count, 1);
   const Finding *finding = verdict->findings.at[0];
   assert_string_equal(finding->expected, "0xffffffff");
@@ -67,12 +72,15 @@ TEST(an_object_that_differs_from_its_listing) {
 }
 
 TEST(real_dags_are_captured) {
-  Case subject = case_from("; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -amdgpu-ir-lower-kernel-arguments=0\n"
-                           "define amdgpu_kernel void @k(ptr addrspace(1) %p) {\n store volatile i32 1, ptr addrspace(1) %p\n ret void\n}\n");
+  Case subject =
+      case_from("; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -amdgpu-ir-lower-kernel-arguments=0\n"
+                "define amdgpu_kernel void @k(ptr addrspace(1) %p) {\n store volatile i32 1, ptr "
+                "addrspace(1) %p\n ret void\n}\n");
   const Verdict *verdict = judge_case(&test_arena, test_compiler(), &subject, judge_thoroughly);
   assert_int_equal(verdict->outcome, OUTCOME_CLEAN);
   assert_non_null(strstr(verdict->compilation.dags, "volatile store"));
 }
 
-RUN_TESTS(cmocka_unit_test(listings), cmocka_unit_test(dags), cmocka_unit_test(mir), cmocka_unit_test(a_finding_explains_itself),
+RUN_TESTS(cmocka_unit_test(listings), cmocka_unit_test(dags), cmocka_unit_test(mir),
+          cmocka_unit_test(a_finding_explains_itself),
           cmocka_unit_test(an_object_that_differs_from_its_listing), cmocka_unit_test(real_dags_are_captured))

@@ -9,10 +9,17 @@
 #include <stdlib.h>
 
 static const char *damage(Arena *arena, Rng *rng, const char *text) {
-  static const char *const tokens[] = {"\n", " ", ",", "(", ")", "[", "]", ":", "\"", "\\", "-", "=", "0x", "<", "99999999999999999999", "-1", "v[0:255]", "s105", "|", " :: ", "'", "%", "@", "\xff"};
+  static const char *const tokens[] = {"\n", " ",        ",",    "(",   ")",
+                                       "[",  "]",        ":",    "\"",  "\\",
+                                       "-",  "=",        "0x",   "<",   "99999999999999999999",
+                                       "-1", "v[0:255]", "s105", "|",   " :: ",
+                                       "'",  "%",        "@",    "\xff"};
   for (unsigned edits = 1 + rng_below(rng, 3); edits--;) {
-    size_t length = strlen(text), at = rng_below(rng, length + 1), cut = rng_below(rng, rng_one_in(rng, 8) ? length : 4), from = rng_below(rng, length + 1);
-    const char *piece = rng_one_in(rng, 2) ? RNG_PICK(rng, tokens) : arena_printf(arena, "%.*s", (int)rng_below(rng, 24), text + from);
+    size_t length = strlen(text), at = rng_below(rng, length + 1),
+           cut = rng_below(rng, rng_one_in(rng, 8) ? length : 4), from = rng_below(rng, length + 1);
+    const char *piece = rng_one_in(rng, 2)
+                            ? RNG_PICK(rng, tokens)
+                            : arena_printf(arena, "%.*s", (int)rng_below(rng, 24), text + from);
     text = arena_printf(arena, "%.*s%s%s", (int)at, text, piece, text + MIN(at + cut, length));
   }
   return text;
@@ -20,7 +27,9 @@ static const char *damage(Arena *arena, Rng *rng, const char *text) {
 
 // `parse` returns whether it got something out of the text.
 static void fuzz_folder(const char *folder, bool (*parse)(Arena *, const char *original, Rng *)) {
-  unsigned long rounds = getenv("GCNFUZZ_TEST_ROUNDS") ? strtoul(getenv("GCNFUZZ_TEST_ROUNDS"), NULL, 10) : 1500, fruitful = 0;
+  unsigned long rounds =
+                    getenv("GCNFUZZ_TEST_ROUNDS") ? strtoul(getenv("GCNFUZZ_TEST_ROUNDS"), NULL, 10) : 1500,
+                fruitful = 0;
   StringList paths = file_list(&test_arena, folder), texts = {0};
   FOR_EACH (path, paths) VEC_PUSH(&test_arena, texts, variants_of(read_text(*path)).at[0].text);
   Rng rng = {hash_string(folder)};
@@ -36,8 +45,13 @@ static void fuzz_folder(const char *folder, bool (*parse)(Arena *, const char *o
 static bool parse_listing(Arena *arena, const char *original, Rng *rng) {
   const char *listing = strstr(original, "=== listing\n");
   Case subject;
-  case_parse(arena, (Bytes){arena_strndup(arena, original, (size_t)(listing - original)), (size_t)(listing - original)}, &subject, &(Error){0});
-  return judge_listing(arena, &subject, damage(arena, rng, strchr(listing, '\n')), 22, (JudgeOptions){.data_sets = 1})->findings.count;
+  case_parse(
+      arena,
+      (Bytes){arena_strndup(arena, original, (size_t)(listing - original)), (size_t)(listing - original)},
+      &subject, &(Error){0});
+  return judge_listing(arena, &subject, damage(arena, rng, strchr(listing, '\n')), 22,
+                       (JudgeOptions){.data_sets = 1})
+      ->findings.count;
 }
 
 static bool parse_dag(Arena *arena, const char *original, Rng *rng) {
@@ -48,7 +62,8 @@ static bool parse_dag(Arena *arena, const char *original, Rng *rng) {
 
 static bool parse_mir(Arena *arena, const char *original, Rng *rng) {
   Verdict verdict = {.arena = arena};
-  mir_compare(&verdict, &(Config){.cpu = RNG_PICK(rng, gpu_generations).cpu}, 22, original, damage(arena, rng, original), true);
+  mir_compare(&verdict, &(Config){.cpu = RNG_PICK(rng, gpu_generations).cpu}, 22, original,
+              damage(arena, rng, original), true);
   return verdict.findings.count;
 }
 
@@ -61,7 +76,8 @@ static bool parse_log(Arena *arena, const char *original, Rng *rng) {
 static bool parse_run_line(Arena *arena, const char *original, Rng *rng) {
   const char *text = damage(arena, rng, arena_strndup(arena, original, strcspn(original, "\n") + 1));
   Case parsed;
-  return case_parse(arena, (Bytes){(char *)text, strlen(text)}, &parsed, &(Error){0}) && *case_serialize(arena, &parsed);
+  return case_parse(arena, (Bytes){(char *)text, strlen(text)}, &parsed, &(Error){0}) &&
+         *case_serialize(arena, &parsed);
 }
 
 TEST(listings) { fuzz_folder("tests/data/listings", parse_listing); }
@@ -70,4 +86,5 @@ TEST(mir) { fuzz_folder("tests/data/mir", parse_mir); }
 TEST(logs) { fuzz_folder("tests/data/logs", parse_log); }
 TEST(run_lines) { fuzz_folder("corpus/regressions", parse_run_line); }
 
-RUN_TESTS(cmocka_unit_test(listings), cmocka_unit_test(dags), cmocka_unit_test(mir), cmocka_unit_test(logs), cmocka_unit_test(run_lines))
+RUN_TESTS(cmocka_unit_test(listings), cmocka_unit_test(dags), cmocka_unit_test(mir), cmocka_unit_test(logs),
+          cmocka_unit_test(run_lines))

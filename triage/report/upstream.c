@@ -1,9 +1,13 @@
 // What goes to LLVM's tracker: a bug report and a lit test.
 #include "triage/report/report.h"
 
-static const char *input_option(const Specimen *specimen) { return specimen->subject.format == FORMAT_MIR ? " -x mir" : ""; }
+static const char *input_option(const Specimen *specimen) {
+  return specimen->subject.format == FORMAT_MIR ? " -x mir" : "";
+}
 
-static const char *output_option(const Specimen *specimen) { return strstr(specimen->finding->explanation, "-filetype=obj") ? " -filetype=obj" : ""; }
+static const char *output_option(const Specimen *specimen) {
+  return strstr(specimen->finding->explanation, "-filetype=obj") ? " -filetype=obj" : "";
+}
 
 static void add_item(Text *out, const char *label, const char *text) {
   if (!*text) return;
@@ -25,7 +29,8 @@ static const char *marked_code(Arena *arena, const Specimen *specimen) {
   FOR_EACH (culprit, specimen->finding->culprits)
     if (!culprit->line) text_printf(&code, "%s\n", culprit->text);
   FOR_EACH (line, lines)
-    if (line->is_at_fault || (lines.count <= WHOLE_LISTING_LINES && specimen->finding->kind != KIND_CHAIN)) text_printf(&code, line->is_at_fault ? "%-60s ; <--\n" : "%s\n", line->text);
+    if (line->is_at_fault || (lines.count <= WHOLE_LISTING_LINES && specimen->finding->kind != KIND_CHAIN))
+      text_printf(&code, line->is_at_fault ? "%-60s ; <--\n" : "%s\n", line->text);
   return text_string(&code);
 }
 
@@ -40,19 +45,27 @@ void report_markdown(Text *out, Db *db, const Row *row, const Specimen *specimen
   add_item(out, "LLVM version", row_text(row, "llvm"));
   add_item(out, "Pass", row_text(row, "pass"));
   add_item(out, "Seen with", store_describe_configs(db, arena, id));
-  add_item(out, "Releases", *releases ? releases : arena_printf(arena, "only %s was tried", row_text(row, "llvm")));
+  add_item(out, "Releases",
+           *releases ? releases : arena_printf(arena, "only %s was tried", row_text(row, "llvm")));
   const char *file = specimen->subject.format == FORMAT_MIR ? "reduced.mir" : "reduced.ll";
-  add_section(out, "Command", "sh", arena_printf(arena, "%s%s%s %s -o -", config_command(arena, &specimen->subject.config), input_option(specimen), output_option(specimen), file));
+  add_section(out, "Command", "sh",
+              arena_printf(arena, "%s%s%s %s -o -", config_command(arena, &specimen->subject.config),
+                           input_option(specimen), output_option(specimen), file));
   add_section(out, file, "llvm", markup_bare_ir(arena, specimen));
   text_add(out, "\n## What goes wrong\n\n");
   add_item(out, "Where", *finding->explanation ? finding->explanation : finding->title);
   add_item(out, "Lane", finding->thread >= 0 ? arena_printf(arena, "%d", finding->thread) : "");
-  add_item(out, "Expected", *finding->expected ? finding->expected : kind_is_failure(finding->kind) ? "the program compiles" : "code that keeps the order that IR asks for");
+  add_item(out, "Expected",
+           *finding->expected               ? finding->expected
+           : kind_is_failure(finding->kind) ? "the program compiles"
+                                            : "code that keeps the order that IR asks for");
   add_item(out, "Actual", *finding->actual ? finding->actual : finding->title);
   add_section(out, "Inputs of that lane", "", finding->inputs);
   add_section(out, "The instructions at fault", "asm", marked_code(arena, specimen));
   add_section(out, "LLVM's output", "", finding->log);
-  text_printf(out, "\nFound by the fuzzer gcnfuzz. %s\n", kind_is_failure(finding->kind) ? "Nothing was emulated, or run on a GPU." : "The result was emulated; it was not run on a GPU.");
+  text_printf(out, "\nFound by the fuzzer gcnfuzz. %s\n",
+              kind_is_failure(finding->kind) ? "Nothing was emulated, or run on a GPU."
+                                             : "The result was emulated; it was not run on a GPU.");
 }
 
 // A comment must not hold what lit or FileCheck would take for a directive.
@@ -60,7 +73,10 @@ static void add_comment(Text *out, char mark, const char *label, const char *tex
   StringList lines = text_split(out->arena, text, "\n\r");
   FOR_EACH (line, lines) {
     text_printf(out, "%c %s", mark, label);
-    for (const char *c = *line; *c; c++) text_add(out, *c == ':' && c > *line && c[-1] >= 'A' && c[-1] <= 'Z' ? " :" : *c == '.' && c - *line >= 3 && str_after(c - 3, "END") ? " ." : (char[]){*c, 0});
+    for (const char *c = *line; *c; c++)
+      text_add(out, *c == ':' && c > *line && c[-1] >= 'A' && c[-1] <= 'Z'   ? " :"
+                    : *c == '.' && c - *line >= 3 && str_after(c - 3, "END") ? " ."
+                                                                             : (char[]){*c, 0});
     text_add(out, "\n");
   }
 }
@@ -73,19 +89,28 @@ void report_lit_test(Text *out, Db *db, const Row *row, const Specimen *specimen
   ListingLines lines = markup_listing_lines(arena, specimen);
   VEC(const char *) faulty = {0};
   FOR_EACH (line, lines)
-    if (line->is_at_fault && !strstr(line->text, "[[") && !strstr(line->text, "{{")) VEC_PUSH(arena, faulty, line->text + strspn(line->text, " "));
-  const char *command = arena_printf(arena, "%s%s%s", config_command(arena, &specimen->subject.config), input_option(specimen), output_option(specimen));
-  text_printf(out, faulty.count && !*output_option(specimen) ? "%c RUN: %s < %%s | FileCheck %%s\n" : "%c RUN: %s < %%s -o /dev/null\n", mark, command);
+    if (line->is_at_fault && !strstr(line->text, "[[") && !strstr(line->text, "{{"))
+      VEC_PUSH(arena, faulty, line->text + strspn(line->text, " "));
+  const char *command = arena_printf(arena, "%s%s%s", config_command(arena, &specimen->subject.config),
+                                     input_option(specimen), output_option(specimen));
+  text_printf(out,
+              faulty.count && !*output_option(specimen) ? "%c RUN: %s < %%s | FileCheck %%s\n"
+                                                        : "%c RUN: %s < %%s -o /dev/null\n",
+              mark, command);
   if (mark == ';') text_printf(out, "; gcnfuzz-seed: %llu\n", (unsigned long long)specimen->subject.seed);
   text_add(out, "\n");
-  add_comment(out, mark, "", arena_printf(arena, "%s, in LLVM %s: %s", row_text(row, "kind"), row_text(row, "llvm"), row_text(row, "title")));
+  add_comment(out, mark, "",
+              arena_printf(arena, "%s, in LLVM %s: %s", row_text(row, "kind"), row_text(row, "llvm"),
+                           row_text(row, "title")));
   add_comment(out, mark, "", finding->explanation);
   add_comment(out, mark, "With ", finding->inputs);
   add_comment(out, mark, "Expected ", finding->expected);
   add_comment(out, mark, "Actual ", finding->actual);
   if (faulty.count && !*output_option(specimen)) {
-    // What the right code is cannot be known here, so the test pins the wrong code, as LLVM's tests do before a fix.
-    text_printf(out, "\n%c FIXME: These are the faulty instructions. Regenerate the checks with the fix.\n", mark);
+    // What the right code is cannot be known here, so the test pins the wrong code, as LLVM's tests do before
+    // a fix.
+    text_printf(out, "\n%c FIXME: These are the faulty instructions. Regenerate the checks with the fix.\n",
+                mark);
     FOR_EACH (instruction, faulty) text_printf(out, "%c CHECK: %s\n", mark, *instruction);
   }
   text_printf(out, "\n%s", markup_bare_ir(arena, specimen));

@@ -4,7 +4,7 @@ enum { GIT_BISECT_SKIP = 125 };
 
 static bool shows_finding(const Verdict *verdict, const Finding *original) {
   FOR_EACH (finding, verdict->findings)
-    if (!original || findings_match(original, *finding)) return true;
+    if (findings_match(original, *finding)) return true;
   return false;
 }
 
@@ -21,7 +21,7 @@ static int replay(const Arguments *arguments, Compiler *compiler, const Subject 
     int own = print_verdict(arguments, subject->name, &replayed, compiler, verdict);
     // Another bug in the way says nothing of this one, and nor does a check that could not be made.
     const Finding *original = subject->specimen.finding;
-    bool is_other = own == STATUS_FINDING && !shows_finding(verdict, original),
+    bool is_other = own == STATUS_FINDING && original && !shows_finding(verdict, original),
          is_unchecked = own == STATUS_CLEAN && original && finding_was_not_checked(original, verdict);
     if (is_other && !argument(arguments, OPTION_JSON))
       print_text("%s: this is not the stored finding, which was: %s\n", subject->name, original->title);

@@ -23,7 +23,7 @@ static const char *parse_node(Arena *arena, const char *line, DagNode *node) {
                     .opcode = arena_strndup(arena, opcode, (size_t)(rest - opcode)),
                     .memory = "",
                     .order = order ? (unsigned)strtoul(order + strlen("[ORD="), NULL, 10) : 0};
-  const char *end = strstr(rest, " [ORD=") ? order : strchr(rest, 0);
+  const char *end = order ? order - (order[-1] == ' ') : rest + strlen(rest);
   if (str_after(rest, "<(")) node->memory = arena_strndup(arena, rest, (size_t)(end - rest));
   return rest;
 }

@@ -33,7 +33,8 @@ static bool read_events(Arena *arena, yaml_parser_t *parser, Metadata *root) {
       if (is_item) VEC_PUSH(arena, top[-1].mapping->items, mapping);
       (++top)->mapping = mapping;
       top->key = NULL;
-    } else if (event.type == YAML_MAPPING_END_EVENT || event.type == YAML_SEQUENCE_END_EVENT) {
+    } else if (top > open &&
+               (event.type == YAML_MAPPING_END_EVENT || event.type == YAML_SEQUENCE_END_EVENT)) {
       (--top)->key = NULL;
     } else if (event.type == YAML_SCALAR_EVENT && top->mapping) {
       if (top->key) map_set(arena, &top->mapping->scalars, top->key, scalar_text(arena, &event));

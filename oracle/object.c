@@ -80,6 +80,8 @@ static Case as_module(Arena *arena, const Case *subject, const char *text, const
       *c == '"' || *c == '\\' ? text_printf(&module, "\\%02X", *c) : text_add_bytes(&module, c, 1);
     text_add(&module, "\"\n");
   }
+  // For PAL, LLVM crashes on a module without a function.
+  text_add(&module, "define void @gcnfuzz.filler() { ret void }\n");
   Case assembly = {.config = subject->config, .text = text_string(&module), .size = module.length};
   assembly.config.options = (StringList){0};
   assembly.config.selector = SELECTOR_DAG;

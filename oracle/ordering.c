@@ -116,7 +116,7 @@ static bool explain_mismatch(const History *history, const RefAccess *access, co
   Finding *finding =
       history_report(history, rule, trial_text(trial, "a volatile %s %s", what, fault), access, found, other);
   finding->detail = finding->title;
-  if (str_equal(rule, "volatile-bits"))
+  if (found && str_equal(rule, "volatile-bits"))
     finding->expected = cache_describe_bits(trial->verdict->arena, bits_for(history, access, found));
   return false;
 }

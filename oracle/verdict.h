@@ -7,8 +7,9 @@
 // The constant, the name that users see, and the usual severity.
 #define FINDING_KINDS(X)                                                                                     \
   X(WRONG_CODE, "wrong-code", HIGH)                                                                          \
-  X(ABI, "abi", HIGH) X(ORDERING, "ordering", HIGH) X(CHAIN, "chain", MEDIUM) X(CRASH, "crash", MEDIUM)      \
-      X(HANG, "hang", MEDIUM) X(VERIFIER, "verifier", MEDIUM) X(FATAL_ERROR, "fatal-error", MEDIUM)
+  X(ABI, "abi", HIGH)                                                                                        \
+  X(ORDERING, "ordering", HIGH) X(CHAIN, "chain", MEDIUM) X(CRASH, "crash", MEDIUM) X(HANG, "hang", MEDIUM)  \
+      X(VERIFIER, "verifier", MEDIUM) X(FATAL_ERROR, "fatal-error", MEDIUM)
 
 typedef enum {
 #define CONSTANT(constant, name, severity) KIND_##constant,

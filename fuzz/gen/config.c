@@ -139,8 +139,8 @@ InputHeader gen_header_for(const Config *config) {
 InputHeader gen_random_header(const Scope *scope, Rng *rng) {
   static const uint8_t levels[] = {0, 1, 2, 2, 2, 2, 3, 3};
   InputHeader header = {.magic = {'g', 'c', 'n'}, .version = INPUT_VERSION};
-  for (uint8_t *byte = &header.triple; byte < (uint8_t *)(&header + 1); byte++)
-    *byte = (uint8_t)rng_next(rng);
+  for (size_t at = offsetof(InputHeader, triple); at < sizeof header; at++)
+    ((uint8_t *)&header)[at] = (uint8_t)rng_next(rng);
   // The choices are written as they resolve, so that an input means the same outside its campaign.
   const Gpu *gpu = scope->cpus.count ? scope_gpu(scope->cpus.at[rng_below(rng, scope->cpus.count)]) : NULL;
   while (!gpu || (!scope->cpus.count && !gpu_is_known(gpu, scope->release)))

@@ -7,16 +7,17 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+// NOLINTBEGIN(bugprone-reserved-identifier): these names are AFL++'s.
 // So that other compilers can check this file.
 #ifndef __AFL_COMPILER
-#define __AFL_INIT() (void)0         // NOLINT(bugprone-reserved-identifier)
-#define __AFL_LOOP(count) getenv("") // NOLINT(bugprone-reserved-identifier)
+#define __AFL_INIT() (void)0
+#define __AFL_LOOP(count) getenv("")
 #endif
 
 // AFL++'s runtime gives each guard a place in its map.
-void __sanitizer_cov_trace_pc_guard_init(uint32_t *start,
-                                         uint32_t *stop); // NOLINT(bugprone-reserved-identifier)
-void __sanitizer_cov_trace_pc_guard(uint32_t *guard);     // NOLINT(bugprone-reserved-identifier)
+void __sanitizer_cov_trace_pc_guard_init(uint32_t *start, uint32_t *stop);
+void __sanitizer_cov_trace_pc_guard(uint32_t *guard);
+// NOLINTEND(bugprone-reserved-identifier)
 
 static uint32_t guards[FEEDBACK_COUNTERS];
 

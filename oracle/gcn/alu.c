@@ -75,7 +75,7 @@ static void fetch_source(Wave *wave, const Instr *instr, unsigned index, unsigne
   unsigned shift = takes_high ? type.bits : part_shift(operand.part),
            bits = operand.part ? part_bits(operand.part) : type.bits;
   if (!shift && bits >= 32 && !(flags & ALU_PACKED) && !operand.negate && !operand.absolute) return;
-  uint64_t sign = 1ull << (type.bits - 1), kept = mask64(type.bits) & ~(operand.absolute ? sign : 0),
+  uint64_t sign = mask64(type.bits) / 2 + 1, kept = mask64(type.bits) & ~(operand.absolute ? sign : 0),
            flipped = operand.negate ? sign : 0;
   for (unsigned lane = 0; lane < count; lane++) {
     uint64_t value = source->values[lane] >> shift & mask64(bits);

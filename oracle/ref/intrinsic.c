@@ -19,7 +19,11 @@ static bool is_disclaimed(const IntrinsicCall *call) {
   for (size_t at = strlen(name); *own && at < sizeof name - 1; own++)
     name[at++] = (char)(*own == '.' ? '-' : *own);
   for (const Frame *frame = call->thread->frame; frame; frame = frame->caller)
-    if (strstr(frame->function->attributes, name)) return true;
+    // A kernel always has the ids of the first dimension, so LLVM disclaims those whether it reads them or
+    // not.
+    if (strstr(frame->function->attributes, name) &&
+        !(frame->function->convention == CONVENTION_KERNEL && str_ends_with(name, "-id-x")))
+      return true;
   return false;
 }
 

@@ -57,7 +57,7 @@ fixed_llc() { printf '#!/bin/sh\nexec /usr/lib/llvm-22/bin/llc -amdgpu-sdwa-peep
   printf '#!/bin/sh\n./inner "$@" | sed "s/LLVM version 22/LLVM version 23/"\n' >next && chmod +x next
   run -0 gcnfuzz bisect --json --llvm 22,./next 1
   [[ $(jq '.pass == "si-peephole-sdwa" and (.first_bad | startswith("22")) and (.first_fixed | startswith("23"))' <<<"$output") == true ]]
-  [[ $(sql gcnfuzz-out "SELECT group_concat(result) FROM affects WHERE finding = 1 AND cpu = 'gfx900' AND selector = 'dag'") == clean,affected,affected,affected ]]
+  [[ $(sql gcnfuzz-out "SELECT group_concat(result) FROM affects WHERE finding = 1 AND cpu = 'gfx900' AND selector = 'dag'") == clean,clean,affected,affected ]]
 }
 
 @test "recheck moves findings to fixed and back" {

@@ -27,9 +27,8 @@ static const char *damage(Arena *arena, Rng *rng, const char *text) {
 
 // `parse` returns whether it got something out of the text.
 static void fuzz_folder(const char *folder, bool (*parse)(Arena *, const char *original, Rng *)) {
-  unsigned long rounds =
-                    getenv("GCNFUZZ_TEST_ROUNDS") ? strtoul(getenv("GCNFUZZ_TEST_ROUNDS"), NULL, 10) : 1500,
-                fruitful = 0;
+  const char *wish = getenv("GCNFUZZ_TEST_ROUNDS");
+  unsigned long rounds = wish ? strtoul(wish, NULL, 10) : 1500, fruitful = 0;
   StringList paths = file_list(&test_arena, folder), texts = {0};
   FOR_EACH (path, paths) VEC_PUSH(&test_arena, texts, variants_of(read_text(*path)).at[0].text);
   Rng rng = {hash_string(folder)};

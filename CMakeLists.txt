@@ -14,7 +14,6 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-include(CheckCSourceCompiles)
 include(GNUInstallDirs)
 foreach(library sqlite3 jansson yaml Zydis)
   find_library(${library}_LIBRARY ${library})

@@ -1,15 +1,17 @@
 # The two fuzz targets. Each is left out, with a warning, where its engine is not installed.
 
-set(CMAKE_REQUIRED_LINK_OPTIONS -fsanitize=fuzzer)
-check_c_source_compiles("int LLVMFuzzerTestOneInput(const char *d, unsigned long n) { return 0; }" HAVE_LIBFUZZER)
-unset(CMAKE_REQUIRED_LINK_OPTIONS)
-if(HAVE_LIBFUZZER)
-  # Only linked with it: the feedback comes from LLVM, not from our own code.
+# The library is named, because -fsanitize=fuzzer would also hook every string comparison in our own code,
+# whose coverage is of no interest.
+execute_process(COMMAND ${CMAKE_C_COMPILER} -print-runtime-dir OUTPUT_VARIABLE runtime_folder
+                OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+find_library(LIBFUZZER NAMES clang_rt.fuzzer clang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR}
+             PATHS ${runtime_folder} ${runtime_folder}/../linux NO_DEFAULT_PATH)
+if(LIBFUZZER)
   add_executable(gcnfuzz-libfuzzer fuzz/targets/libfuzzer.c)
-  target_link_libraries(gcnfuzz-libfuzzer gcnfuzz-core)
-  target_link_options(gcnfuzz-libfuzzer PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(gcnfuzz-libfuzzer gcnfuzz-core -Wl,--whole-archive ${LIBFUZZER} -Wl,--no-whole-archive
+                        stdc++ pthread ${CMAKE_DL_LIBS})
+  set_target_properties(gcnfuzz-libfuzzer PROPERTIES ENABLE_EXPORTS ON)
 else()
-  unset(HAVE_LIBFUZZER CACHE)
   message(WARNING "no libFuzzer target: it needs clang and its runtime; run scripts/setup, then scripts/build")
 endif()
 

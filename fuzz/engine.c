@@ -19,10 +19,11 @@ static void plan_libfuzzer(Arena *arena, const EngineJob *job, const char *drive
   (void)driver;
   VEC_PUSH(arena, plan->arguments, target);
   add_words(arena, &plan->arguments,
-            arena_printf(arena,
-                         "-seed=%u -max_len=%d -len_control=0 -mutate_depth=1 -reduce_inputs=0 -timeout=0 "
-                         "-rss_limit_mb=0 -verbosity=0 -reload=5",
-                         seed_of(job), MAX_INPUT_SIZE));
+            arena_printf(
+                arena,
+                "-seed=%u -max_len=%d -len_control=0 -mutate_depth=1 -entropic=0 -reduce_inputs=0 -timeout=0 "
+                "-rss_limit_mb=0 -verbosity=0 -reload=5",
+                seed_of(job), MAX_INPUT_SIZE));
   VEC_PUSH(arena, plan->arguments, arena_printf(arena, "-artifact_prefix=%s/", job->work));
   VEC_PUSH(arena, plan->arguments, arena_printf(arena, "%s/queue", job->work));
   VEC_PUSH(arena, plan->arguments, job->start);

@@ -74,7 +74,7 @@ static bool start(Error *error) {
                          .run = settings->run,
                          .limit = {settings->deadline, &harness.board->stop},
                          .started = settings->started,
-                         .allowance = fmin(MOST_ALLOWANCE, (settings->deadline - settings->started) / 5)};
+                         .allowance = fmin(MOST_ALLOWANCE, (settings->deadline - settings->started) / 12)};
   if (!(harness.compiler = compiler_open(llvm, settings->coverage, error)) ||
       !(recorder->compiler = compiler_open(llvm, 0, error)))
     return false;

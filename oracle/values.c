@@ -166,7 +166,7 @@ static bool stores_are_right(Trial *trial) {
   for (size_t i = 0; i < trial->ref->memory.pages.count; i++) {
     const Page *expected = trial->ref->memory.pages.at[i], *actual = NULL;
     if (ref_is_placed(expected->start)) continue;
-    for (unsigned at = 0; at < PAGE_BYTES; at++) {
+    for (unsigned at = page_next_set(expected, 0); at < PAGE_BYTES; at = page_next_set(expected, at + 1)) {
       unsigned tag = expected->tag[at] & ~BYTE_INVARIANT;
       if (tag <= BYTE_INPUT || tag == BYTE_NAN_REST) continue;
       bool is_open = tag == BYTE_UNKNOWN || tag == BYTE_PLACED;
@@ -185,8 +185,8 @@ static bool nothing_else_changes(Trial *trial) {
     const Page *actual = trial->emulator.memory.pages.at[i];
     if (is_compilers(trial, actual->start)) continue;
     const Page *expected = memory_find_page(&trial->ref->memory, actual->start);
-    for (unsigned at = 0; at < PAGE_BYTES; at++) {
-      if (!actual->tag[at] || (expected && (expected->tag[at] & ~BYTE_INVARIANT) > BYTE_INPUT)) continue;
+    for (unsigned at = page_next_set(actual, 0); at < PAGE_BYTES; at = page_next_set(actual, at + 1)) {
+      if (expected && (expected->tag[at] & ~BYTE_INVARIANT) > BYTE_INPUT) continue;
       if (actual->data[at] != memory_page(&trial->initial, actual->start)->data[at])
         return report_byte(trial, actual->start + at, false);
     }

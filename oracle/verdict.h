@@ -8,7 +8,8 @@
 #define FINDING_KINDS(X)                                                                                     \
   X(WRONG_CODE, "wrong-code", HIGH)                                                                          \
   X(ABI, "abi", HIGH)                                                                                        \
-  X(ORDERING, "ordering", HIGH) X(CHAIN, "chain", MEDIUM) X(CRASH, "crash", MEDIUM) X(HANG, "hang", MEDIUM)  \
+  X(ORDERING, "ordering", HIGH)                                                                              \
+  X(CHAIN, "chain", MEDIUM) X(CRASH, "crash", MEDIUM) X(HANG, "hang", MEDIUM)                                \
       X(VERIFIER, "verifier", MEDIUM) X(FATAL_ERROR, "fatal-error", MEDIUM)
 
 typedef enum {

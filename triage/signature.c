@@ -1,6 +1,7 @@
 #include "triage/signature.h"
 
 #include "oracle/ref/ir.h"
+#include "support/hash.h"
 
 #include <stdlib.h>
 
@@ -204,11 +205,15 @@ Signature signature_of(Arena *arena, const Specimen *reduced, Guilt guilt) {
 }
 
 const char *signature_provisional_key(Arena *arena, const Specimen *hit) {
+  // Wrong values all look alike until they are reduced, so a few of them are kept.
+  enum { KEPT_VALUES = 4 };
+  unsigned group =
+      is_about_values(hit->finding) ? (unsigned)(hash_string(hit->subject.text) % KEPT_VALUES) : 0;
   const char *instruction =
       rarest(instruction_families, COUNT_OF(instruction_families), mnemonics_of(arena, hit->finding));
-  return arena_printf(arena, "%s|%s" PROVISIONAL_MARK "%s%s %s", kind_names[hit->finding->kind],
+  return arena_printf(arena, "%s|%s" PROVISIONAL_MARK "%s%s %s %u", kind_names[hit->finding->kind],
                       hit->finding->rule, hit->finding->detail, instruction ? instruction : "",
-                      selector_names[hit->subject.config.selector]);
+                      selector_names[hit->subject.config.selector], group);
 }
 
 // ---- Patterns -----------------------------------------------------------------------------------------

@@ -6,6 +6,8 @@ typedef struct {
   const char *keyword, *metadata;
 } Flavour;
 
+enum { PLAIN, VOLATILE, NONTEMPORAL };
+
 static Flavour flavour_numbered(Builder *builder, unsigned number) {
   static const Flavour flavours[] = {
       {"", ""},          {"volatile ", ""}, {"", ", !nontemporal !0"}, {"", ""},
@@ -74,6 +76,18 @@ void write_load(Builder *builder, const Operation *operation) {
   push(builder, load_as_recorded(builder, type_numbered(builder, builder->record->type)));
 }
 
+// All lanes read one place, which is what the scalar unit is for.
+void write_uniform_load(Builder *builder, const Operation *operation) {
+  (void)operation;
+  const Pointer *pointer = pointer_numbered(builder, builder->record->operands[1] % 10, false);
+  Flavour flavour = flavour_numbered(builder, builder->record->variant % 3);
+  Type type = fitted(type_numbered(builder, builder->record->type), pointer);
+  Address address =
+      address_in(builder, pointer, PLACE_READ_ONLY, padded_size(type), MAX(padded_size(type), 4u));
+  address.is_read_only &= type_bits(type) % 8 == 0;
+  push(builder, emit_load(builder, type, address, flavour.keyword, flavour.metadata));
+}
+
 void write_extending_load(Builder *builder, const Operation *operation) {
   (void)operation;
   static const uint8_t narrow[] = {1, 8, 8, 16, 16, 32}, wide[] = {64, 64, 64, 32, 32, 96, 128};
@@ -125,7 +139,9 @@ void write_twin_arms(Builder *builder, const Operation *operation) {
   (void)operation;
   const Record *record = builder->record;
   Function *function = &builder->function;
-  bool stores = record->variant >> 6 == 3, returns = record->constant[1] & 2 && !function->depth;
+  static const unsigned pairs[][2] = {
+      {PLAIN, NONTEMPORAL}, {PLAIN, VOLATILE}, {PLAIN, NONTEMPORAL}, {VOLATILE, NONTEMPORAL}, {PLAIN, PLAIN}};
+  bool stores = record->variant >> 7, returns = record->constant[1] & 2 && !function->depth;
   const Pointer *pointer = pointer_numbered(builder, record->operands[1], stores);
   const Shape *result = &function->prototype.result;
   Type type =
@@ -137,7 +153,8 @@ void write_twin_arms(Builder *builder, const Operation *operation) {
   unsigned id = function->names++;
   emit(builder, "br %s, label %%twin%u.0, label %%twin%u.1", typed(builder, chooser), id, id);
   for (unsigned i = 0; i < 2; i++) {
-    Flavour flavour = flavour_numbered(builder, record->variant >> 3 * i);
+    Flavour flavour =
+        flavour_numbered(builder, pairs[record->variant / 2 % COUNT_OF(pairs)][(record->variant ^ i) & 1]);
     start_block(builder, builder_format(builder, "twin%u.%u", id, i));
     if (stores) emit_store(builder, arms[i], address, flavour.keyword, flavour.metadata);
     if (!stores) arms[i] = emit_load(builder, type, address, flavour.keyword, flavour.metadata);

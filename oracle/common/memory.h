@@ -48,6 +48,13 @@ typedef struct {
   uint32_t note[PAGE_BYTES]; // likewise
 } Page;
 
+// The first byte from `at` on that has been set, or PAGE_BYTES. Most of a page usually has not.
+static inline unsigned page_next_set(const Page *page, unsigned at) {
+  while (at < PAGE_BYTES && !page->tag[at])
+    at += at % 8 == 0 && !memcmp(page->tag + at, &(uint64_t){0}, 8) ? 8 : 1;
+  return at;
+}
+
 typedef struct Memory {
   Arena *arena;
   const struct Memory *below; // shows through wherever this memory has not been written; may be NULL

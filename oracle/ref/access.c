@@ -207,8 +207,9 @@ typedef struct {
 } ByteRef;
 
 static ByteRef byte_at(Memory *memory, uint64_t location) {
-  Page *page = memory_page(memory, location);
   size_t at = location % PAGE_BYTES;
+  Page *page = memory->recent && memory->recent->start == location - at ? memory->recent
+                                                                        : memory_page(memory, location);
   return (ByteRef){&page->data[at], &page->tag[at], &page->note[at]};
 }
 

@@ -172,6 +172,15 @@ static void evaluate_select(const IrInstr *instr, const IrContext *context, Cell
                     : element_of(&instr->operands.at[condition.bits ? 1 : 2], context, i);
   }
   operation_apply_attributes(&promises, instr->type, result);
+  // Some releases take the promises to be about the arm that is not chosen too.
+  for (uint64_t i = 0;
+       promises.excluded_classes && ir_scalar_type(instr->type)->kind == TYPE_FLOAT && i < instr->type->cells;
+       i++)
+    for (size_t arm = 1; arm <= 2; arm++)
+      if (float_class(ir_scalar_type(instr->type)->format,
+                      (uint64_t)element_of(&instr->operands.at[arm], context, i).bits) &
+          promises.excluded_classes)
+        result[i] = cell_unknown();
 }
 
 static Cell step_pointer(const IrInstr *instr, const IrContext *context, uint64_t element) {

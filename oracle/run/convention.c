@@ -221,8 +221,8 @@ static const char *unmodelled_signature(Arena *arena, const Target *target, cons
     bool casts =
         str_equal(instr->name, "addrspacecast") && (ir_scalar_type(instr->operands.at[0].type)->bits == 32);
     if ((casts || str_after(instr->name, "amdgcn.is.")) && target->generation->major < 9 &&
-        target->os != OS_HSA)
-      return "flat apertures before gfx9, without HSA";
+        (target->os != OS_HSA || strstr(function->attributes, "amdgpu-no-queue-ptr")))
+      return "flat apertures before gfx9, without HSA's queue";
   }
   return NULL;
 }

@@ -15,7 +15,7 @@ static void choose_kernel_size(const Program *program, TrialShape shape, Rng *rn
   unsigned wave = dispatch->wave_size, waves = ir_declares(module, "llvm.amdgcn.s.barrier") ? 2 : 1;
   unsigned threads = shape == SHAPE_SINGLE ? 1
                      : shape == SHAPE_FULL ? waves * wave
-                                           : 2 + rng_below(rng, waves * wave - 2);
+                                           : (waves - 1) * wave + 2 + rng_below(rng, wave / 4);
   dispatch->size[0] = threads = MIN(MAX(threads, program->min_group_size), program->max_group_size);
   bool has_rows =
       ir_declares(module, "llvm.amdgcn.workitem.id.y") || ir_declares(module, "llvm.amdgcn.workitem.id.z");
@@ -36,7 +36,8 @@ static Dispatch choose_dispatch(const Program *program, const TrialPlan *plan) {
     if (plan->shape == SHAPE_SINGLE) dispatch.active = 1;
   } else if (plan->shape != SHAPE_FULL) {
     dispatch.active = 1ull << rng_below(&rng, dispatch.size[0]);
-    if (plan->shape == SHAPE_PARTIAL) dispatch.active |= rng_next(&rng) & mask64(dispatch.size[0]);
+    if (plan->shape == SHAPE_PARTIAL)
+      for (unsigned i = 0; i < wave / 6; i++) dispatch.active |= 1ull << rng_below(&rng, dispatch.size[0]);
   }
   uint64_t lanes = dispatch_lanes(&dispatch, 0);
   dispatch.watched = plan->also_watched | (lanes & -lanes) | 1ull << (63 - __builtin_clzll(lanes));

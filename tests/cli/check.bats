@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # check, run and gen, and what they do with bad input.
+# shellcheck disable=SC2016,SC2030,SC2031 # a dollar in inline assembly; bats sets output for each test
 load helpers
 
 @test "each regression case has its verdict on every installed release" {

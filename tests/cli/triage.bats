@@ -113,7 +113,8 @@ fixed_llc() { printf '#!/bin/sh\nexec /usr/lib/llvm-22/bin/llc -amdgpu-sdwa-peep
   [[ $output == *"22.1"*"llc -mtriple="*Expected*Actual*"_sdwa"*"Found by the fuzzer"*emulated* ]]
   test=gcnfuzz-out/reports/finding-1.ll
   read -ra words <$test
-  /usr/lib/llvm-22/bin/llc "${words[@]:3:${#words[@]}-8}" <$test | grep -qF "$(sed -n 's/^; CHECK: \(.*sdwa.*\)/\1/p' $test)"
+  /usr/lib/llvm-22/bin/llc "${words[@]:3:${#words[@]}-8}" <$test >listing
+  grep -qF "$(sed -n 's/^; CHECK: \(.*sdwa.*\)/\1/p' $test)" listing
   run -1 gcnfuzz check --llvm 22 $test
 }
 

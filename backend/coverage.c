@@ -46,7 +46,8 @@ Bytes coverage_save(Arena *arena, int descriptor) {
   Mapping file = map_whole(descriptor);
   Text saved = {.arena = arena};
   text_add(&saved, "");
-  if (!file.start) return (Bytes){saved.data, 0};
+  // A library's own counters are not saved, and one byte is something that cannot be restored.
+  if (!file.start) return (Bytes){saved.data, coverage_blocks(descriptor) != 0};
   text_add_bytes(&saved, (const char *)file.start, sizeof(CoverageHeader));
   for (size_t at = 0; at < file.text_size / 8; at++)
     for (unsigned bits = file.planted[at]; bits; bits &= bits - 1) {

@@ -9,8 +9,9 @@
   X(WRONG_CODE, "wrong-code", HIGH)                                                                          \
   X(ABI, "abi", HIGH)                                                                                        \
   X(ORDERING, "ordering", HIGH)                                                                              \
-  X(CHAIN, "chain", MEDIUM) X(CRASH, "crash", MEDIUM) X(HANG, "hang", MEDIUM)                                \
-      X(VERIFIER, "verifier", MEDIUM) X(FATAL_ERROR, "fatal-error", MEDIUM)
+  X(CHAIN, "chain", MEDIUM)                                                                                  \
+  X(CRASH, "crash", MEDIUM) X(HANG, "hang", MEDIUM) X(VERIFIER, "verifier", MEDIUM)                          \
+      X(FATAL_ERROR, "fatal-error", MEDIUM)
 
 typedef enum {
 #define CONSTANT(constant, name, severity) KIND_##constant,

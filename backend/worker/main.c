@@ -5,6 +5,7 @@
 #include "backend/worker/crash.h"
 #include "backend/worker/library.h"
 #include "backend/worker/probes.h"
+#include "backend/worker/sancov.h"
 #include "support/process.h"
 
 #include <errno.h>
@@ -53,6 +54,7 @@ static void work(int socket) {
     crash_limit_time(mailbox->wanted.seconds);
     compile_request(mailbox);
     crash_limit_time(0);
+    mailbox->new_blocks += sancov_count_new();
     hand_over(socket);
   }
   _exit(0);

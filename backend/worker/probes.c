@@ -2,6 +2,7 @@
 
 #include "backend/coverage.h"
 #include "backend/worker/library.h"
+#include "backend/worker/sancov.h"
 
 #include <Zydis/Zydis.h>
 #include <errno.h>
@@ -223,13 +224,16 @@ void probes_install(Mailbox *shared, int coverage_file) {
   const char *refusal = !host_is_supported            ? "probes need an x86-64 host"
                         : getenv("GCNFUZZ_NO_PROBES") ? "GCNFUZZ_NO_PROBES is set"
                                                       : NULL;
+  // A library that counts for itself needs no probes for that.
+  bool counts_itself = sancov_is_present();
+  if (counts_itself && coverage_file) sancov_install(coverage_file, &mailbox->coverage_problem);
   if (refusal) {
-    error_set(&mailbox->coverage_problem, "%s", refusal);
-    mailbox->dag_problem = mailbox->coverage_problem;
+    error_set(&mailbox->dag_problem, "%s", refusal);
+    if (!counts_itself) mailbox->coverage_problem = mailbox->dag_problem;
     return;
   }
   ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
   probes_claim_signal();
-  if (coverage_file) install_coverage(coverage_file, &mailbox->coverage_problem);
+  if (coverage_file && !counts_itself) install_coverage(coverage_file, &mailbox->coverage_problem);
   install_dag_probe(&mailbox->dag_problem);
 }

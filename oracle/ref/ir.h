@@ -77,7 +77,8 @@ typedef struct {
   X(NUW, "nuw")                                                                                              \
   X(NSW, "nsw")                                                                                              \
   X(NUSW, "nusw")                                                                                            \
-  X(EXACT, "exact") X(DISJOINT, "disjoint") X(NNEG, "nneg") X(SAMESIGN, "samesign") X(INBOUNDS, "inbounds")  \
+  X(EXACT, "exact")                                                                                          \
+  X(DISJOINT, "disjoint") X(NNEG, "nneg") X(SAMESIGN, "samesign") X(INBOUNDS, "inbounds")                    \
       X(VOLATILE, "volatile") X(ATOMIC, "atomic") X(WEAK, "weak") X(NNAN, "nnan") X(NINF, "ninf")            \
           X(NSZ, "nsz") X(ARCP, "arcp") X(CONTRACT, "contract") X(AFN, "afn") X(REASSOC, "reassoc")          \
               X(FAST, "fast") X(ZEROEXT, "zeroext") X(SIGNEXT, "signext") X(INREG, "inreg")                  \

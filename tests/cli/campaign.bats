@@ -64,6 +64,15 @@ fnv_hash() {
   [[ $output == *"no block coverage"*"not checked: chain"*"10 cases"* ]]
 }
 
+@test "a library with SanitizerCoverage is guided by its own counters" {
+  for mode in -fsanitize=fuzzer-no-link -fsanitize-coverage=trace-pc-guard; do
+    "$(llvm_prefix)/bin/clang" -shared -fPIC -D_GNU_SOURCE $mode "$ROOT/tests/data/counted-llvm.c" -o libcounted.so \
+      -Wl,--no-as-needed "$(gcnfuzz doctor --json | jq -rs '.[0].path')"
+    fuzz --dir "c$mode" --llvm ./libcounted.so --runs 30 --seed 1 --isel dag --json
+    [[ $(jq -s '.[0].no_coverage == null and .[-1].blocks > 3 and .[-1].blocks < 20' <<<"$output") == true ]]
+  done
+}
+
 @test "a terminal gets a live status line" {
   script -qec "gcnfuzz fuzz --dir c --time 3s --isel dag" screen >/dev/null || (($? == 1))
   grep -q $'\r\033\\[K.* left | .* cases, .*/s | .* blocks | .* findings | .*% inconclusive' screen

@@ -1,14 +1,19 @@
 #include "cli/verdict.h"
+#include "support/fanout.h"
 #include "support/hash.h"
 
-enum { OBJECT_SAMPLE = 16 };
+#include <sched.h>
+
+// Each job has to load LLVM, which pays only with several files.
+enum { OBJECT_SAMPLE = 16, FILES_PER_JOB = 8, MOST_JOBS = 256 };
 
 typedef struct {
   const Arguments *arguments;
   Compiler *compiler;
   Scope scope;
   const char *listing; // from --asm, or NULL
-  bool has_many_files;
+  StringList paths;
+  Arena arena;
 } Checker;
 
 static const Verdict *judge(const Checker *checker, Arena *arena, const Case *subject, JudgeOptions options) {
@@ -35,7 +40,7 @@ static int check_file(const Checker *checker, Arena *arena, const char *path) {
   JudgeOptions options = judge_thoroughly;
   // The object takes two more compilations, so among many files it is checked for a sample.
   options.checks_object =
-      !checker->has_many_files || hash_bytes(subject.text, subject.size) % OBJECT_SAMPLE == 0;
+      checker->paths.count <= OBJECT_SAMPLE || hash_bytes(subject.text, subject.size) % OBJECT_SAMPLE == 0;
   options.function = argument(arguments, OPTION_FUNCTION);
   ConfigList configs = subject_configs(arena, &checker->scope, &subject.config);
   int status = STATUS_CLEAN;
@@ -60,25 +65,52 @@ static bool list_files(const Arguments *arguments, StringList *paths, Error *err
   return paths->count == 1 || !argument(arguments, OPTION_ASM) || FAIL(error, "--asm goes with one IR file");
 }
 
+static int check_numbered(void *context, size_t number) {
+  Checker *checker = context;
+  Error error;
+  if (!checker->compiler &&
+      !(checker->compiler = compiler_open(argument(checker->arguments, OPTION_LLVM), 0, &error)))
+    return complain(&error);
+  arena_reset(&checker->arena);
+  return check_file(checker, &checker->arena, checker->paths.at[number]);
+}
+
+static uint64_t usual_jobs(size_t files) {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) ? 1
+                                                    : MIN((size_t)CPU_COUNT(&cores), files / FILES_PER_JOB);
+}
+
+static int check_all(Checker *checker, uint64_t jobs) {
+  size_t count = checker->paths.count;
+  int status = STATUS_CLEAN, *results = ARENA_NEW(checker->arguments->arena, int, count);
+  Error error;
+  if (jobs > 1) {
+    compiler_close(checker->compiler);
+    checker->compiler = NULL;
+    if (!fanout_run(&(Fanout){(unsigned)jobs, count, checker, check_numbered}, results, &error))
+      return complain(&error);
+  }
+  for (size_t i = 0; i < count; i++)
+    status = status_worst(status, jobs > 1 ? results[i] : check_numbered(checker, i));
+  return status;
+}
+
 static int run(const Arguments *arguments) {
   Checker checker = {.arguments = arguments};
-  StringList paths = {0};
   Bytes listing = {0};
+  uint64_t jobs = 0;
   Error error;
-  if (!argument_scope(arguments, &checker.scope, &error) || !list_files(arguments, &paths, &error) ||
+  if (!argument_scope(arguments, &checker.scope, &error) ||
+      !argument_number(arguments, OPTION_JOBS, 1, MOST_JOBS, &jobs, &error) ||
+      !list_files(arguments, &checker.paths, &error) ||
       (argument(arguments, OPTION_ASM) &&
        !file_read(arguments->arena, argument(arguments, OPTION_ASM), &listing, &error)) ||
       !(checker.compiler = compiler_open(argument(arguments, OPTION_LLVM), 0, &error)))
     return complain(&error);
   if (listing.data) checker.listing = file_normalise_text(arguments->arena, listing).data;
-  checker.has_many_files = paths.count > OBJECT_SAMPLE;
-  int status = STATUS_CLEAN;
-  Arena arena = {0};
-  FOR_EACH (path, paths) {
-    arena_reset(&arena);
-    status = status_worst(status, check_file(&checker, &arena, *path));
-  }
-  arena_free(&arena);
+  int status = check_all(&checker, jobs ? MIN(jobs, checker.paths.count) : usual_jobs(checker.paths.count));
+  arena_free(&checker.arena);
   compiler_close(checker.compiler);
   return status;
 }
@@ -90,7 +122,7 @@ const Command command_check = {
     "Compiles each file and judges every function in it. A folder stands for the files under it, and - for\n"
     "standard input. A file's first llc RUN line is its configuration, unless --cpu, -O or --isel say "
     "otherwise.",
-    TAKES(LLVM) | TAKES_NARROWING | TAKES(ASM) | TAKES(FUNCTION) | TAKES(SEED) | TAKES(JSON),
+    TAKES(LLVM) | TAKES_NARROWING | TAKES(ASM) | TAKES(FUNCTION) | TAKES(SEED) | TAKES(JOBS) | TAKES(JSON),
     1,
     SIZE_MAX,
     run};

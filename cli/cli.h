@@ -17,7 +17,7 @@ typedef enum { STATUS_CLEAN, STATUS_FINDING, STATUS_BAD_INPUT, STATUS_INCONCLUSI
   X(ENGINE, "--engine", "libfuzzer|afl", "the fuzzing engine (default libfuzzer)")                           \
   X(TIME, "--time", "T", "how long, such as 60s, 90m or 1h30m")                                              \
   X(RUNS, "--runs", "N", "stop after N cases")                                                               \
-  X(JOBS, "--jobs", "N", "engines to run side by side (default 1)")                                          \
+  X(JOBS, "--jobs", "N", "jobs to run side by side (default: 1 for fuzz, and every core for check)")         \
   X(SEED, "--seed", "N", "the seed of the random choices")                                                   \
   X(SEEDS, "--seeds", "DIR", "also mutate the .ll files under DIR")                                          \
   X(PRUNE, "--prune", "", "replay the corpus, and delete the inputs that reach nothing new")                 \

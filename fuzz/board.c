@@ -44,12 +44,17 @@ static long find_or_claim(void *table, size_t stride, size_t count, uint64_t has
   return -1;
 }
 
-void board_count_reason(Board *board, const char *reason) {
-  long slot = find_or_claim(board->reasons, sizeof(ReasonTally), REASON_SLOTS, hash_string(reason), true);
+void board_count_case(Board *board, const char *cpu, const char *doubt) {
+  const Gpu *gpu = gpu_find(cpu);
+  board->cases++;
+  if (gpu) board->generations[gpu->generation].cases++;
+  if (!doubt) return;
   board->inconclusive++;
+  if (gpu) board->generations[gpu->generation].inconclusive++;
+  long slot = find_or_claim(board->reasons, sizeof(ReasonTally), REASON_SLOTS, hash_string(doubt), true);
   if (slot >= 0 && !board->reasons[slot].count++)
-    snprintf(board->reasons[slot].text, sizeof board->reasons[slot].text, "%.*s", (int)strcspn(reason, "\n"),
-             reason);
+    snprintf(board->reasons[slot].text, sizeof board->reasons[slot].text, "%.*s", (int)strcspn(doubt, "\n"),
+             doubt);
 }
 
 void board_report_problem(Board *board, const Error *problem) {

@@ -1,6 +1,7 @@
 // The board: memory that a campaign's supervisor, its jobs and AFL++'s mutator all map.
 #pragma once
 
+#include "backend/gpu.h"
 #include "fuzz/gen/mutate.h"
 
 #include <limits.h>
@@ -35,10 +36,15 @@ typedef struct {
 } ReasonTally;
 
 typedef struct {
+  atomic_uint_least64_t cases, inconclusive;
+} GenerationTally;
+
+typedef struct {
   Settings settings;
   Reached reached;
   atomic_uint_least64_t started_cases, cases, inconclusive, rejected, hits;
   ReasonTally reasons[REASON_SLOTS];
+  GenerationTally generations[GENERATION_COUNT];
   atomic_bool stop, has_problem;
   atomic_uint parked_jobs; // that have seen `stop`
   Error problem;           // which ends the campaign
@@ -51,7 +57,8 @@ Board *board_inherit(void);
 
 Scope board_scope(Arena *arena, const Settings *settings);
 
-void board_count_reason(Board *board, const char *reason);
+// `doubt` is why the case was inconclusive, or NULL.
+void board_count_case(Board *board, const char *cpu, const char *doubt);
 void board_report_problem(Board *board, const Error *problem);
 
 // The slot of a useful input, or -1. With `adds`, an input that has none gets one while there is room.

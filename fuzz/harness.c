@@ -155,21 +155,20 @@ static void abort_with(const Finding *finding) {
   abort();
 }
 
-// Returns the function to steer away from, or NULL.
-static const char *record_findings(const Verdict *verdict, const Case *subject) {
-  const char *blamed = NULL;
+// Returns whether all of them were confirmed.
+static bool record_findings(const Verdict *verdict, const Case *subject) {
+  bool is_confirmed = true;
   FOR_EACH (finding, verdict->findings) {
     HitResult result = recorder_add(&harness.recorder, &harness.arena,
                                     &(Specimen){*subject, *finding, verdict->compilation.output});
     if (harness.db.has_failed) give_up(&harness.db.error);
-    if (result == HIT_NOT_CONFIRMED) board_count_reason(harness.board, "a slow compilation");
+    is_confirmed &= result != HIT_NOT_CONFIRMED;
     harness.board->hits += result != HIT_NOT_CONFIRMED;
     if (harness.is_alone &&
         (harness.replays ? result != HIT_NOT_CONFIRMED : result == HIT_NEW && !getenv("GCNFUZZ_KEEP_GOING")))
       abort_with(*finding);
-    blamed = (*finding)->function;
   }
-  return blamed;
+  return is_confirmed;
 }
 
 static void judge_input(const uint8_t *input, size_t size) {
@@ -184,13 +183,15 @@ static void judge_input(const uint8_t *input, size_t size) {
   bool is_unfit = header.body == BODY_IR &&
                   (verdict->outcome == OUTCOME_REJECTED || (!verdict->listing && is_unchanged_seed(&header)));
   if (is_unfit) return (void)board->rejected++;
-  if (verdict->outcome == OUTCOME_REJECTED) board_count_reason(board, "LLVM rejected a generated program");
-  if (verdict->outcome == OUTCOME_INCONCLUSIVE) board_count_reason(board, verdict->reason);
-  board->cases++;
-  bool is_hang = verdict->findings.count && verdict->findings.at[0]->kind == KIND_HANG;
   give_feedback(verdict, &subject, input, size);
-  steering_learn(&board->reached.steering, subject.config.selector, input, size,
-                 record_findings(verdict, &subject), is_hang ? HANG_COST : 1);
+  const char *doubt = verdict->outcome == OUTCOME_REJECTED       ? "LLVM rejected a generated program"
+                      : verdict->outcome == OUTCOME_INCONCLUSIVE ? verdict->reason
+                      : !record_findings(verdict, &subject)      ? "a slow compilation"
+                                                                 : NULL;
+  board_count_case(board, subject.config.cpu, doubt);
+  const Finding *hit = verdict->findings.count ? verdict->findings.at[0] : NULL;
+  steering_learn(&board->reached.steering, subject.config.selector, input, size, hit ? hit->function : NULL,
+                 hit && hit->kind == KIND_HANG ? HANG_COST : 1);
 }
 
 void harness_run(const uint8_t *input, size_t size) {

@@ -27,6 +27,12 @@ void run_note_progress(Db *db, Board *board, uint32_t blocks) {
     if (*reason->text)
       DB_RUN(db, &arena, "INSERT OR REPLACE INTO inconclusive VALUES (?, ?, ?)", BIND(run),
              BIND(reason->text), BIND((int64_t)reason->count));
+  FOR_ARRAY (generation, gpu_generations) {
+    const GenerationTally *tally = &board->generations[generation->id];
+    if (tally->cases)
+      DB_RUN(db, &arena, "INSERT OR REPLACE INTO generations VALUES (?, ?, ?, ?)", BIND(run),
+             BIND(generation->name), BIND((int64_t)tally->cases), BIND((int64_t)tally->inconclusive));
+  }
   db_commit(db);
   arena_free(&arena);
 }

@@ -56,13 +56,14 @@ static void record_failure(Verdict *verdict, Arena *scratch, const Trial *failed
 
 static FunctionVerdict run_function(Verdict *verdict, Arena *scratch, const Program *program,
                                     unsigned data_sets) {
-  // Bounds the time that one function takes, whatever it does.
-  enum { STEP_BUDGET = 3000000 };
+  // A function that runs long gets fewer sets of data, so that its time is bounded whatever it does.
+  enum { STEPS_PER_SET = 25000, MAX_STEPS = 3000000 };
   FunctionVerdict result = {program->function->name, OUTCOME_INCONCLUSIVE, NULL};
   size_t finished = 0, compared = 0, left_open = 0, steps = 0;
   // With no data set finished, a few more are tried.
-  for (unsigned set = 0;
-       (set < data_sets || (!finished && set < data_sets + SHAPE_COUNT)) && steps < STEP_BUDGET; set++) {
+  for (unsigned set = 0; finished ? set < data_sets && steps < (size_t)data_sets * STEPS_PER_SET
+                                  : set < data_sets + SHAPE_COUNT && steps < MAX_STEPS;
+       set++) {
     Trial *trial =
         run_defined(scratch, program,
                     (TrialPlan){.seed = hash_pair(program->subject->seed, set), .shape = set % SHAPE_COUNT});

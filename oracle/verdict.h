@@ -10,8 +10,8 @@
   X(ABI, "abi", HIGH)                                                                                        \
   X(ORDERING, "ordering", HIGH)                                                                              \
   X(CHAIN, "chain", MEDIUM)                                                                                  \
-  X(CRASH, "crash", MEDIUM) X(HANG, "hang", MEDIUM) X(VERIFIER, "verifier", MEDIUM)                          \
-      X(FATAL_ERROR, "fatal-error", MEDIUM)
+  X(CRASH, "crash", MEDIUM)                                                                                  \
+  X(HANG, "hang", MEDIUM) X(VERIFIER, "verifier", MEDIUM) X(FATAL_ERROR, "fatal-error", MEDIUM)
 
 typedef enum {
 #define CONSTANT(constant, name, severity) KIND_##constant,

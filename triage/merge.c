@@ -37,6 +37,8 @@ static const struct {
       {"runs", "ON CONFLICT DO NOTHING"},
       {"progress", "ON CONFLICT DO NOTHING"},
       {"inconclusive", "ON CONFLICT DO UPDATE SET count = max(count, excluded.count)"},
+      {"generations", "ON CONFLICT DO UPDATE SET cases = max(cases, excluded.cases), inconclusive = "
+                      "max(inconclusive, excluded.inconclusive)"},
 };
 
 // Takes some columns from the incoming row where `condition` prefers it. Both name its columns as "theirs.x".

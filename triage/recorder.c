@@ -7,10 +7,11 @@
 
 #include <inttypes.h>
 
-// Shares of a campaign's time: for new findings, and for looking twice at hits that seem known.
-static const double REDUCTION_SHARE = 0.2, SAMPLING_SHARE = 0.06;
+// A job is done only while all triage has had less than its share of the campaign's time, so the shares are
+// also priorities: a hit like no other comes first, and a second look at a proven example last.
+static const double UNKNOWN_SHARE = 0.25, PROBATION_SHARE = 0.2, BACKLOG_SHARE = 0.12, SAMPLING_SHARE = 0.06;
 
-enum { SECONDS_PER_REDUCTION = 20, PATTERNS_PER_FINDING = 64, PROBATION = 2 };
+enum { SECONDS_PER_REDUCTION = 20, PATTERNS_PER_FINDING = 64, PROBATION = 4 };
 
 static bool has_time(const Recorder *recorder, double share, double allowance) {
   return !time_is_up(recorder->limit) &&
@@ -48,13 +49,23 @@ static int64_t id_for_key(Db *db, Arena *arena, const char *key) {
   return rows_integer(DB_RUN(db, arena, "SELECT id FROM findings WHERE key = ?", BIND(key)));
 }
 
-static void remember_pattern(Db *db, Arena *arena, int64_t id, const Entry *entry) {
-  if (!entry->is_reduced || signature_is_immediate(entry->specimen.finding)) return;
+// NULL for an entry that is no example. It keeps to its own GPU unless its bug shows on another too.
+static const char *example_pattern(Recorder *recorder, Arena *arena, const Entry *entry) {
+  if (!entry->is_reduced || signature_is_immediate(entry->specimen.finding)) return NULL;
+  Specimen moved = entry->specimen;
+  moved.subject.config.cpu = SIGNATURE_ANY_GPU;
+  bool is_portable =
+      specimen_replay(arena, recorder->compiler, moved.finding, &moved.subject, false, NULL) == REPLAY_SAME;
+  return signature_pattern(arena, is_portable ? &moved : &entry->specimen);
+}
+
+static void remember_example(Db *db, Arena *arena, int64_t id, const Entry *entry, const char *pattern) {
+  if (!pattern) return;
   DB_RUN(db, arena,
          "INSERT OR IGNORE INTO examples SELECT ?1, ?2, 0, 0, ?3 WHERE (SELECT count(*) FROM examples WHERE "
          "finding = ?1) < ?4",
-         BIND(id), BIND(signature_pattern(arena, &entry->specimen)),
-         BIND(case_serialize(arena, &entry->specimen.subject)), BIND(PATTERNS_PER_FINDING));
+         BIND(id), BIND(pattern), BIND(case_serialize(arena, &entry->specimen.subject)),
+         BIND(PATTERNS_PER_FINDING));
 }
 
 static HitResult count_hit(Recorder *recorder, Arena *arena, int64_t id, const Specimen *hit) {
@@ -73,13 +84,14 @@ static HitResult file_entry(Recorder *recorder, Arena *arena, Entry entry, const
                   specimen_replay(arena, recorder->compiler, entry.specimen.finding, &entry.specimen.subject,
                                   true, NULL) != REPLAY_SAME;
   if (is_flaky && hit->finding->kind == KIND_HANG) return HIT_NOT_CONFIRMED;
+  const char *pattern = example_pattern(recorder, arena, &entry);
   db_begin(db);
   int64_t known = id_for_key(db, arena, entry.key),
           id = known ? known : store_insert(db, arena, &entry, &hit->subject, recorder->run);
   if (known) store_offer(db, arena, id, &entry);
   if (is_flaky) DB_RUN(db, arena, "UPDATE findings SET flaky = 1 WHERE id = ?", BIND(id));
   store_count_hit(db, arena, id, recorder->run, &hit->subject.config, llvm_of(recorder));
-  remember_pattern(db, arena, id, &entry);
+  remember_example(db, arena, id, &entry, pattern);
   if (!known) suppressions_apply(db, arena, &recorder->suppressions, id);
   db_commit(db);
   return known ? HIT_KNOWN : HIT_NEW;
@@ -115,21 +127,30 @@ static const Row *resembling_example(Db *db, Arena *arena, const Specimen *hit) 
   return NULL;
 }
 
+// Confirming a hang takes the whole time limit, which a short campaign can spare only if they keep coming.
+static bool may_confirm_hang(Recorder *recorder) {
+  enum { INSISTENCE = 8 };
+  return has_time(recorder, PROBATION_SHARE, recorder->allowance - COMPILE_DEFAULT_SECONDS) ||
+         ++recorder->slow_compilations % INSISTENCE == 0;
+}
+
 HitResult recorder_add(Recorder *recorder, Arena *arena, const Specimen *hit) {
   Db *db = recorder->db;
   if (signature_is_immediate(hit->finding)) {
     const char *key = signature_of(arena, hit, (Guilt){"", ""}).key;
     int64_t id = id_for_key(db, arena, key);
-    return id ? count_hit(recorder, arena, id, hit) : file_unreduced(recorder, arena, hit, key);
+    if (id) return count_hit(recorder, arena, id, hit);
+    if (hit->finding->kind == KIND_HANG && !may_confirm_hang(recorder)) return HIT_NOT_CONFIRMED;
+    return file_unreduced(recorder, arena, hit, key);
   }
   const Row *example = resembling_example(db, arena, hit);
-  bool may_reduce = has_time(recorder, REDUCTION_SHARE, recorder->allowance);
+  bool may_reduce = has_time(recorder, UNKNOWN_SHARE, recorder->allowance);
   // A resemblance is not enough to say that a fixed bug is back.
   if (example && str_equal(row_text(example, "state"), "fixed")) example = NULL;
   if (example) {
     // A pattern is looked at again the less often the more it has proved right.
     int64_t agreed = row_integer(example, "agreed");
-    bool is_due = agreed < PROBATION ? has_time(recorder, REDUCTION_SHARE / 2, 0)
+    bool is_due = agreed < PROBATION ? has_time(recorder, PROBATION_SHARE, recorder->allowance / 2)
                                      : has_time(recorder, SAMPLING_SHARE, 0) &&
                                            hash_string(hit->subject.text) % (uint64_t)agreed == 0;
     if (!is_due) return count_hit(recorder, arena, row_integer(example, "finding"), hit);
@@ -183,6 +204,7 @@ int64_t recorder_reduce(Recorder *recorder, Arena *arena, const Row *finding) {
     return 0;
   Entry entry = analyse(recorder, arena, &specimen);
   int64_t id = row_integer(finding, "id");
+  const char *pattern = example_pattern(recorder, arena, &entry);
   db_begin(db);
   // Only a provisional key changes: users and other databases know the finding by any other.
   if (entry.is_reduced && strstr(row_text(finding, "key"), PROVISIONAL_MARK)) {
@@ -195,14 +217,14 @@ int64_t recorder_reduce(Recorder *recorder, Arena *arena, const Row *finding) {
     id = holder ? holder : id;
   }
   store_offer(db, arena, id, &entry);
-  remember_pattern(db, arena, id, &entry);
+  remember_example(db, arena, id, &entry, pattern);
   suppressions_apply(db, arena, &recorder->suppressions, id);
   db_commit(db);
   return id;
 }
 
 void recorder_catch_up(Recorder *recorder, Arena *arena, unsigned job, unsigned jobs) {
-  if (!has_time(recorder, REDUCTION_SHARE, recorder->allowance)) return;
+  if (!has_time(recorder, BACKLOG_SHARE, recorder->allowance / 2)) return;
   // A hang costs seconds for each try, and is left to `gcnfuzz reduce`.
   Rows waiting = DB_RUN(recorder->db, arena,
                         "SELECT * FROM findings WHERE NOT reduced AND NOT flaky AND kind != 'hang' AND llvm "

@@ -15,6 +15,7 @@ typedef struct {
   double started, allowance; // the seconds that it may use before its share of the time applies
 
   double spent;
+  unsigned slow_compilations;
 } Recorder;
 
 typedef enum { HIT_KNOWN, HIT_NEW, HIT_NOT_CONFIRMED } HitResult;

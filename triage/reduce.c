@@ -61,8 +61,8 @@ static void drop_functions(Reducer *reducer) {
       return;
 }
 
-static size_t weight_of(Arena *arena, const char *text) {
-  return ir_count_instructions(ir_parse(arena, text)) * 1000 + strlen(text);
+static size_t weight_of(Arena *arena, const IrModule *module, const char *text) {
+  return ir_count_instructions(module) * 1000 + shrink_odd_widths(arena, text).count * 100 + strlen(text);
 }
 
 static bool apply_everywhere(Reducer *reducer, const Shrinker *shrinker) {
@@ -71,13 +71,13 @@ static bool apply_everywhere(Reducer *reducer, const Shrinker *shrinker) {
   for (size_t index = 0; !time_is_up(reducer->limit);) {
     arena_reset(scratch);
     IrEditor editor = edit_start(scratch, reducer->best.subject.text);
-    size_t weight = ir_count_instructions(editor.module) * 1000 + strlen(editor.text);
+    size_t weight = weight_of(scratch, editor.module, editor.text);
     // One parse serves until a candidate is made.
     for (; !editor.edits.count; index++)
       if (!(*shrinker)(&editor, index)) return progressed;
     const char *text = edit_sweep_code(scratch, edit_finish(&editor));
     text = edit_keep_only(scratch, text, function_names(scratch, text));
-    if (weight_of(scratch, text) >= weight || !try_text(reducer, text)) continue;
+    if (weight_of(scratch, ir_parse(scratch, text), text) >= weight || !try_text(reducer, text)) continue;
     progressed = true;
     index -= 1 + (index - 1) % SHRINK_VARIANTS;
   }

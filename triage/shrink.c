@@ -3,6 +3,7 @@
 #include "support/text.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
 typedef struct {
   const IrFunction *function;
@@ -194,8 +195,10 @@ static bool cut_off(IrEditor *editor, size_t index) {
   if (!find_site(editor, index, &site)) return false;
   const IrType *type = site.instr->type;
   if (!site.instr->result_name.start || !type->leaves || site.instr->opcode == OP_ALLOCA) return true;
-  bool has_pointer = ir_scalar_type(type)->kind == TYPE_POINTER,
-       may_add = !is_called(editor, site.function) && !(has_pointer && strchr(editor->text, '*'));
+  // An unusual parameter would bring bugs of its own into the case.
+  unsigned bits = type->kind == TYPE_VECTOR ? type->element->bits : 8;
+  bool has_pointer = ir_scalar_type(type)->kind == TYPE_POINTER, is_usual = bits >= 8 && !(bits & (bits - 1)),
+       may_add = is_usual && !is_called(editor, site.function) && !(has_pointer && strchr(editor->text, '*'));
   if (site.variant == 0 && may_add) add_parameter(editor, &site, "");
   if (site.variant == 1 && may_add && site.function->convention >= CONVENTION_GFX)
     add_parameter(editor, &site, "inreg ");
@@ -286,6 +289,34 @@ static bool drop_word(IrEditor *editor, size_t index) {
   return true;
 }
 
+// ---- Types --------------------------------------------------------------------------------------------
+
+static unsigned long width_of(IrSpan type) { return strtoul(type.start + 1, NULL, 10); }
+
+SpanList shrink_odd_widths(Arena *arena, const char *text) {
+  SpanList types = {0};
+  for (const char *at = text; (at = strchr(at, 'i')); at++) {
+    IrSpan type = {at, at + 1 + strspn(at + 1, "0123456789")};
+    // A digit comes before it in the name of an intrinsic on vectors.
+    bool starts_word = at > text && (strchr(" (<{[.", at[-1]) || isdigit((unsigned char)at[-1]));
+    if (starts_word && width_of(type) & (width_of(type) - 1)) VEC_PUSH(arena, types, type);
+  }
+  return types;
+}
+
+// Rounds a width up or down to a power of two, so that one which is left is part of the bug.
+static bool round_width(IrEditor *editor, size_t index) {
+  SpanList types = shrink_odd_widths(editor->arena, editor->text);
+  if (index / SHRINK_VARIANTS >= types.count) return false;
+  unsigned long width = width_of(types.at[index / SHRINK_VARIANTS]),
+                lower = 1ul << (63 - __builtin_clzl(width));
+  FOR_EACH (type, types)
+    if (width_of(*type) == width && index % SHRINK_VARIANTS < 2)
+      edit_replace(editor, *type,
+                   arena_printf(editor->arena, "i%lu", index % SHRINK_VARIANTS ? lower : 2 * lower));
+  return true;
+}
+
 const Shrinker shrinkers[] = {keep_one_effect,      drop_result,     fold_branch, drop_effect,
                               output_earlier_value, drop_word,       cut_off,     bypass,
-                              merge_blocks,         drop_parameters, NULL};
+                              merge_blocks,         drop_parameters, round_width, NULL};

@@ -57,8 +57,11 @@ static const Family common_families[] = {
 };
 
 static const Family instruction_families[] = {
-    {"v_bitop3", "v_bitop3*"}, {"v_dot", "v_dot*"}, {"v_perm", "v_perm_b32"},
-    {"v_med3", "v_med3*"},     {"v_sad", "v_sad*"}, {"a mixed-precision fma", "v_fma_mix* v_mad_mix*"},
+    {"v_bitop3", "v_bitop3*"},
+    {"v_dot", "v_dot*"},
+    {"v_med3", "v_med3*"},
+    {"v_sad", "v_sad*"},
+    {"a mixed-precision fma", "v_fma_mix* v_mad_mix*"},
 };
 
 static bool is_member(const char *name, const char *members) {
@@ -94,7 +97,7 @@ static StringList sorted_set(StringList words) {
 typedef struct {
   StringList operations, traits;
   const char *unusual_signature;
-  bool has_loop, has_branch, has_inreg;
+  bool has_loop, has_branch, has_inreg, has_odd_integer, has_half;
 } Features;
 
 static void note_passed_type(Features *features, const IrFunction *function, const IrType *type) {
@@ -112,9 +115,12 @@ static void note_type(Arena *arena, Features *features, const IrType *type) {
     VEC_PUSH(arena, features->traits, arena_printf(arena, "vector-of-%u", scalar->bits));
   if (scalar->kind == TYPE_FLOAT || (scalar->kind == TYPE_INT && scalar->bits != 32))
     VEC_PUSH(arena, features->traits, scalar->name);
+  features->has_odd_integer |= type->kind == TYPE_INT && type->bits & (type->bits - 1);
+  features->has_half |= scalar->kind == TYPE_FLOAT && scalar->format == FLOAT_HALF;
 }
 
 static void note_function(Arena *arena, Features *features, const IrFunction *function) {
+  if (*function->convention_name) VEC_PUSH(arena, features->traits, function->convention_name);
   note_type(arena, features, function->result);
   note_passed_type(features, function, function->result);
   FOR_EACH (parameter, function->parameters) {
@@ -165,21 +171,40 @@ static const char *convention_shape(const Features *features) {
   return calls && features->has_inreg ? "an inreg argument of a call" : features->unusual_signature;
 }
 
-static const char *value_shape(Arena *arena, const Features *features, const Finding *finding, Guilt guilt) {
+static bool has_culprit(const Finding *finding, const char *text) {
   FOR_EACH (culprit, finding->culprits)
-    if (strcasestr(guilt.pass, "sdwa") && strstr(culprit->text, "sext("))
-      return "a sign-extending SDWA operand";
-  if (*guilt.casualty) return arena_printf(arena, "a folded %s", guilt.casualty);
-  const char *instruction =
-      rarest(instruction_families, COUNT_OF(instruction_families), mnemonics_of(arena, finding));
-  const char *operation = rarest(operation_families, COUNT_OF(operation_families), features->operations);
-  const char *common = rarest(common_families, COUNT_OF(common_families), features->operations);
-  return instruction            ? instruction
-         : features->has_loop   ? "a loop"
-         : operation            ? operation
-         : features->has_branch ? "a branch"
-         : common               ? common
-                                : "a plain copy";
+    if (strstr(culprit->text, text)) return true;
+  return false;
+}
+
+// A type that the GPU lacks has code of its own, whose bugs any operation can reach.
+static const char *type_shape(const Features *features, const Config *config) {
+  const Gpu *gpu = gpu_find(config->cpu);
+  return features->has_half && gpu && gpu_generation(gpu)->major < 8 ? "half on a GPU without it"
+         : features->has_odd_integer                                 ? "an integer of odd width"
+                                                                     : NULL;
+}
+
+static const char *value_shape(Arena *arena, const Features *features, const Specimen *reduced, Guilt guilt) {
+  const Finding *finding = reduced->finding;
+  bool is_sdwa = strcasestr(guilt.pass, "sdwa");
+  // The first that applies.
+  const char *const shapes[] = {
+      is_sdwa && has_culprit(finding, "sext(") ? "a sign-extending SDWA operand" : NULL,
+      is_sdwa && (has_culprit(finding, "f32_sdwa") || has_culprit(finding, "f16_sdwa"))
+          ? "a floating-point SDWA operand"
+          : NULL,
+      *guilt.casualty ? arena_printf(arena, "a folded %s", guilt.casualty) : NULL,
+      rarest(instruction_families, COUNT_OF(instruction_families), mnemonics_of(arena, finding)),
+      type_shape(features, &reduced->subject.config),
+      features->has_loop ? "a loop" : NULL,
+      rarest(operation_families, COUNT_OF(operation_families), features->operations),
+      features->has_branch ? "a branch" : NULL,
+      has_culprit(finding, "v_perm_b32") ? "v_perm" : NULL,
+      rarest(common_families, COUNT_OF(common_families), features->operations)};
+  FOR_ARRAY (shape, shapes)
+    if (*shape) return *shape;
+  return "a plain copy";
 }
 
 Signature signature_of(Arena *arena, const Specimen *reduced, Guilt guilt) {
@@ -199,7 +224,7 @@ Signature signature_of(Arena *arena, const Specimen *reduced, Guilt guilt) {
   if (!is_about_values(finding))
     return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, finding->rule, guilt.pass, finding->detail),
                        finding->title};
-  shape = finding->kind == KIND_ABI ? "" : value_shape(arena, &features, finding, guilt);
+  shape = finding->kind == KIND_ABI ? "" : value_shape(arena, &features, reduced, guilt);
   return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, finding->rule, guilt.pass, shape),
                      *shape ? arena_printf(arena, "%s, with %s", finding->title, shape) : finding->title};
 }
@@ -217,6 +242,19 @@ const char *signature_provisional_key(Arena *arena, const Specimen *hit) {
 }
 
 // ---- Patterns -----------------------------------------------------------------------------------------
+
+// The reducer does away with these where it can, so what a reduced case still has, it needs.
+static void add_config_traits(Arena *arena, StringList *words, const Config *config) {
+  const Gpu *gpu = gpu_find(config->cpu);
+  StringList features = text_split(arena, config->features, ",");
+  VEC_PUSH(arena, *words, arena_printf(arena, "isel:%s", selector_names[config->selector]));
+  if (gpu && !str_equal(config->cpu, SIGNATURE_ANY_GPU)) VEC_PUSH(arena, *words, gpu_generation(gpu)->name);
+  if (config->level != 2) VEC_PUSH(arena, *words, arena_printf(arena, "-O%d", config->level));
+  if (config_os(config) != OS_HSA && !(gpu && gpu->generation == GFX6))
+    VEC_PUSH(arena, *words, config->triple);
+  FOR_EACH (feature, features) VEC_PUSH(arena, *words, *feature);
+  FOR_EACH (option, config->options) VEC_PUSH(arena, *words, *option);
+}
 
 const char *signature_pattern(Arena *arena, const Specimen *specimen) {
   static const char plumbing[] = "load store getelementptr ret br phi amdgcn.workitem.id.x amdgcn.mbcnt.*";
@@ -239,7 +277,7 @@ const char *signature_pattern(Arena *arena, const Specimen *specimen) {
   VEC_PUSH(arena, words,
            arena_printf(arena, "rule:%s:%s", finding->rule,
                         text_join(arena, text_split(arena, finding->detail, " "), "-")));
-  VEC_PUSH(arena, words, arena_printf(arena, "isel:%s", selector_names[specimen->subject.config.selector]));
+  add_config_traits(arena, &words, &specimen->subject.config);
   return text_join(arena, sorted_set(words), " ");
 }
 

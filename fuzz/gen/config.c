@@ -94,7 +94,7 @@ static unsigned sample_number(const InputHeader *header) {
   return header->seed[0] ^ header->seed[1] ^ header->seed[2];
 }
 bool gen_checks_chains(const InputHeader *header) {
-  return sample_number(header) % (lowers_arguments_in_dag(header) ? 8 : 64) == 1;
+  return sample_number(header) % (lowers_arguments_in_dag(header) ? 4 : 64) == 1;
 }
 bool gen_checks_object(const InputHeader *header) { return sample_number(header) % 128 == 2; }
 

@@ -61,7 +61,8 @@ typedef struct {
   X(SLC, "slc")                                                                                              \
   X(DLC, "dlc")                                                                                              \
   X(SCC, "scc")                                                                                              \
-  X(SC0, "sc0") X(SC1, "sc1") X(NT, "nt") X(CLAMP, "clamp") X(OFFEN, "offen") X(ADDR64, "addr64")            \
+  X(SC0, "sc0")                                                                                              \
+  X(SC1, "sc1") X(NT, "nt") X(CLAMP, "clamp") X(OFFEN, "offen") X(ADDR64, "addr64")                          \
       X(BOUND_CTRL, "bound_ctrl") X(FETCH_INACTIVE, "fi") X(NV, "nv")
 
 enum {

@@ -179,6 +179,10 @@ static void place_arguments(Placer *placer, const IrFunction *function) {
   if (is_c && has_inreg && heeds_inreg) reserve_implicit_inputs(placer, function);
   // Mesa hands a shader the address of its scratch resource first.
   if (is_shader && target->os == OS_MESA) placer->taken_sgprs = mask64(2);
+  // Where neither the hardware nor PAL's table gives the base of flat scratch, that comes next.
+  if (is_shader && target->has_flat_scratch && !target_has(target, GPU_ARCHITECTED_SCRATCH) &&
+      target->os != OS_PAL)
+    placer->taken_sgprs = placer->taken_sgprs << 2 | mask64(2);
   uint64_t skipped =
       str_equal(function->convention_name, "amdgpu_ps") ? skip_pixel_inputs(placer, function) : 0;
   for (size_t i = 0; i < function->parameters.count; i++) {

@@ -85,11 +85,19 @@ static void write_kernel_arguments(Trial *trial) {
   const IrFunction *function = trial->program->function;
   for (size_t i = 0; i < function->parameters.count; i++) {
     const IrValue *value = &function->parameters.at[i].value;
-    if (function->parameters.at[i].attributes.flags & IR_BYREF) continue;
+    uint32_t flags = function->parameters.at[i].attributes.flags;
+    if (flags & IR_BYREF) continue;
+    uint64_t address = KERNARG_ADDRESS + trial->program->placement.offsets[i];
+    const Cell *cells = trial->ref->threads[0].arguments + value->slot;
     uint8_t *bytes = arena_alloc(trial->arena, value->type->store_size + 1);
-    ref_encode(value->type, trial->ref->threads[0].arguments + value->slot, bytes);
-    memory_write(&trial->initial, KERNARG_ADDRESS + trial->program->placement.offsets[i], bytes,
-                 value->type->store_size, 0);
+    ref_encode(value->type, cells, bytes);
+    memory_write(&trial->initial, address, bytes, value->type->store_size, 0);
+    // An extension can be asked of the host only as far as the argument's own padding goes.
+    if (flags & (IR_SIGNEXT | IR_ZEROEXT) && value->type->kind == TYPE_INT &&
+        value->type->size <= sizeof(u128)) {
+      u128 extended = flags & IR_SIGNEXT ? (u128)sext128(cells->bits, value->type->bits) : cells->bits;
+      memory_write(&trial->initial, address, &extended, value->type->size, 0);
+    }
   }
 }
 

@@ -109,6 +109,14 @@ CREATE TABLE inconclusive (
   PRIMARY KEY (run, reason)
 ) WITHOUT ROWID;
 
+CREATE TABLE generations (
+  run TEXT NOT NULL REFERENCES runs,
+  generation TEXT NOT NULL,
+  cases INTEGER NOT NULL,
+  inconclusive INTEGER NOT NULL,
+  PRIMARY KEY (run, generation)
+) WITHOUT ROWID;
+
 CREATE VIEW summary AS
   SELECT id, kind, severity, state, hits, title, pass, rule, key, flaky, reduced, instructions,
          llvm, cpu, level, selector, first_seen, last_seen, note, link, duplicate_of
@@ -125,3 +133,7 @@ CREATE VIEW by_pass AS
 
 CREATE VIEW hits_per_day AS
   SELECT day, sum(count) AS hits, count(DISTINCT finding) AS findings FROM hits GROUP BY day ORDER BY day;
+
+CREATE VIEW by_generation AS
+  SELECT generation, sum(cases) AS cases, round(100.0 * sum(inconclusive) / sum(cases), 2) AS percent_inconclusive
+  FROM generations GROUP BY generation;

@@ -116,6 +116,13 @@ CREATE TABLE inconclusive (
   count INTEGER NOT NULL,
   PRIMARY KEY (run, reason)
 ) WITHOUT ROWID;
+CREATE TABLE generations (
+  run TEXT NOT NULL REFERENCES runs,
+  generation TEXT NOT NULL,
+  cases INTEGER NOT NULL,
+  inconclusive INTEGER NOT NULL,
+  PRIMARY KEY (run, generation)
+) WITHOUT ROWID;
 DELETE FROM sqlite_sequence;
 INSERT INTO sqlite_sequence VALUES('findings',3);
 CREATE INDEX findings_by_first_key ON findings (first_key);
@@ -131,4 +138,7 @@ CREATE VIEW by_pass AS
   SELECT pass, count(*) AS findings, sum(hits) AS hits FROM findings GROUP BY pass ORDER BY findings DESC, pass;
 CREATE VIEW hits_per_day AS
   SELECT day, sum(count) AS hits, count(DISTINCT finding) AS findings FROM hits GROUP BY day ORDER BY day;
+CREATE VIEW by_generation AS
+  SELECT generation, sum(cases) AS cases, round(100.0 * sum(inconclusive) / sum(cases), 2) AS percent_inconclusive
+  FROM generations GROUP BY generation;
 COMMIT;

@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -19,6 +20,9 @@
 typedef enum { SERVER_WARM, SERVER_COLD, SERVER_KINDS } ServerKind;
 
 static const char options_read_every_time[] = "-verify-machineinstrs -amdgpu-ir-lower-kernel-arguments=0";
+
+// Generous, since the first cases run into every probe.
+static const double FIRST_PACE = 0.02;
 
 typedef struct {
   pid_t process; // 0 when it is not running
@@ -32,6 +36,7 @@ struct Compiler {
   Mailbox *mailbox;
   int mailbox_file, log_file, coverage_file;
   Server servers[SERVER_KINDS];
+  double pace; // a running mean of the seconds for a unit of effort
 };
 
 static void stop_server(Server *server) {
@@ -104,7 +109,7 @@ static bool open_llc(Compiler *compiler, Error *error) {
 Compiler *compiler_open(const char *choice, int coverage, Error *error) {
   Arena arena = {0};
   Compiler *compiler = ARENA_NEW(&arena, Compiler, 1);
-  *compiler = (Compiler){.arena = arena, .coverage_file = coverage};
+  *compiler = (Compiler){.arena = arena, .coverage_file = coverage, .pace = FIRST_PACE};
   if (!install_find(&compiler->arena, choice, &compiler->install, error) ||
       !(compiler->install.library ? open_library : open_llc)(compiler, error)) {
     compiler_close(compiler);
@@ -182,7 +187,17 @@ static Compilation run_in_worker(Compiler *compiler, Arena *arena, const Case *s
   };
 }
 
+// A module costs as much as four kilobytes of its text, and an option such as the verifier may double it all.
+static double effort_of(const Case *subject) {
+  return (4 + (double)subject->size / 1000) * (subject->config.options.count ? 2 : 1);
+}
+
+double compiler_quick_seconds(const Compiler *compiler, const Case *subject) {
+  return fmin(fmax(10 * compiler->pace * effort_of(subject), 0.15), COMPILE_DEFAULT_SECONDS);
+}
+
 Compilation compiler_run(Compiler *compiler, Arena *arena, const Case *subject, CompileOptions options) {
+  double start = process_clock();
   if (options.seconds <= 0) options.seconds = COMPILE_DEFAULT_SECONDS;
   Compilation compilation = no_compilation(COMPILE_REJECTED, "MIR needs an llc, and this LLVM has none");
   // The C API cannot read MIR.
@@ -193,6 +208,8 @@ Compilation compiler_run(Compiler *compiler, Arena *arena, const Case *subject, 
   }
   if (needs_llc && compiler->install.llc)
     compilation = llc_run(arena, compiler->install.llc, subject, options);
+  if (compilation.status == COMPILE_OK && options.product != PRODUCT_IR)
+    compiler->pace += ((process_clock() - start) / effort_of(subject) - compiler->pace) / 16;
   // LLVM only warns of an unknown GPU, and then compiles for no GPU at all.
   if (strstr(compilation.log, "is not a recognized processor"))
     return no_compilation(COMPILE_REJECTED, arena_printf(arena, "LLVM %s does not know the GPU '%s'",

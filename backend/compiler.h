@@ -20,3 +20,7 @@ void compiler_close(Compiler *compiler);
 const CompilerInfo *compiler_info(const Compiler *compiler);
 
 Compilation compiler_run(Compiler *compiler, Arena *arena, const Case *subject, CompileOptions options);
+
+// The time to allow a case where many are compiled: ten times what this compiler has been taking for such a
+// one. A hang counts only if it also outlasts the default.
+double compiler_quick_seconds(const Compiler *compiler, const Case *subject);

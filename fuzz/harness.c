@@ -177,7 +177,8 @@ static void judge_input(const uint8_t *input, size_t size) {
   InputHeader header = gen_header(input, size);
   Case subject = gen_case(&harness.arena, &harness.scope, input, size);
   JudgeOptions options = {JUDGE_QUICK_DATA_SETS, gen_checks_chains(&header) || harness.replays,
-                          gen_checks_object(&header), .seconds = judge_quick_seconds(&subject)};
+                          gen_checks_object(&header),
+                          .seconds = compiler_quick_seconds(harness.compiler, &subject)};
   const Verdict *verdict = judge_case(&harness.arena, harness.compiler, &subject, options);
   // A user's own program may be meant to fail, or be for another GPU than the campaign's.
   bool is_unfit = header.body == BODY_IR &&

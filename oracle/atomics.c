@@ -40,6 +40,11 @@ static bool is_constant(const RefAccess *access) {
 }
 static bool acquires(IrOrdering ordering) { return ordering == ORDER_ACQUIRE || ordering >= ORDER_ACQ_REL; }
 
+// Whether a compare-exchange fails is not known when it is compiled.
+static bool access_acquires(const RefAccess *access) {
+  return acquires(access->instr->ordering) || acquires(access->instr->failure_ordering);
+}
+
 static IrScope scope_of(const Model *model, const RefAccess *access) {
   const Program *program = model->history->trial->program;
   IrScope scope = is_barrier(access) ? SCOPE_GROUP : access->instr->scope;
@@ -131,6 +136,13 @@ static bool is_ordered_with(const Edge *edge, const GcnAccess *machine) {
   return !edge->one_space || location_space(machine->location) == edge->point->space;
 }
 
+// A function's caller may store to global memory before the call, and load from it afterwards.
+static bool orders_caller(const Model *model, const Edge *edge) {
+  IrConvention convention = model->history->trial->program->function->convention;
+  return (convention == CONVENTION_C || convention == CONVENTION_GFX) &&
+         (!edge->one_space || edge->point->space == SPACE_GLOBAL);
+}
+
 // Returns the cache instruction that is issued between two steps, or NULL.
 static const GcnAccess *find_control(const History *history, const CacheControl *control, uint32_t after,
                                      uint32_t before) {
@@ -167,8 +179,10 @@ static bool release_holds(const Model *model, const Edge *edge) {
     if (is_store && space == SPACE_GLOBAL) last_store = MAX(last_store, machine->event->issued);
   }
   CacheControl controls[MAX_CACHE_CONTROLS];
-  size_t count = cache_controls_for(model->target, ACTION_WRITE_BACK, edge->scope, controls);
-  for (const CacheControl *control = controls; last_store && control < controls + count; control++) {
+  size_t count = last_store || orders_caller(model, edge)
+                     ? cache_controls_for(model->target, ACTION_WRITE_BACK, edge->scope, controls)
+                     : 0;
+  for (const CacheControl *control = controls; control < controls + count; control++) {
     const GcnAccess *write_back = find_control(history, control, last_store, deadline);
     if (!write_back)
       return report(model, "release-write-back", "a release does not write the cache back", edge->cause,
@@ -222,7 +236,7 @@ static bool acquire_holds(const Model *model, const Edge *edge) {
                    !(origin->instr->attributes.flags & IR_VOLATILE);
     if (may_hit && !caches_are_fresh(model, edge, machine, machine->event->issued)) return false;
   }
-  return true;
+  return !orders_caller(model, edge) || caches_are_fresh(model, edge, NULL, UINT32_MAX);
 }
 
 // Sequential consistency also orders a store before a later load.
@@ -253,7 +267,7 @@ static bool orders_hold(const Model *model, const RefAccess *cause) {
     if (ordering >= ORDER_RELEASE && kind & ACCESS_WRITES && point->ir >= cause &&
         !release_holds(model, &edge))
       return false;
-    if (acquires(ordering) && kind & ACCESS_READS && point->ir <= cause && !acquire_holds(model, &edge))
+    if (access_acquires(cause) && kind & ACCESS_READS && point->ir <= cause && !acquire_holds(model, &edge))
       return false;
     if (ordering == ORDER_SEQ_CST && point->ir == cause && kind == ACCESS_READS &&
         !total_order_holds(model, point))
@@ -269,7 +283,8 @@ static bool history_is_right(const History *history) {
   FOR_EACH (point, model.points)
     if (point->ir->size && !access_is_right(&model, point)) return false;
   for (const RefAccess *cause = history->ir; cause < history->ir_end && model.points.count; cause++)
-    if (cause->instr->ordering >= ORDER_ACQUIRE && !orders_hold(&model, cause)) return false;
+    if ((cause->instr->ordering >= ORDER_RELEASE || access_acquires(cause)) && !orders_hold(&model, cause))
+      return false;
   return true;
 }
 

@@ -54,16 +54,32 @@ static void record_failure(Verdict *verdict, Arena *scratch, const Trial *failed
     verdict->findings.at[verdict->findings.count - 1]->data_set = data_set;
 }
 
+static bool has_uniform_numbers(const IrFunction *function) {
+  FOR_EACH (parameter, function->parameters)
+    if (parameter->value.type->kind != TYPE_POINTER &&
+        (function->convention == CONVENTION_KERNEL || parameter->attributes.flags & IR_INREG))
+      return true;
+  return false;
+}
+
+// Whether to run data set `set`, after `finished` sets have given a result in `steps` steps.
+static bool wants_set(const Program *program, unsigned data_sets, unsigned set, size_t finished,
+                      size_t steps) {
+  // A function that runs long gets fewer sets, so that its time is bounded whatever it does.
+  enum { STEPS_PER_SET = 25000, MAX_STEPS = 3000000 };
+  if (!finished) return set < data_sets + SHAPE_COUNT && steps < MAX_STEPS;
+  // A uniform argument has one value in a run, not one for each lane, so it gets further runs of one lane.
+  return steps < (size_t)data_sets * STEPS_PER_SET &&
+         (set < data_sets || (set % SHAPE_COUNT == SHAPE_SINGLE && has_uniform_numbers(program->function)));
+}
+
 static FunctionVerdict run_function(Verdict *verdict, Arena *scratch, const Program *program,
                                     unsigned data_sets) {
-  // A function that runs long gets fewer sets of data, so that its time is bounded whatever it does.
-  enum { STEPS_PER_SET = 25000, MAX_STEPS = 3000000 };
+  enum { MOST_SETS_FACTOR = 8 };
   FunctionVerdict result = {program->function->name, OUTCOME_INCONCLUSIVE, NULL};
   size_t finished = 0, compared = 0, left_open = 0, steps = 0;
-  // With no data set finished, a few more are tried.
-  for (unsigned set = 0; finished ? set < data_sets && steps < (size_t)data_sets * STEPS_PER_SET
-                                  : set < data_sets + SHAPE_COUNT && steps < MAX_STEPS;
-       set++) {
+  for (unsigned set = 0; set < data_sets * MOST_SETS_FACTOR; set++) {
+    if (!wants_set(program, data_sets, set, finished, steps)) continue;
     Trial *trial =
         run_defined(scratch, program,
                     (TrialPlan){.seed = hash_pair(program->subject->seed, set), .shape = set % SHAPE_COUNT});

@@ -6,9 +6,6 @@
 
 enum { JUDGE_QUICK_DATA_SETS = 3, JUDGE_THOROUGH_DATA_SETS = 24 };
 
-// The time for a compilation where many are made. A hang counts only if it also outlasts the default.
-static inline double judge_quick_seconds(const Case *subject) { return 0.4 + (double)subject->size / 40000; }
-
 typedef struct {
   unsigned data_sets;   // for each function; the first few of a larger number are those of a smaller
   bool checks_chains;   // capturing the DAGs about doubles the time of a compilation

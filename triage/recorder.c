@@ -224,17 +224,18 @@ int64_t recorder_reduce(Recorder *recorder, Arena *arena, const Row *finding) {
 }
 
 void recorder_catch_up(Recorder *recorder, Arena *arena, unsigned job, unsigned jobs) {
-  if (!has_time(recorder, BACKLOG_SHARE, recorder->allowance / 2)) return;
+  if (!has_time(recorder, UNKNOWN_SHARE, recorder->allowance)) return;
   // A hang costs seconds for each try, and is left to `gcnfuzz reduce`.
   Rows waiting = DB_RUN(recorder->db, arena,
                         "SELECT * FROM findings WHERE NOT reduced AND NOT flaky AND kind != 'hang' AND llvm "
                         "= ? AND id % ? = ? AND state IN " SQL_OPEN_STATES
-                        " ORDER BY severity = 'low', severity = 'medium', hits DESC LIMIT 1",
-                        BIND(llvm_of(recorder)), BIND(jobs), BIND(job));
-  // What is of low severity waits until time is plentiful.
-  if (!waiting.count ||
-      (str_equal(row_text(waiting.at, "severity"), "low") && !has_time(recorder, SAMPLING_SHARE, 0)))
-    return;
+                        " ORDER BY NOT instr(key, ?), severity = 'low', hits DESC LIMIT 1",
+                        BIND(llvm_of(recorder)), BIND(jobs), BIND(job), BIND(PROVISIONAL_MARK));
+  if (!waiting.count) return;
+  // A failure already has its key, so it waits for spare time, and the longer if its severity is low.
+  bool is_provisional = strstr(row_text(waiting.at, "key"), PROVISIONAL_MARK),
+       is_low = str_equal(row_text(waiting.at, "severity"), "low");
+  if (!is_provisional && !has_time(recorder, is_low ? SAMPLING_SHARE : BACKLOG_SHARE, 0)) return;
   if (!recorder_reduce(recorder, arena, waiting.at))
     DB_RUN(recorder->db, arena, "UPDATE findings SET flaky = 1 WHERE id = ?",
            BIND(row_integer(waiting.at, "id")));

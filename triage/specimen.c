@@ -25,7 +25,7 @@ ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *or
                           .checks_chains = original->kind == KIND_CHAIN,
                           .checks_object = needs_object,
                           .fresh = fresh,
-                          .seconds = fresh ? 0 : judge_quick_seconds(subject)};
+                          .seconds = fresh ? 0 : compiler_quick_seconds(compiler, subject)};
   const Verdict *verdict = judge_case(arena, compiler, subject, options);
   FOR_EACH (finding, verdict->findings) {
     if (!findings_match(original, *finding)) continue;

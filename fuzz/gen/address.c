@@ -281,7 +281,9 @@ static Pointer make_pointer(Builder *builder, Source source) {
   case SOURCE_PRIVATE:
     return has_caller ? passed(builder, SPACE_PRIVATE, private_attributes(builder)) : on_stack(builder);
   case SOURCE_UNIFORM:
-    if (is_kernel(builder) && builder->release >= 15) return passed_by_reference(builder);
+    // The bare triple's arguments start at byte 36, whatever alignment they ask for.
+    if (is_kernel(builder) && builder->release >= 15 && config_os(builder->config) != OS_NONE)
+      return passed_by_reference(builder);
     return convention >= CONVENTION_GFX ? passed(builder, SPACE_GLOBAL, "inreg ")
                                         : *pointer_from(builder, SOURCE_GLOBAL);
   case SOURCE_LOCAL_VARIABLE:

@@ -21,6 +21,8 @@ typedef enum {
   PLACE_BY_LANE
 } Place;
 
+enum { POINTER_LOCAL = 12 }; // a byte that names a pointer to local memory
+
 // The pointer that `byte` names, made in the entry block on first use.
 const Pointer *pointer_numbered(Builder *builder, uint8_t byte, bool is_written);
 

@@ -164,6 +164,9 @@ Value constant_of(Builder *builder, Type type, u128 bits);
 // The constant that the record describes; `salt` gives further ones.
 Value record_constant(Builder *builder, Type type, unsigned salt);
 
+// Bounds such as "i32 0, i32 256" that the record describes, or NULL for a type that takes none.
+const char *record_range(Builder *builder, Type type);
+
 void push(Builder *builder, Value value);
 Value convert(Builder *builder, Value value, Type type, bool is_signed);
 

@@ -19,11 +19,26 @@ static Flavour flavour_numbered(Builder *builder, unsigned number) {
   return flavours[number % COUNT_OF(flavours)];
 }
 
+// What a load of input may promise. The data is invented to keep it.
+static const char *input_metadata(Builder *builder, Type type) {
+  unsigned choice = builder->record->constant[0] / 4 % 16;
+  const char *range = choice == 0 ? record_range(builder, type) : NULL;
+  return range                                   ? builder_format(builder, ", !range !{%s}", range)
+         : choice == 1                           ? ", !invariant.load !{}"
+         : choice == 2 && builder->release >= 14 ? ", !noundef !{}"
+                                                 : "";
+}
+
 Value new_input(Builder *builder, Type type, bool is_uniform) {
-  bool is_kernel = builder->function.prototype.convention == CONVENTION_KERNEL;
-  Value argument = is_uniform || !is_kernel ? function_add_argument(builder, type, is_uniform) : (Value){0};
+  IrConvention convention = builder->function.prototype.convention;
+  // Some functions take all of their input uniform, and so are left to the scalar unit.
+  is_uniform |= convention != CONVENTION_C && builder->function.record.constant[1] & 8;
+  Value argument = is_uniform || convention != CONVENTION_KERNEL
+                       ? function_add_argument(builder, type, is_uniform)
+                       : (Value){0};
   return argument.name ? argument
-                       : emit_load(builder, type, address_of_input(builder, type, is_uniform), "", "");
+                       : emit_load(builder, type, address_of_input(builder, type, is_uniform), "",
+                                   input_metadata(builder, type));
 }
 
 void store_unused(Builder *builder, size_t first) {
@@ -117,15 +132,20 @@ void write_access_run(Builder *builder, const Operation *operation) {
   (void)operation;
   const Record *record = builder->record;
   bool stores = record->variant & 0x80;
-  const Pointer *pointer = pointer_numbered(builder, record->operands[1], stores);
+  const Pointer *pointer =
+      pointer_numbered(builder, record->operands[0] % 4 ? record->operands[1] : POINTER_LOCAL, stores);
   Type type = type_numbered(builder, record->type);
   type = padded_size(type) > 8 ? I32 : type;
   unsigned count = 2 + record->variant / 8 % 3;
   Address first = place_access(builder, pointer, type, count, stores);
+  // Local memory has instructions for pairs that lie apart, and room for them in its read-only part.
+  static const unsigned strides[] = {1, 2, 5, 64};
+  int64_t stride = (int64_t)padded_size(type) * (pointer->reach == REACH_LOCAL && first.is_uniform
+                                                     ? strides[record->operands[0] / 4 % COUNT_OF(strides)]
+                                                     : 1);
   for (unsigned i = 0; i < count; i++) {
     Flavour flavour = flavour_numbered(builder, i == record->constant[1] / 2 % 4 ? record->variant : 0);
-    Address address = address_plus(builder, first,
-                                   (int64_t)padded_size(type) * (record->variant & 0x40 ? count - 1 - i : i));
+    Address address = address_plus(builder, first, stride * (record->variant & 0x40 ? count - 1 - i : i));
     if (stores)
       emit_store(builder, operand_of(builder, i % 3, type, WANT_ANY), address, flavour.keyword,
                  flavour.metadata);

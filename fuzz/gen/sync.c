@@ -67,14 +67,20 @@ void write_atomic_update(Builder *builder, const Operation *operation) {
   const char *pointer = address_operand(builder, atomic_address(builder, type), type_name(builder, type)),
              *ordering = ordering_of(builder, true, true, true);
   if (str_equal(name, "cmpxchg")) {
-    const char *pair =
-        emit_named(builder, "cmpxchg %s%s, %s, %s %s monotonic", volatility(builder), pointer,
-                   typed(builder, record_constant(builder, type, 0)), typed(builder, value), ordering);
+    static const char *const on_failure[] = {"monotonic", "acquire", "seq_cst"};
+    // Before LLVM 13 it could be no stronger than the ordering on success.
+    unsigned failure = builder->release >= 13 ? record->constant[1] / 8 % COUNT_OF(on_failure) : 0;
+    const char *pair = emit_named(builder, "cmpxchg %s%s, %s, %s %s %s", volatility(builder), pointer,
+                                  typed(builder, record_constant(builder, type, 0)), typed(builder, value),
+                                  ordering, on_failure[failure]);
     old = emit_value(builder, record->variant & 16 ? I1 : type, &unknown, 1, "extractvalue {%s, i1} %s, %d",
                      type_name(builder, type), pair, record->variant >> 4 & 1);
   } else {
-    old = emit_value(builder, type, &unknown, 1, "atomicrmw %s%s %s, %s %s", volatility(builder), name,
-                     pointer, typed(builder, value), ordering);
+    // Without these, many updates become compare-exchange loops.
+    const char *promises =
+        record->constant[1] & 8 ? ", !amdgpu.no.fine.grained.memory !{}, !amdgpu.no.remote.memory !{}" : "";
+    old = emit_value(builder, type, &unknown, 1, "atomicrmw %s%s %s, %s %s%s", volatility(builder), name,
+                     pointer, typed(builder, value), ordering, promises);
   }
   if (record->constant[1] & 6) push(builder, old);
 }

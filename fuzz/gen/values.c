@@ -119,6 +119,14 @@ Value record_constant(Builder *builder, Type type, unsigned salt) {
   return vector_of(builder, type, elements, count);
 }
 
+const char *record_range(Builder *builder, Type type) {
+  if (type.is_float || type.lanes || type.bits < 8 || type.bits > 64) return NULL;
+  uint8_t choice = builder->record->constant[1];
+  u128 end = (u128)1 << (1 + choice / 4 % (type.bits - 2u));
+  return builder_format(builder, "%s, %s", typed(builder, constant_of(builder, type, choice & 1 ? -end : 0)),
+                        typed(builder, constant_of(builder, type, end + (choice >> 1 & 1))));
+}
+
 // ---- Conversions --------------------------------------------------------------------------------------
 
 static Value resize(Builder *builder, Value value, Type type, bool is_signed) {

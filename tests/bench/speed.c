@@ -23,7 +23,7 @@ static void time_case(Bench *bench, Arena *arena, uint64_t number) {
   InputHeader header = gen_header(input, size);
   // The first compilation for a configuration also builds its target machine.
   if (compiler_run(bench->library, arena, &subject,
-                   (CompileOptions){.seconds = judge_quick_seconds(&subject)})
+                   (CompileOptions){.seconds = compiler_quick_seconds(bench->library, &subject)})
           .status != COMPILE_OK)
     return;
   double seconds[2] = {0, 0};
@@ -32,12 +32,12 @@ static void time_case(Bench *bench, Arena *arena, uint64_t number) {
     if (turn % 2) {
       subject = gen_case(arena, &bench->scope, input, size);
       JudgeOptions options = {JUDGE_QUICK_DATA_SETS, gen_checks_chains(&header), gen_checks_object(&header),
-                              .seconds = judge_quick_seconds(&subject)};
+                              .seconds = compiler_quick_seconds(bench->library, &subject)};
       size_t functions = judge_case(arena, bench->library, &subject, options)->functions.count;
       if (!functions) return;
       bench->functions += functions;
     } else if (compiler_run(bench->library, arena, &subject,
-                            (CompileOptions){.seconds = judge_quick_seconds(&subject)})
+                            (CompileOptions){.seconds = compiler_quick_seconds(bench->library, &subject)})
                    .status != COMPILE_OK) {
       return;
     }

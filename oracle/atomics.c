@@ -67,7 +67,8 @@ static bool is_ambiguous(const History *history, const RefAccess *access) {
 static bool report(const Model *model, const char *rule, const char *title, const RefAccess *ir,
                    const GcnAccess *first, const GcnAccess *second, const char *expected) {
   Finding *finding = history_report(model->history, rule, title, ir, first, second);
-  finding->detail = title;
+  // A late acquire is noticed at its invalidate or at the next access, whichever comes first.
+  finding->detail = str_equal(rule, "acquire-wait") ? "" : title;
   finding->expected = expected;
   return false;
 }

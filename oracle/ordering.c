@@ -9,13 +9,13 @@ enum { MAX_PAIRS = 1 << 22 };
 bool ordering_check_waits(Trial *trial) {
   const MissingWait *wait = &trial->emulator.missing_wait;
   if (!wait->user) return true;
-  const char *owner = wait->owner->decoded->mnemonic,
-             *family = trial_text(trial, "%.*s", (int)strcspn(owner, "_"), owner);
-  Finding *finding = trial_report(
-      trial, KIND_ORDERING, "missing-wait",
-      trial_text(trial, "code %s a register before the wait for its %s_ instruction", wait->verb, family),
-      -1);
-  finding->detail = trial_text(trial, "%s %s", wait->verb, family);
+  const char *owner = wait->owner->decoded->mnemonic, *unit = str_after(owner, "s_")    ? "scalar"
+                                                              : str_after(owner, "ds_") ? "LDS"
+                                                                                        : "vector";
+  Finding *finding =
+      trial_report(trial, KIND_ORDERING, "missing-wait",
+                   trial_text(trial, "a register is touched before the wait for its %s access", unit), -1);
+  finding->detail = unit;
   finding->explanation = trial_text(
       trial, "the second instruction %s %s while the first may still be outstanding", wait->verb, wait->reg);
   trial_blame(trial, finding, wait->owner);

@@ -62,20 +62,29 @@ static bool shows_within(Compiler *compiler, const Specimen *specimen, size_t li
   return shows;
 }
 
-// The stage that answers for a rule, when it is broken with every optional pass skipped.
-static const char *required_stage(const Specimen *specimen) {
+// These stages run after the optional passes and have to cope with whatever those leave, so skipping passes
+// would only name the one that gave the bug its chance.
+const char *bisect_stage_of_rule(const char *rule) {
   static const struct {
     const char *rules, *stage;
   } stages[] = {
       {"missing-wait", "SI Insert Waitcnts"},
       {"release-wait acquire-wait seq-cst-wait volatile-wait", "SI Memory Legalizer or SI Insert Waitcnts"},
       {"atomic-bits acquire-invalidate release-write-back", "SI Memory Legalizer"},
-      {"callee-saved inactive-lanes stack-pointer caller-frame", "register allocation or frame lowering"},
-      {"descriptor metadata", "AMDGPU Assembly Printer"},
+      {"callee-saved inactive-lanes stack-pointer", "register allocation or frame lowering"},
   };
   FOR_ARRAY (row, stages)
-    if (str_in_list(specimen->finding->rule, row->rules)) return row->stage;
-  return *specimen->finding->pass ? specimen->finding->pass : selection_stage(&specimen->subject.config);
+    if (str_in_list(rule, row->rules)) return row->stage;
+  return NULL;
+}
+
+// The stage that answers for a bug which shows with every optional pass skipped.
+static const char *required_stage(const Specimen *specimen) {
+  const Finding *finding = specimen->finding;
+  return *finding->pass                                      ? finding->pass
+         : str_in_list(finding->rule, "descriptor metadata") ? "AMDGPU Assembly Printer"
+         : str_equal(finding->rule, "caller-frame")          ? "register allocation or frame lowering"
+                                                             : selection_stage(&specimen->subject.config);
 }
 
 static bool is_selection(const char *pass) {
@@ -120,7 +129,7 @@ Guilt bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen) {
     return (Guilt){finding->pass, ""};
   const char *stage = str_in_list(finding->rule, "nontemporal volatile-scalar volatile-bits")
                           ? stage_in_mir(arena, compiler, specimen)
-                          : NULL;
+                          : bisect_stage_of_rule(finding->rule);
   if (stage) return (Guilt){stage, ""};
   StringList passes = optional_passes(arena, compiler, &specimen->subject);
   // The finding shows with `bad` passes and not with `good`.

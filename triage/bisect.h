@@ -9,6 +9,9 @@ typedef struct {
   const char *casualty;
 } Guilt;
 
+// The stage that answers for a rule whatever the case, or NULL.
+const char *bisect_stage_of_rule(const char *rule);
+
 Guilt bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen);
 
 typedef struct {

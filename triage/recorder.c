@@ -21,8 +21,9 @@ static bool has_time(const Recorder *recorder, double share, double allowance) {
 static const char *llvm_of(const Recorder *recorder) { return compiler_info(recorder->compiler)->version; }
 
 static Entry unreduced_entry(const Recorder *recorder, const Specimen *specimen, const char *key) {
-  return (Entry){*specimen, key, specimen->finding->title, specimen->finding->pass, llvm_of(recorder),
-                 false,     0};
+  return (Entry){
+      *specimen, key, specimen->finding->title, signature_first_pass(specimen->finding), llvm_of(recorder),
+      false,     0};
 }
 
 // Reduces and bisects. If the time runs out, the entry has the smaller case but is not marked as reduced.

@@ -7,7 +7,13 @@
 
 bool signature_is_immediate(const Finding *finding) {
   return kind_is_failure(finding->kind) || finding->kind == KIND_CHAIN ||
-         str_in_list(finding->rule, "object metadata");
+         str_in_list(finding->rule, "object metadata") ||
+         (finding->kind == KIND_ORDERING && bisect_stage_of_rule(finding->rule));
+}
+
+const char *signature_first_pass(const Finding *finding) {
+  const char *stage = bisect_stage_of_rule(finding->rule);
+  return stage ? stage : finding->pass;
 }
 
 // ---- Shapes -------------------------------------------------------------------------------------------
@@ -194,6 +200,7 @@ static const char *value_shape(Arena *arena, const Features *features, const Spe
       is_sdwa && (has_culprit(finding, "f32_sdwa") || has_culprit(finding, "f16_sdwa"))
           ? "a floating-point SDWA operand"
           : NULL,
+      is_sdwa ? "an SDWA operand" : NULL,
       *guilt.casualty ? arena_printf(arena, "a folded %s", guilt.casualty) : NULL,
       rarest(instruction_families, COUNT_OF(instruction_families), mnemonics_of(arena, finding)),
       type_shape(features, &reduced->subject.config),
@@ -213,7 +220,8 @@ Signature signature_of(Arena *arena, const Specimen *reduced, Guilt guilt) {
   // A failure is keyed on where it happened. Where the verifier notices a fault depends on the level.
   if (signature_is_immediate(finding))
     return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, finding->rule,
-                                    finding->kind == KIND_VERIFIER ? "" : finding->pass, finding->detail),
+                                    finding->kind == KIND_VERIFIER ? "" : signature_first_pass(finding),
+                                    finding->detail),
                        finding->title};
   Features features = features_of(arena, reduced);
   const char *shape = convention_shape(&features);

@@ -6,6 +6,9 @@
 // Whether the key can be told without reducing and bisecting the case.
 bool signature_is_immediate(const Finding *finding);
 
+// The pass to blame before any bisection, or "".
+const char *signature_first_pass(const Finding *finding);
+
 typedef struct {
   const char *key, *title;
 } Signature;

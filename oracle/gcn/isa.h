@@ -63,8 +63,9 @@ typedef struct {
   X(SCC, "scc")                                                                                              \
   X(SC0, "sc0")                                                                                              \
   X(SC1, "sc1")                                                                                              \
-  X(NT, "nt") X(CLAMP, "clamp") X(OFFEN, "offen") X(ADDR64, "addr64") X(BOUND_CTRL, "bound_ctrl")            \
-      X(FETCH_INACTIVE, "fi") X(NV, "nv")
+  X(NT, "nt")                                                                                                \
+  X(CLAMP, "clamp")                                                                                          \
+  X(OFFEN, "offen") X(ADDR64, "addr64") X(BOUND_CTRL, "bound_ctrl") X(FETCH_INACTIVE, "fi") X(NV, "nv")
 
 enum {
 #define BIT(name, keyword) MOD_BIT_##name,

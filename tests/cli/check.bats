@@ -32,6 +32,15 @@ load helpers
   ((${#lines[@]} == 3))
 }
 
+@test "jobs print what one job would, in the same order" {
+  for i in 1 2 3 4 5 6 7; do sound_case >"case-$i.ll"; done
+  echo 'define i32 @f() { ret i64 0 }' >case-4.ll
+  run -2 gcnfuzz check --jobs 1 .
+  local alone=$output
+  run -2 gcnfuzz check --jobs 3 .
+  [[ $output == "$alone" && $output == *case-3.ll*case-4.ll:1:*case-7.ll* ]]
+}
+
 @test "clang's OpenCL output" {
   echo 'kernel void k(global int *p, int n) { int i = __builtin_amdgcn_workitem_id_x(); p[i] = p[i] * n / 7; }' >k.cl
   "$(llvm_prefix)/bin/clang" -target amdgcn-amd-amdhsa -mcpu=gfx1030 -nogpulib -O2 -g -S -emit-llvm k.cl

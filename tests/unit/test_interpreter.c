@@ -6,6 +6,7 @@
 #include "support/process.h"
 #include "tests/unit/helpers.h"
 
+#include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -31,8 +32,10 @@ static Case host_program(Rng *rng) {
   } input = {.header.selector = SELECTOR_GLOBAL, .records[0].variant = C_FUNCTION};
   for (Record *record = input.records + 1; record < input.records + COUNT_OF(input.records); record++) {
     Group group = RNG_PICK(rng, portable);
+    // Twin arms reach beyond the buffers that the host gets.
     do memcpy(record, &(uint64_t){rng_next(rng)}, sizeof *record);
-    while (record->operation >= gen_operation_count || gen_operations[record->operation].group != group);
+    while (record->operation >= gen_operation_count || gen_operations[record->operation].group != group ||
+           gen_operations[record->operation].write == write_twin_arms);
   }
   input.header.gpu = (uint8_t)(gpu_find("gfx900") - gpu_table);
   return gen_case(&test_arena, &(Scope){.release = 18}, (const uint8_t *)&input, sizeof input);
@@ -103,8 +106,11 @@ static size_t compare_buffers(const IrFunction *function, const RefRun *run, Byt
       uint64_t location = (uint64_t)run->threads[0].arguments[parameter->value.slot].bits + at;
       const Page *page = memory_find_page(&run->memory, location);
       if (!page || page->tag[location % PAGE_BYTES] != BYTE_WRITTEN) continue;
-      if (page->data[location % PAGE_BYTES] != (uint8_t)output.data[start])
-        fail_msg("byte %zu of a buffer differs in\n%s", at, module);
+      if (page->data[location % PAGE_BYTES] != (uint8_t)output.data[start]) { // cmocka would cut it short.
+        fputs(module, stderr);
+        fail_msg("byte %zu of a buffer is 0x%x, and 0x%x in lli", at, page->data[location % PAGE_BYTES],
+                 (uint8_t)output.data[start]);
+      }
       compared++;
     }
   }

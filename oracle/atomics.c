@@ -144,6 +144,13 @@ static bool orders_caller(const Model *model, const Edge *edge) {
          (!edge->one_space || edge->point->space == SPACE_GLOBAL);
 }
 
+static bool overtakes_caller(const Model *model, const Edge *edge) {
+  const GcnAccess store = {.event = model->history->trial->callers_store};
+  return store.event && orders_caller(model, edge) &&
+         needs_wait(model, edge, SPACE_GLOBAL, edge->point->space) &&
+         !machine_completes_by(&store, edge->point->last->event->issued);
+}
+
 // Returns the cache instruction that is issued between two steps, or NULL.
 static const GcnAccess *find_control(const History *history, const CacheControl *control, uint32_t after,
                                      uint32_t before) {
@@ -179,6 +186,9 @@ static bool release_holds(const Model *model, const Edge *edge) {
                     machine, signal, "a wait between the two");
     if (is_store && space == SPACE_GLOBAL) last_store = MAX(last_store, machine->event->issued);
   }
+  if (overtakes_caller(model, edge))
+    return report(model, "release-wait", "a release does not wait for an earlier access", edge->cause, signal,
+                  NULL, "a wait for the caller's stores");
   CacheControl controls[MAX_CACHE_CONTROLS];
   size_t count = last_store || orders_caller(model, edge)
                      ? cache_controls_for(model->target, ACTION_WRITE_BACK, edge->scope, controls)
@@ -242,6 +252,9 @@ static bool acquire_holds(const Model *model, const Edge *edge) {
 
 // Sequential consistency also orders a store before a later load.
 static bool total_order_holds(const Model *model, const SyncPoint *load) {
+  static const char title[] = "a seq_cst load does not wait for an earlier seq_cst access";
+  if (overtakes_caller(model, &(Edge){load->ir, load, load->scope, load->ir->instr->one_address_space}))
+    return report(model, "seq-cst-wait", title, load->ir, load->last, NULL, "a wait for the caller's stores");
   for (const SyncPoint *earlier = model->points.at; earlier < load; earlier++) {
     Edge edge = {load->ir, load, MIN(earlier->scope, load->scope),
                  load->ir->instr->one_address_space || earlier->ir->instr->one_address_space};
@@ -250,8 +263,8 @@ static bool total_order_holds(const Model *model, const SyncPoint *load) {
       continue;
     if (needs_wait(model, &edge, earlier->space, load->space) &&
         !machine_completes_by(earlier->last, load->last->event->issued))
-      return report(model, "seq-cst-wait", "a seq_cst load does not wait for an earlier seq_cst access",
-                    load->ir, earlier->last, load->last, "a wait between the two");
+      return report(model, "seq-cst-wait", title, load->ir, earlier->last, load->last,
+                    "a wait between the two");
   }
   return true;
 }

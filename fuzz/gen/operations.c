@@ -86,6 +86,7 @@ const Operation gen_operations[] = {
     ROW(ATOMIC, 5, atomic_update, .names = "add sub xchg and or xor min max umin umax nand uinc_wrap udec_wrap fadd fadd fmax"),
     ROW(ATOMIC, 2, atomic_update, .names = "cmpxchg"),
     ROW(ATOMIC, 3, fence),
+    ROW(ATOMIC, 4, handshake, .names = "add cmpxchg"),
     ROW(ATOMIC, 1, barrier),
     ROW(ATOMIC, 4, load),
     ROW(ATOMIC, 3, store),

@@ -66,8 +66,8 @@ Writer write_float_binary, write_float_intrinsic, write_float_negation, write_fl
 // memory.c and sync.c
 Writer write_input, write_load, write_uniform_load, write_extending_load, write_store, write_access_run,
     write_twin_arms, write_memory_copy, write_buffer_access, write_pointer_query, write_pressure;
-Writer write_atomic_access, write_atomic_update, write_fence, write_barrier, write_cross_lane, write_position,
-    write_hint;
+Writer write_atomic_access, write_atomic_update, write_fence, write_handshake, write_barrier,
+    write_cross_lane, write_position, write_hint;
 
 // flow.c and function.c
 Writer write_if, write_else, write_end, write_loop, write_break, write_switch, write_early_return;

@@ -90,6 +90,31 @@ void write_fence(Builder *builder, const Operation *operation) {
   emit(builder, "fence %s", ordering_of(builder, true, true, false));
 }
 
+// A store, two atomics of one scope and ordering, and a load: what each half of a synchronisation has to
+// order.
+void write_handshake(Builder *builder, const Operation *operation) {
+  enum { ANY_OFFSET = 0x40, STORES = 1 };
+  const Record *record = builder->record;
+  Record step = {.operands = {record->operands[0], record->operands[1], record->operands[2]}};
+  builder->record = &step;
+  for (unsigned i = 0; i < 4; i++) {
+    bool is_atomic = i == 1 || i == 2, stores = (i == 1) == (record->variant & 1);
+    step.constant[0] = (uint8_t)(ANY_OFFSET + 4 + i);
+    step.operands[1] = is_atomic ? record->operands[1] : record->constant[i / 3];
+    step.variant = record->variant & 2 && stores ? record->variant >> 2 & 1 : stores * STORES;
+    step.constant[1] = record->constant[1];
+    if (is_atomic && stores && record->variant & 2)
+      write_atomic_update(builder, operation);
+    else if (is_atomic)
+      write_atomic_access(builder, operation);
+    else if (!i)
+      emit_store(builder, operand_of(builder, 0, I32, WANT_ANY), atomic_address(builder, I32), "", "");
+    else
+      push(builder, emit_load(builder, I32, atomic_address(builder, I32), "", ""));
+  }
+  builder->record = record;
+}
+
 static void synchronise_group(Builder *builder) {
   emit(builder, "fence syncscope(\"workgroup\") release");
   emit_intrinsic(builder, (Type){0}, "amdgcn.s.barrier", NULL, 0);

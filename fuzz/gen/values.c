@@ -243,6 +243,10 @@ Value condition(Builder *builder, unsigned index, Want want) {
   Value number = operand(builder, index, want | WANT_DEFINED | WANT_INTEGER);
   number = convert(builder, number, type_with_lanes(number.type, 0), false);
   if (number.type.bits == 1) return number;
+  // The data leans on the program's constants, so this goes either way too.
+  static const char *const predicates[] = {"eq", "ne", "ult", "ugt", "slt", "sgt", "ule", "sge"};
+  if (byte % 16 % 3 == 1)
+    return emit_compare(builder, predicates[byte >> 5], number, record_constant(builder, number.type, 5));
   // Each of these goes either way often, whatever the data.
   Value zero = constant_of(builder, number.type, 0);
   if (byte & 0x20) return emit_compare(builder, byte & 0x40 ? "slt" : "sgt", number, zero);

@@ -1,5 +1,7 @@
 #include "oracle/run/launch.h"
 
+#include "oracle/gcn/wave.h"
+
 static void put(Trial *trial, uint64_t location, uint64_t value, size_t size) {
   memory_write(&trial->initial, location, &value, size, 0);
 }
@@ -203,6 +205,9 @@ static void call_function(Trial *trial, Wave *wave) {
     FOR_LANES (lane, dispatch_lanes(&trial->dispatch, 0))
       wave_vector(wave, VGPR_ITEM_IDS)[lane] = packed_item_ids(&trial->dispatch, (unsigned)lane, 3);
   }
+  // Where stores have a counter of their own, a function's prologue need not wait for its caller's.
+  if (target->generation->major >= 10)
+    trial->callers_store = waits_issue(wave, 1u << COUNTER_STORE, 1u << COUNTER_STORE);
   pass_arguments(trial, wave);
   memcpy(trial->entry.scalar, wave->scalar, sizeof wave->scalar);
   for (unsigned reg = 0; reg < FIRST_AGPR; reg++)

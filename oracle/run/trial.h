@@ -60,7 +60,8 @@ typedef struct {
   const char *problem; // why the two runs cannot be compared, or NULL
   Emulator emulator;
   EntryState entry;
-  OutsideCalls *outside_calls; // of each thread
+  const MemoryEvent *callers_store; // one that may be outstanding as a function starts, or NULL
+  OutsideCalls *outside_calls;      // of each thread
   Verdict *verdict;
   size_t compared, left_open; // bytes and registers of output
 } Trial;

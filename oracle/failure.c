@@ -101,7 +101,8 @@ static const char *type_class(const char *type) {
                         : "over 64 bits";
 }
 
-// The opcode of "%3:vgpr(s64) = nuw G_ADD ...", with the class of its first type.
+// The opcode of "%3:vgpr(s64) = nuw G_ADD ...". Loads and stores have many rules, so theirs comes with the
+// class of its first type.
 static const char *summarise_machine_instruction(Arena *arena, const char *text) {
   const char *equals = strstr(text, " = "), *opcode = equals ? equals : text, *open = strchr(text, '(');
   while (*opcode && !(isupper((unsigned char)*opcode) && (opcode == text || opcode[-1] == ' '))) opcode++;
@@ -110,7 +111,8 @@ static const char *summarise_machine_instruction(Arena *arena, const char *text)
   if (intrinsic) name = up_to(arena, intrinsic, ")");
   bool is_atomic = strstr(opcode, " monotonic ") || strstr(opcode, " acquire ") ||
                    strstr(opcode, " seq_cst ") || strstr(opcode, " unordered ");
-  if (!str_after(opcode, "G_") || !open) return name;
+  if (!str_after(opcode, "G_") || !open || !(str_ends_with(name, "LOAD") || str_ends_with(name, "STORE")))
+    return name;
   return arena_printf(arena, "%s%s of %s", is_atomic ? "atomic " : "", name, type_class(open + 1));
 }
 
@@ -124,15 +126,22 @@ static const char *summarise_node(Arena *arena, const char *text) {
 static void read_fatal_error(Arena *arena, Finding *finding, const char *message) {
   static const struct {
     const char *prefix, *title;
+    const char *pass; // since a log need not have a stack that names it
     const char *(*summarise)(Arena *, const char *);
     Severity severity;
   } quoting[] = {
-      {"unable to legalize instruction: ", "unable to legalize", summarise_machine_instruction, SEVERITY_LOW},
-      {"unable to map instruction: ", "unable to map", summarise_machine_instruction, SEVERITY_LOW},
-      {"cannot select: ", "cannot select", summarise_machine_instruction, SEVERITY_MEDIUM},
-      {"instruction is not legal: ", "illegal instruction", summarise_machine_instruction, SEVERITY_MEDIUM},
-      {"AMDGPU RegBankLegalize: ", "no register bank rule for", summarise_machine_instruction, SEVERITY_LOW},
-      {"Cannot select: ", "Cannot select", summarise_node, SEVERITY_MEDIUM},
+      {"unable to legalize instruction: ", "unable to legalize", "Legalizer", summarise_machine_instruction,
+       SEVERITY_LOW},
+      {"unable to map instruction: ", "unable to map", "RegBankSelect", summarise_machine_instruction,
+       SEVERITY_LOW},
+      {"cannot select: ", "cannot select", "InstructionSelect", summarise_machine_instruction,
+       SEVERITY_MEDIUM},
+      {"instruction is not legal: ", "illegal instruction", "InstructionSelect",
+       summarise_machine_instruction, SEVERITY_MEDIUM},
+      {"AMDGPU RegBankLegalize: ", "no register bank rule for", "AMDGPU Register Bank Legalize",
+       summarise_machine_instruction, SEVERITY_LOW},
+      {"Cannot select: ", "Cannot select", "AMDGPU DAG->DAG Pattern Instruction Selection", summarise_node,
+       SEVERITY_MEDIUM},
   };
   message = up_to(arena, message, " (in function");
   FOR_ARRAY (row, quoting) {
@@ -140,6 +149,7 @@ static void read_fatal_error(Arena *arena, Finding *finding, const char *message
     if (!quoted) continue;
     finding->title = arena_printf(arena, "%s %s", row->title, row->summarise(arena, quoted));
     finding->severity = row->severity;
+    finding->pass = row->pass;
     return;
   }
   static const char *const cut_after[] = {"unable to translate instruction: ", "unable to lower arguments",

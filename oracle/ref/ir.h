@@ -84,11 +84,11 @@ typedef struct {
   X(INBOUNDS, "inbounds")                                                                                    \
   X(VOLATILE, "volatile")                                                                                    \
   X(ATOMIC, "atomic")                                                                                        \
-  X(WEAK, "weak") X(NNAN, "nnan") X(NINF, "ninf") X(NSZ, "nsz") X(ARCP, "arcp") X(CONTRACT, "contract")      \
-      X(AFN, "afn") X(REASSOC, "reassoc") X(FAST, "fast") X(ZEROEXT, "zeroext") X(SIGNEXT, "signext")        \
-          X(INREG, "inreg") X(NOALIAS, "noalias") X(NOUNDEF, "noundef") X(BYVAL, "byval") X(BYREF, "byref")  \
-              X(SRET, "sret") X(NONTEMPORAL, "!nontemporal") X(INVARIANT, "!invariant.load")                 \
-                  X(FPMATH, "!fpmath")
+  X(WEAK, "weak")                                                                                            \
+  X(NNAN, "nnan") X(NINF, "ninf") X(NSZ, "nsz") X(ARCP, "arcp") X(CONTRACT, "contract") X(AFN, "afn")        \
+      X(REASSOC, "reassoc") X(FAST, "fast") X(ZEROEXT, "zeroext") X(SIGNEXT, "signext") X(INREG, "inreg")    \
+          X(NOALIAS, "noalias") X(NOUNDEF, "noundef") X(BYVAL, "byval") X(BYREF, "byref") X(SRET, "sret")    \
+              X(NONTEMPORAL, "!nontemporal") X(INVARIANT, "!invariant.load") X(FPMATH, "!fpmath")
 
 enum {
 #define BIT(name, keyword) IR_BIT_##name,

@@ -168,10 +168,8 @@ const Command command_bisect = {
     "bisect",
     "[ID|FILE]",
     "find the guilty pass, and the GPUs and releases affected",
-    "Names the pass or stage that holds the bug, tries every generation, level and selector, and with "
-    "several\n"
-    "LLVMs (--llvm 18,19,22) names the first bad and the first fixed. Without an operand, bisects every "
-    "open\n"
+    "Names the pass or stage that holds the bug, tries every generation, level and selector, and with several\n"
+    "LLVMs (--llvm 18,19,22) names the first bad and the first fixed. Without an operand, bisects every open\n"
     "finding that has not been. Exits 0 when it has bisected, and 3 when no LLVM shows the finding.",
     TAKES(DIR) | TAKES(LLVM) | TAKES_NARROWING | TAKES(TIME) | TAKES(JSON),
     0,

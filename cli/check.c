@@ -120,8 +120,7 @@ const Command command_check = {
     "FILE...",
     "judge .ll, .bc or .mir files",
     "Compiles each file and judges every function in it. A folder stands for the files under it, and - for\n"
-    "standard input. A file's first llc RUN line is its configuration, unless --cpu, -O or --isel say "
-    "otherwise.",
+    "standard input. A file's first llc RUN line is its configuration, unless --cpu, -O or --isel say otherwise.",
     TAKES(LLVM) | TAKES_NARROWING | TAKES(ASM) | TAKES(FUNCTION) | TAKES(SEED) | TAKES(JOBS) | TAKES(JSON),
     1,
     SIZE_MAX,

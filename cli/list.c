@@ -53,13 +53,14 @@ static int run(const Arguments *arguments) {
     return complain(&error);
   if (!store_open(&db, argument_folder(arguments), DB_READ)) return close_store(&db, STATUS_BAD_INPUT);
   if (!argument_since(arguments, &db, &since, &error)) return close_store(&db, complain(&error));
-  Rows rows = DB_RUN(&db, arguments->arena,
-                     is_json ? "SELECT *" FILTERED
-                             : "SELECT id, kind, severity, state || iif(flaky, ', flaky', '') AS state, hits,"
-                               " title || iif(pass = '', '', ' [' || pass || ']') || iif(reduced, '', ' (not "
-                               "reduced)') AS title" FILTERED,
-                     BIND(kinds), BIND(states), BIND(severities), BIND(argument(arguments, OPTION_PASS)),
-                     BIND(since), BIND(gpus));
+  Rows rows = DB_RUN(
+      &db, arguments->arena,
+      is_json
+          ? "SELECT *" FILTERED
+          : "SELECT id, kind, severity, state || iif(flaky, ', flaky', '') AS state, hits,"
+            " title || iif(pass = '', '', ' [' || pass || ']') || iif(reduced, '', ' (not reduced)') AS title" FILTERED,
+      BIND(kinds), BIND(states), BIND(severities), BIND(argument(arguments, OPTION_PASS)), BIND(since),
+      BIND(gpus));
   FOR_EACH (row, rows)
     if (is_json) print_json(row_to_json(row));
   if (!is_json && !db.has_failed)

@@ -10,9 +10,9 @@ static const Command *const commands[] = {&command_fuzz,    &command_check,  &co
                                           &command_recheck, &command_merge,  &command_doctor};
 
 static void print_usage(FILE *stream) {
-  fputs("usage: gcnfuzz COMMAND [OPTION...]\n\nA differential fuzzer and verifier for LLVM's AMDGPU "
-        "backend.\n\n",
-        stream);
+  fputs(
+      "usage: gcnfuzz COMMAND [OPTION...]\n\nA differential fuzzer and verifier for LLVM's AMDGPU backend.\n\n",
+      stream);
   FOR_ARRAY (command, commands) fprintf(stream, "  %-8s %s\n", (*command)->name, (*command)->summary);
   fputs("\n`gcnfuzz COMMAND --help` says more; `gcnfuzz --version` prints the version.\n"
         "Exit status: 0 clean, 1 a finding, 2 bad usage or input, 3 inconclusive.\n",

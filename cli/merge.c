@@ -57,8 +57,7 @@ const Command command_merge = {
     "merge",
     "DIR...",
     "join other campaigns into this one",
-    "Adds the findings, hits, marks and corpus of each DIR to --dir. Merging the same DIR again changes "
-    "nothing.\n"
+    "Adds the findings, hits, marks and corpus of each DIR to --dir. Merging the same DIR again changes nothing.\n"
     "A DIR that cannot be read is reported, and the others are merged all the same.",
     TAKES(DIR) | TAKES(JSON),
     1,

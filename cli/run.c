@@ -147,8 +147,7 @@ const Command command_run = {
     "run",
     "FILE.s",
     "execute one wave of a listing and print its registers",
-    "Runs a listing, or a bare list of instructions, from zeroed registers and memory with all lanes on. It "
-    "ends\n"
+    "Runs a listing, or a bare list of instructions, from zeroed registers and memory with all lanes on. It ends\n"
     "at s_endpgm, at a return, or after the last instruction. The GPU is the listing's own, else gfx900.\n"
     "Exits 1 for a missing wait, and 3 at an instruction that is not modelled.",
     TAKES(CPU) | TAKES(WAVE) | TAKES(FUNCTION) | TAKES(TRACE) | TAKES(JSON),

@@ -5,13 +5,17 @@
 #include "support/text.h"
 
 // The constant, the name that users see, and the usual severity.
-#define FINDING_KINDS(X)                                                                                     \
-  X(WRONG_CODE, "wrong-code", HIGH)                                                                          \
-  X(ABI, "abi", HIGH)                                                                                        \
-  X(ORDERING, "ordering", HIGH)                                                                              \
-  X(CHAIN, "chain", MEDIUM)                                                                                  \
-  X(CRASH, "crash", MEDIUM)                                                                                  \
-  X(HANG, "hang", MEDIUM) X(VERIFIER, "verifier", MEDIUM) X(FATAL_ERROR, "fatal-error", MEDIUM)
+// clang-format off
+#define FINDING_KINDS(X) \
+  X(WRONG_CODE, "wrong-code", HIGH) \
+  X(ABI, "abi", HIGH) \
+  X(ORDERING, "ordering", HIGH) \
+  X(CHAIN, "chain", MEDIUM) \
+  X(CRASH, "crash", MEDIUM) \
+  X(HANG, "hang", MEDIUM) \
+  X(VERIFIER, "verifier", MEDIUM) \
+  X(FATAL_ERROR, "fatal-error", MEDIUM)
+// clang-format on
 
 typedef enum {
 #define CONSTANT(constant, name, severity) KIND_##constant,

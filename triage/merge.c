@@ -43,12 +43,13 @@ static const struct {
 
 // Takes some columns from the incoming row where `condition` prefers it. Both name its columns as "theirs.x".
 static void prefer(Db *db, Arena *arena, int64_t id, const char *columns, const char *condition) {
-  DB_RUN(db, arena,
-         arena_printf(arena,
-                      "UPDATE findings AS ours SET (%s) = (SELECT %s FROM incoming) WHERE id = ? AND (SELECT "
-                      "%s FROM incoming theirs)",
-                      columns, columns, condition),
-         BIND(id));
+  DB_RUN(
+      db, arena,
+      arena_printf(
+          arena,
+          "UPDATE findings AS ours SET (%s) = (SELECT %s FROM incoming) WHERE id = ? AND (SELECT %s FROM incoming theirs)",
+          columns, columns, condition),
+      BIND(id));
 }
 
 static int64_t merge_row(Db *target, Arena *arena, const Row *finding) {
@@ -61,13 +62,13 @@ static int64_t merge_row(Db *target, Arena *arena, const Row *finding) {
   db_script(target, "DELETE FROM incoming");
   insert_row(target, arena, "incoming", finding, NULL, "");
   prefer(target, arena, id, "key, kind", "ours.key = theirs.first_key");
-  prefer(target, arena, id,
-         "title, pass, llvm, cpu, level, selector, reduced, instructions, reduce_seconds, case_text, "
-         "evidence, listing",
-         "(-theirs.reduced, theirs.instructions, length(theirs.case_text), theirs.case_text, theirs.llvm, "
-         "theirs.reduce_seconds, theirs.evidence) <"
-         " (-ours.reduced, ours.instructions, length(ours.case_text), ours.case_text, ours.llvm, "
-         "ours.reduce_seconds, ours.evidence)");
+  prefer(
+      target, arena, id,
+      "title, pass, llvm, cpu, level, selector, reduced, instructions, reduce_seconds, case_text, evidence, listing",
+      "(-theirs.reduced, theirs.instructions, length(theirs.case_text), theirs.case_text, theirs.llvm, "
+      "theirs.reduce_seconds, theirs.evidence) <"
+      " (-ours.reduced, ours.instructions, length(ours.case_text), ours.case_text, ours.llvm, "
+      "ours.reduce_seconds, ours.evidence)");
   prefer(target, arena, id, "first_seen, first_run, original_text",
          "(theirs.first_seen, theirs.first_run) < (ours.first_seen, ours.first_run)");
   prefer(target, arena, id, "last_seen", "theirs.last_seen > ours.last_seen");
@@ -101,10 +102,10 @@ void merge_findings(Db *target, Db *source) {
   }
   db_script(source, "COMMIT");
   FOR_EACH (id, merged) {
-    DB_RUN(target, &arena,
-           "UPDATE findings SET hits = (SELECT coalesce(sum(count), 0) FROM hits WHERE finding = ?1) WHERE "
-           "id = ?1",
-           BIND(*id));
+    DB_RUN(
+        target, &arena,
+        "UPDATE findings SET hits = (SELECT coalesce(sum(count), 0) FROM hits WHERE finding = ?1) WHERE id = ?1",
+        BIND(*id));
     store_settle(target, &arena, *id);
   }
   arena_free(&arena);

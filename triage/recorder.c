@@ -62,11 +62,11 @@ static const char *example_pattern(Recorder *recorder, Arena *arena, const Entry
 
 static void remember_example(Db *db, Arena *arena, int64_t id, const Entry *entry, const char *pattern) {
   if (!pattern) return;
-  DB_RUN(db, arena,
-         "INSERT OR IGNORE INTO examples SELECT ?1, ?2, 0, 0, ?3 WHERE (SELECT count(*) FROM examples WHERE "
-         "finding = ?1) < ?4",
-         BIND(id), BIND(pattern), BIND(case_serialize(arena, &entry->specimen.subject)),
-         BIND(PATTERNS_PER_FINDING));
+  DB_RUN(
+      db, arena,
+      "INSERT OR IGNORE INTO examples SELECT ?1, ?2, 0, 0, ?3 WHERE (SELECT count(*) FROM examples WHERE finding = ?1) < ?4",
+      BIND(id), BIND(pattern), BIND(case_serialize(arena, &entry->specimen.subject)),
+      BIND(PATTERNS_PER_FINDING));
 }
 
 static HitResult count_hit(Recorder *recorder, Arena *arena, int64_t id, const Specimen *hit) {
@@ -181,12 +181,11 @@ static void fold(Recorder *recorder, Arena *arena, const Row *finding, int64_t i
     DB_RUN(db, arena, "UPDATE findings SET reduced = 1 WHERE id = ?", BIND(id));
     return store_mark(db, arena, id, (Mark){.state = "duplicate", .duplicate_key = key});
   }
-  DB_RUN(db, arena,
-         "INSERT INTO hits SELECT ?1, run, day, cpu, level, selector, llvm, count, last_time FROM hits WHERE "
-         "finding = ?2"
-         " ON CONFLICT DO UPDATE SET count = count + excluded.count, last_time = max(last_time, "
-         "excluded.last_time)",
-         BIND(into), BIND(id));
+  DB_RUN(
+      db, arena,
+      "INSERT INTO hits SELECT ?1, run, day, cpu, level, selector, llvm, count, last_time FROM hits WHERE finding = ?2"
+      " ON CONFLICT DO UPDATE SET count = count + excluded.count, last_time = max(last_time, excluded.last_time)",
+      BIND(into), BIND(id));
   DB_RUN(db, arena,
          "UPDATE findings SET hits = hits + (SELECT hits FROM findings WHERE id = ?2) WHERE id = ?1",
          BIND(into), BIND(id));

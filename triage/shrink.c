@@ -255,8 +255,7 @@ static bool is_optional(const char *word) {
   static const char words[] =
       "amdgpu_kernel fastcc amdgpu_gfx amdgpu_cs amdgpu_ps amdgpu_vs hidden dso_local noalias inreg signext "
       "zeroext noundef nocapture readonly volatile inbounds "
-      "nsw nuw exact disjoint nnan ninf nsz contract fast tail convergent optsize minsize nounwind "
-      "local_unnamed_addr";
+      "nsw nuw exact disjoint nnan ninf nsz contract fast tail convergent optsize minsize nounwind local_unnamed_addr";
   return str_in_list(word, words) || (*word == '"' && !str_after(word, "\"target-")) ||
          (*word == '#' && isdigit((unsigned char)word[1]));
 }

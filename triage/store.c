@@ -79,8 +79,8 @@ int64_t store_insert(Db *db, Arena *arena, const Entry *entry, const Case *origi
       db, arena,
       "INSERT INTO findings (key, first_key, kind, rule, severity, first_run, original_text, first_seen, "
       "last_seen, title, pass, llvm, cpu, level, selector, reduced,"
-      " instructions, reduce_seconds, case_text, evidence, listing) VALUES (?1, ?1, ?2, ?3, ?4, ?5, "
-      "?6, " SQL_NOW ", " SQL_NOW ", '', '', '', '', 0, '', -1, 0, 0, '', '', '') RETURNING id",
+      " instructions, reduce_seconds, case_text, evidence, listing) VALUES (?1, ?1, ?2, ?3, ?4, ?5, ?6, " SQL_NOW
+      ", " SQL_NOW ", '', '', '', '', 0, '', -1, 0, 0, '', '', '') RETURNING id",
       BIND(entry->key), BIND(arena_strndup(arena, entry->key, strcspn(entry->key, "|"))), BIND(finding->rule),
       BIND(severity_names[finding->severity]), BIND(run), BIND(case_serialize(arena, original))));
   store_offer(db, arena, id, entry);
@@ -90,16 +90,16 @@ int64_t store_insert(Db *db, Arena *arena, const Entry *entry, const Case *origi
 void store_offer(Db *db, Arena *arena, int64_t id, const Entry *entry) {
   const Specimen *specimen = &entry->specimen;
   const Config *config = &specimen->subject.config;
-  DB_RUN(db, arena,
-         "UPDATE findings SET title = ?2, pass = ?3, llvm = ?4, cpu = ?5, level = ?6, selector = ?7, reduced "
-         "= ?8, instructions = ?9, reduce_seconds = ?10, case_text = ?11,"
-         " evidence = ?12, listing = ?13 WHERE id = ?1 AND (-?8, ?9, length(?11)) < (-reduced, instructions, "
-         "length(case_text))",
-         BIND(id), BIND(entry->title), BIND(entry->pass), BIND(entry->llvm), BIND(config->cpu),
-         BIND(config->level), BIND(selector_names[config->selector]), BIND(entry->is_reduced),
-         BIND((int64_t)specimen_instructions(arena, specimen)), BIND(entry->reduce_seconds),
-         BIND(case_serialize(arena, &specimen->subject)), BIND(evidence_serialize(arena, specimen->finding)),
-         BIND(specimen->listing));
+  DB_RUN(
+      db, arena,
+      "UPDATE findings SET title = ?2, pass = ?3, llvm = ?4, cpu = ?5, level = ?6, selector = ?7, reduced "
+      "= ?8, instructions = ?9, reduce_seconds = ?10, case_text = ?11,"
+      " evidence = ?12, listing = ?13 WHERE id = ?1 AND (-?8, ?9, length(?11)) < (-reduced, instructions, length(case_text))",
+      BIND(id), BIND(entry->title), BIND(entry->pass), BIND(entry->llvm), BIND(config->cpu),
+      BIND(config->level), BIND(selector_names[config->selector]), BIND(entry->is_reduced),
+      BIND((int64_t)specimen_instructions(arena, specimen)), BIND(entry->reduce_seconds),
+      BIND(case_serialize(arena, &specimen->subject)), BIND(evidence_serialize(arena, specimen->finding)),
+      BIND(specimen->listing));
 }
 
 void store_count_hit(Db *db, Arena *arena, int64_t id, const char *run, const Config *config,
@@ -118,32 +118,31 @@ void store_count_hit(Db *db, Arena *arena, int64_t id, const char *run, const Co
 
 void store_mark(Db *db, Arena *arena, int64_t id, Mark mark) {
   // The newest mark decides, so each is later than the last, whatever the clock says.
-  DB_RUN(db, arena,
-         "INSERT OR IGNORE INTO marks VALUES (?1, max(" SQL_NOW
-         ", coalesce((SELECT strftime('%Y-%m-%d %H:%M:%f', max(time), '+0.002 seconds') FROM marks WHERE "
-         "finding = ?1), '')),"
-         " ?2, coalesce(?3, ''), coalesce(?4, ''), coalesce(?5, ''), coalesce(?6, ''))",
-         BIND(id), BIND(mark.state), BIND(mark.note), BIND(mark.link), BIND(mark.duplicate_key),
-         BIND(mark.llvm));
+  DB_RUN(
+      db, arena,
+      "INSERT OR IGNORE INTO marks VALUES (?1, max(" SQL_NOW
+      ", coalesce((SELECT strftime('%Y-%m-%d %H:%M:%f', max(time), '+0.002 seconds') FROM marks WHERE finding = ?1), '')),"
+      " ?2, coalesce(?3, ''), coalesce(?4, ''), coalesce(?5, ''), coalesce(?6, ''))",
+      BIND(id), BIND(mark.state), BIND(mark.note), BIND(mark.link), BIND(mark.duplicate_key),
+      BIND(mark.llvm));
   store_settle(db, arena, id);
 }
 
 void store_settle(Db *db, Arena *arena, int64_t id) {
   // A hit on a release older than the fix is no regression.
-  DB_RUN(db, arena,
-         "UPDATE findings SET"
-         " state = coalesce((SELECT CASE WHEN m.state = 'fixed' AND EXISTS (SELECT 1 FROM hits h WHERE "
-         "h.finding = ?1 AND h.last_time > m.time"
-         "   AND CAST(h.llvm AS INTEGER) >= CAST(m.llvm AS INTEGER)) THEN 'regressed' ELSE m.state END"
-         "   FROM marks m WHERE m.finding = ?1 ORDER BY m.time DESC, m.state LIMIT 1), 'new'),"
-         " note = coalesce((SELECT note FROM marks WHERE finding = ?1 AND note != '' ORDER BY time DESC, "
-         "note LIMIT 1), ''),"
-         " link = coalesce((SELECT link FROM marks WHERE finding = ?1 AND link != '' ORDER BY time DESC, "
-         "link LIMIT 1), ''),"
-         " duplicate_of = (SELECT f.id FROM findings f, (SELECT duplicate_key AS k FROM marks WHERE finding "
-         "= ?1 ORDER BY time DESC, state LIMIT 1) WHERE k IN (f.key, f.first_key))"
-         " WHERE id = ?1",
-         BIND(id));
+  DB_RUN(
+      db, arena,
+      "UPDATE findings SET"
+      " state = coalesce((SELECT CASE WHEN m.state = 'fixed' AND EXISTS (SELECT 1 FROM hits h WHERE "
+      "h.finding = ?1 AND h.last_time > m.time"
+      "   AND CAST(h.llvm AS INTEGER) >= CAST(m.llvm AS INTEGER)) THEN 'regressed' ELSE m.state END"
+      "   FROM marks m WHERE m.finding = ?1 ORDER BY m.time DESC, m.state LIMIT 1), 'new'),"
+      " note = coalesce((SELECT note FROM marks WHERE finding = ?1 AND note != '' ORDER BY time DESC, note LIMIT 1), ''),"
+      " link = coalesce((SELECT link FROM marks WHERE finding = ?1 AND link != '' ORDER BY time DESC, link LIMIT 1), ''),"
+      " duplicate_of = (SELECT f.id FROM findings f, (SELECT duplicate_key AS k FROM marks WHERE finding "
+      "= ?1 ORDER BY time DESC, state LIMIT 1) WHERE k IN (f.key, f.first_key))"
+      " WHERE id = ?1",
+      BIND(id));
 }
 
 void store_note_release(Db *db, Arena *arena, int64_t id, const char *llvm, ReplayResult result) {

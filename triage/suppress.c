@@ -33,10 +33,10 @@ bool suppressions_load(Arena *arena, const char *path, const char *folder, Suppr
 
 void suppressions_apply(Db *db, Arena *arena, const Suppressions *suppressions, int64_t id) {
   if (!suppressions->count) return;
-  Rows open = DB_RUN(db, arena,
-                     "SELECT id, key, kind || ': ' || title AS name FROM findings WHERE ?1 IN (0, id) AND "
-                     "state IN " SQL_OPEN_STATES,
-                     BIND(id));
+  Rows open = DB_RUN(
+      db, arena,
+      "SELECT id, key, kind || ': ' || title AS name FROM findings WHERE ?1 IN (0, id) AND state IN " SQL_OPEN_STATES,
+      BIND(id));
   FOR_EACH (finding, open) {
     FOR_EACH (suppression, *suppressions) {
       if (fnmatch(suppression->glob, row_text(finding, "key"), 0) &&

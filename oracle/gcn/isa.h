@@ -56,16 +56,12 @@ typedef struct {
 
 // ---- Modifiers ----------------------------------------------------------------------------------------
 
-#define MODIFIER_FLAGS(X)                                                                                    \
-  X(GLC, "glc")                                                                                              \
-  X(SLC, "slc")                                                                                              \
-  X(DLC, "dlc")                                                                                              \
-  X(SCC, "scc")                                                                                              \
-  X(SC0, "sc0")                                                                                              \
-  X(SC1, "sc1")                                                                                              \
-  X(NT, "nt")                                                                                                \
-  X(CLAMP, "clamp")                                                                                          \
-  X(OFFEN, "offen") X(ADDR64, "addr64") X(BOUND_CTRL, "bound_ctrl") X(FETCH_INACTIVE, "fi") X(NV, "nv")
+// clang-format off
+#define MODIFIER_FLAGS(X) \
+  X(GLC, "glc") X(SLC, "slc") X(DLC, "dlc") X(SCC, "scc") X(SC0, "sc0") X(SC1, "sc1") X(NT, "nt") \
+  X(CLAMP, "clamp") X(OFFEN, "offen") X(ADDR64, "addr64") X(BOUND_CTRL, "bound_ctrl") \
+  X(FETCH_INACTIVE, "fi") X(NV, "nv")
+// clang-format on
 
 enum {
 #define BIT(name, keyword) MOD_BIT_##name,

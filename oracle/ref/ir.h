@@ -73,22 +73,15 @@ typedef struct {
 // ---- Attributes and flags -----------------------------------------------------------------------------
 
 // The constant and the keyword. Instruction flags, parameter attributes and metadata share one mask.
-#define IR_FLAGS(X)                                                                                          \
-  X(NUW, "nuw")                                                                                              \
-  X(NSW, "nsw")                                                                                              \
-  X(NUSW, "nusw")                                                                                            \
-  X(EXACT, "exact")                                                                                          \
-  X(DISJOINT, "disjoint")                                                                                    \
-  X(NNEG, "nneg")                                                                                            \
-  X(SAMESIGN, "samesign")                                                                                    \
-  X(INBOUNDS, "inbounds")                                                                                    \
-  X(VOLATILE, "volatile")                                                                                    \
-  X(ATOMIC, "atomic")                                                                                        \
-  X(WEAK, "weak")                                                                                            \
-  X(NNAN, "nnan") X(NINF, "ninf") X(NSZ, "nsz") X(ARCP, "arcp") X(CONTRACT, "contract") X(AFN, "afn")        \
-      X(REASSOC, "reassoc") X(FAST, "fast") X(ZEROEXT, "zeroext") X(SIGNEXT, "signext") X(INREG, "inreg")    \
-          X(NOALIAS, "noalias") X(NOUNDEF, "noundef") X(BYVAL, "byval") X(BYREF, "byref") X(SRET, "sret")    \
-              X(NONTEMPORAL, "!nontemporal") X(INVARIANT, "!invariant.load") X(FPMATH, "!fpmath")
+// clang-format off
+#define IR_FLAGS(X) \
+  X(NUW, "nuw") X(NSW, "nsw") X(NUSW, "nusw") X(EXACT, "exact") X(DISJOINT, "disjoint") X(NNEG, "nneg") \
+  X(SAMESIGN, "samesign") X(INBOUNDS, "inbounds") X(VOLATILE, "volatile") X(ATOMIC, "atomic") \
+  X(WEAK, "weak") X(NNAN, "nnan") X(NINF, "ninf") X(NSZ, "nsz") X(ARCP, "arcp") X(CONTRACT, "contract") \
+  X(AFN, "afn") X(REASSOC, "reassoc") X(FAST, "fast") X(ZEROEXT, "zeroext") X(SIGNEXT, "signext") \
+  X(INREG, "inreg") X(NOALIAS, "noalias") X(NOUNDEF, "noundef") X(BYVAL, "byval") X(BYREF, "byref") \
+  X(SRET, "sret") X(NONTEMPORAL, "!nontemporal") X(INVARIANT, "!invariant.load") X(FPMATH, "!fpmath")
+// clang-format on
 
 enum {
 #define BIT(name, keyword) IR_BIT_##name,

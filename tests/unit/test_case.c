@@ -9,8 +9,7 @@ TEST(run_lines) {
        "llc -mtriple=amdgcn-amd-amdpal -mcpu=gfx1030 -O0 -global-isel"},
       {"\xef\xbb\xbf; RUN: not --crash llc -mtriple=amdgcn -mcpu=gfx90a:xnack+ -global-isel=0\r\n",
        "llc -mtriple=amdgcn -mcpu=gfx90a -mattr=+xnack -O2"},
-      {"; RUN: llc -mtriple=r600 < %s\n; RUN: opt -S %s | llc -mtriple=amdgcn -mcpu=tahiti "
-       "-stop-after=finalize-isel",
+      {"; RUN: llc -mtriple=r600 < %s\n; RUN: opt -S %s | llc -mtriple=amdgcn -mcpu=tahiti -stop-after=finalize-isel",
        "llc -mtriple=amdgcn -mcpu=tahiti -O2"},
       {"; RUN: llc -mtriple=amdgcn -mcpu=gfx900 -o owned -info-output-file=owned; touch owned",
        "llc -mtriple=amdgcn -mcpu=gfx900 -O2"},

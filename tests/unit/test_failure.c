@@ -50,10 +50,10 @@ TEST(a_failure_costs_only_its_case) {
 TEST(a_compilation_that_outlasts_its_time_is_a_hang) {
   Text text = {.arena = &test_arena};
   for (int i = 0; i < 300; i++)
-    text_printf(&text,
-                "define <4 x i64> @f%d(<4 x i64> %%a, <4 x i64> %%b) {\n %%c = sdiv <4 x i64> %%a, %%b\n ret "
-                "<4 x i64> %%c\n}\n",
-                i);
+    text_printf(
+        &text,
+        "define <4 x i64> @f%d(<4 x i64> %%a, <4 x i64> %%b) {\n %%c = sdiv <4 x i64> %%a, %%b\n ret <4 x i64> %%c\n}\n",
+        i);
   Case slow = case_from(text_string(&text));
   const Verdict *verdict =
       judge_case(&test_arena, test_compiler(), &slow, (JudgeOptions){.data_sets = 1, .seconds = 0.2});

@@ -68,11 +68,10 @@ static const char *with_main(const Case *program, const IrFunction *function, co
     }
     VEC_PUSH(&test_arena, arguments, arena_printf(&test_arena, "%s %%%s", type->name, name));
   }
-  text_printf(&module,
-              "%s\ndeclare i64 @write(i32, ptr, i64)\ndefine i32 @main() {\n%s  call void @f0(%s)\n%s  ret "
-              "i32 0\n}\n",
-              program->text, text_string(&before), text_join(&test_arena, arguments, ", "),
-              text_string(&after));
+  text_printf(
+      &module,
+      "%s\ndeclare i64 @write(i32, ptr, i64)\ndefine i32 @main() {\n%s  call void @f0(%s)\n%s  ret i32 0\n}\n",
+      program->text, text_string(&before), text_join(&test_arena, arguments, ", "), text_string(&after));
   return text_string(&module);
 }
 

@@ -70,15 +70,15 @@ static void add_overview(Text *out, Db *db) {
                                     "%sSELECT offset + seconds AS time, progress.blocks FROM laid, progress "
                                     "WHERE run = id ORDER BY time",
                                     runs));
-  Rows found =
-      DB_RUN(db, arena,
-             arena_printf(arena,
-                          "%s, times AS (SELECT offset + min(length, 86400 * (julianday(first_seen) - "
-                          "julianday(started))) AS time FROM findings, laid WHERE first_run = laid.id)"
-                          " SELECT 0 AS time, 0 AS findings UNION ALL SELECT time, row_number() OVER (ORDER "
-                          "BY time) FROM times"
-                          " UNION ALL SELECT total(length), (SELECT count(*) FROM times) FROM laid",
-                          runs));
+  Rows found = DB_RUN(
+      db, arena,
+      arena_printf(
+          arena,
+          "%s, times AS (SELECT offset + min(length, 86400 * (julianday(first_seen) - "
+          "julianday(started))) AS time FROM findings, laid WHERE first_run = laid.id)"
+          " SELECT 0 AS time, 0 AS findings UNION ALL SELECT time, row_number() OVER (ORDER BY time) FROM times"
+          " UNION ALL SELECT total(length), (SELECT count(*) FROM times) FROM laid",
+          runs));
   Rows totals = DB_RUN(
       db, arena,
       arena_printf(arena,

@@ -50,8 +50,7 @@ void report_summary(Text *out, Db *db, const char *since) {
       "round(100 * total(inconclusive) / max(total(cases), 1), 2) AS share,"
       " coalesce(max(blocks), 0) AS blocks, (SELECT count(*) FROM findings WHERE state IN " SQL_OPEN_STATES
       ") AS open"
-      " FROM runs, (SELECT run, max(seconds), cases, inconclusive, blocks FROM progress GROUP BY run) WHERE "
-      "run = id AND started >= ?",
+      " FROM runs, (SELECT run, max(seconds), cases, inconclusive, blocks FROM progress GROUP BY run) WHERE run = id AND started >= ?",
       BIND(since));
   if (!totals.count) return;
   text_printf(out, "# gcnfuzz: %zu new or regressed findings\n\n", report_count_news(db, arena, since));

@@ -78,13 +78,28 @@ const char *bisect_stage_of_rule(const char *rule) {
   return NULL;
 }
 
+bool bisect_is_portable(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+  Case moved = specimen->subject;
+  moved.config.cpu = BISECT_USUAL_GPU;
+  return specimen_replay(arena, compiler, specimen->finding, &moved, false, NULL) == REPLAY_SAME;
+}
+
+// The selectors share patterns, and the IR passes that cannot be skipped.
+static Guilt guilty_selector(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+  Case other = specimen->subject;
+  other.config.selector = other.config.selector == SELECTOR_DAG ? SELECTOR_GLOBAL : SELECTOR_DAG;
+  bool is_shared = specimen_replay(arena, compiler, specimen->finding, &other, false, NULL) == REPLAY_SAME;
+  return (Guilt){is_shared ? "what both selectors share" : selection_stage(&specimen->subject.config), "",
+                 !bisect_is_portable(arena, compiler, specimen)};
+}
+
 // The stage that answers for a bug which shows with every optional pass skipped.
-static const char *required_stage(const Specimen *specimen) {
+static Guilt required_stage(Arena *arena, Compiler *compiler, const Specimen *specimen) {
   const Finding *finding = specimen->finding;
-  return *finding->pass                                      ? finding->pass
-         : str_in_list(finding->rule, "descriptor metadata") ? "AMDGPU Assembly Printer"
-         : str_equal(finding->rule, "caller-frame")          ? "register allocation or frame lowering"
-                                                             : selection_stage(&specimen->subject.config);
+  const char *stage = str_in_list(finding->rule, "descriptor metadata") ? "AMDGPU Assembly Printer"
+                      : str_equal(finding->rule, "caller-frame") ? "register allocation or frame lowering"
+                                                                 : finding->pass;
+  return *stage ? (Guilt){stage, ""} : guilty_selector(arena, compiler, specimen);
 }
 
 static bool is_selection(const char *pass) {
@@ -134,10 +149,10 @@ Guilt bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen) {
   StringList passes = optional_passes(arena, compiler, &specimen->subject);
   // The finding shows with `bad` passes and not with `good`.
   size_t good = 0, bad = passes.count;
-  if (!bad || shows_within(compiler, specimen, 0)) return (Guilt){required_stage(specimen), ""};
+  if (!bad || shows_within(compiler, specimen, 0)) return required_stage(arena, compiler, specimen);
   while (bad - good > 1)
     *(shows_within(compiler, specimen, (good + bad) / 2) ? &bad : &good) = (good + bad) / 2;
-  if (is_selection(passes.at[bad - 1])) return (Guilt){selection_stage(&specimen->subject.config), ""};
+  if (is_selection(passes.at[bad - 1])) return guilty_selector(arena, compiler, specimen);
   bool is_after_selection =
       strncasecmp(passes.at[bad - 1], "si", 2) == 0 && strchr(" -", passes.at[bad - 1][2]);
   return (Guilt){passes.at[bad - 1], is_after_selection && finding->kind == KIND_WRONG_CODE

@@ -7,7 +7,13 @@ typedef struct {
   const char *pass; // or the stage, where no pass can be skipped
   // The stem of a mnemonic that the pass takes away, for one of the target's machine passes; else "".
   const char *casualty;
+  bool is_gpu_specific; // told only for a selector, which is large enough to hold many bugs of one shape
 } Guilt;
+
+// The GPU on which a bug is tried, to tell whether it is one of every generation.
+#define BISECT_USUAL_GPU "gfx900"
+
+bool bisect_is_portable(Arena *arena, Compiler *compiler, const Specimen *specimen);
 
 // The stage that answers for a rule whatever the case, or NULL.
 const char *bisect_stage_of_rule(const char *rule);

@@ -54,10 +54,9 @@ static int64_t id_for_key(Db *db, Arena *arena, const char *key) {
 static const char *example_pattern(Recorder *recorder, Arena *arena, const Entry *entry) {
   if (!entry->is_reduced || signature_is_immediate(entry->specimen.finding)) return NULL;
   Specimen moved = entry->specimen;
-  moved.subject.config.cpu = SIGNATURE_ANY_GPU;
-  bool is_portable =
-      specimen_replay(arena, recorder->compiler, moved.finding, &moved.subject, false, NULL) == REPLAY_SAME;
-  return signature_pattern(arena, is_portable ? &moved : &entry->specimen);
+  moved.subject.config.cpu = BISECT_USUAL_GPU;
+  return signature_pattern(arena,
+                           bisect_is_portable(arena, recorder->compiler, &moved) ? &moved : &entry->specimen);
 }
 
 static void remember_example(Db *db, Arena *arena, int64_t id, const Entry *entry, const char *pattern) {

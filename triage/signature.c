@@ -25,8 +25,8 @@ typedef struct {
 } Family;
 
 static const Family operation_families[] = {
-    {"a call", "call"},
     {"an address-space cast", "addrspacecast"},
+    {"a call", "call"},
     {"a wave reduction", "amdgcn.wave.reduce*"},
     {"a cross-lane operation", "amdgcn.readfirstlane amdgcn.readlane amdgcn.ballot"},
     {"a buffer access", "amdgcn.raw*"},
@@ -43,7 +43,8 @@ static const Family operation_families[] = {
     {"a floating-point min or max", "minnum maxnum minimum* maximum*"},
     {"floating-point arithmetic", "fadd fsub fmul fma fmuladd"},
     {"a floating-point resize", "fpext fptrunc"},
-    {"a floating-point sign or comparison", "fneg fabs fcmp"},
+    {"a floating-point comparison", "fcmp"},
+    {"a floating-point sign", "fneg fabs"},
     {"a vector reduction", "vector.reduce*"},
     {"saturating arithmetic", "uadd.sat usub.sat sadd.sat ssub.sat ushl.sat sshl.sat"},
     {"an overflow test", "uadd.with* usub.with* sadd.with* ssub.with* umul.with* smul.with*"},
@@ -103,16 +104,21 @@ static StringList sorted_set(StringList words) {
 typedef struct {
   StringList operations, traits;
   const char *unusual_signature;
-  bool has_loop, has_branch, has_inreg, has_odd_integer, has_half;
+  bool has_loop, has_branch, has_inreg, has_odd_integer, has_odd_vector, has_half, has_bfloat, is_kernel;
 } Features;
+
+static bool has_call(const Features *features) {
+  return str_index("call", features->operations.at, features->operations.count) >= 0;
+}
 
 static void note_passed_type(Features *features, const IrFunction *function, const IrType *type) {
   for (uint64_t i = 0; type->kind == TYPE_STRUCT && i < type->count; i++)
     note_passed_type(features, function, type->fields[i]);
   unsigned bits = type->kind == TYPE_VECTOR ? type->element->bits : 8;
-  if (function->convention == CONVENTION_KERNEL ? bits % 8 : bits & (bits - 1))
+  bool is_kernel = function->convention == CONVENTION_KERNEL;
+  if (bits & (bits - 1) || (is_kernel && bits < 8))
     features->unusual_signature =
-        bits < 8 ? "a kernel's vector of elements below a byte" : "a vector of odd-sized integers";
+        is_kernel ? "a kernel's vector of odd-sized integers" : "a vector of odd-sized integers";
 }
 
 static void note_type(Arena *arena, Features *features, const IrType *type) {
@@ -121,12 +127,15 @@ static void note_type(Arena *arena, Features *features, const IrType *type) {
     VEC_PUSH(arena, features->traits, arena_printf(arena, "vector-of-%u", scalar->bits));
   if (scalar->kind == TYPE_FLOAT || (scalar->kind == TYPE_INT && scalar->bits != 32))
     VEC_PUSH(arena, features->traits, scalar->name);
-  features->has_odd_integer |= type->kind == TYPE_INT && type->bits & (type->bits - 1);
+  if (scalar->kind == TYPE_INT && scalar->bits & (scalar->bits - 1))
+    *(type == scalar ? &features->has_odd_integer : &features->has_odd_vector) = true;
+  features->has_bfloat |= scalar->kind == TYPE_FLOAT && scalar->format == FLOAT_BFLOAT;
   features->has_half |= scalar->kind == TYPE_FLOAT && scalar->format == FLOAT_HALF;
 }
 
 static void note_function(Arena *arena, Features *features, const IrFunction *function) {
   if (*function->convention_name) VEC_PUSH(arena, features->traits, function->convention_name);
+  features->is_kernel |= function->convention == CONVENTION_KERNEL;
   note_type(arena, features, function->result);
   note_passed_type(features, function, function->result);
   FOR_EACH (parameter, function->parameters) {
@@ -151,7 +160,7 @@ static Features features_of(Arena *arena, const Specimen *specimen) {
   Features features = {0};
   FOR_EACH (function, module->functions)
     if (str_equal((*function)->name, specimen->finding->function)) note_function(arena, &features, *function);
-  bool calls = !features.operations.count || rarest(operation_families, 1, features.operations);
+  bool calls = !features.operations.count || has_call(&features);
   FOR_EACH (function, module->functions)
     if (calls) note_function(arena, &features, *function);
   features.operations = sorted_set(features.operations);
@@ -173,8 +182,8 @@ static bool is_about_values(const Finding *finding) {
 // A value that is passed wrongly breaks one rule or another, in either selector, as chance has it. Where even
 // the reduced case needs an unusual signature, that is the shape, and all else is left out of the key.
 static const char *convention_shape(const Features *features) {
-  bool calls = rarest(operation_families, 1, features->operations);
-  return calls && features->has_inreg ? "an inreg argument of a call" : features->unusual_signature;
+  return has_call(features) && features->has_inreg ? "an inreg argument of a call"
+                                                   : features->unusual_signature;
 }
 
 static bool has_culprit(const Finding *finding, const char *text) {
@@ -186,9 +195,12 @@ static bool has_culprit(const Finding *finding, const char *text) {
 // A type that the GPU lacks has code of its own, whose bugs any operation can reach.
 static const char *type_shape(const Features *features, const Config *config) {
   const Gpu *gpu = gpu_find(config->cpu);
-  return features->has_half && gpu && gpu_generation(gpu)->major < 8 ? "half on a GPU without it"
-         : features->has_odd_integer                                 ? "an integer of odd width"
-                                                                     : NULL;
+  bool lacks_16_bits = gpu && gpu_generation(gpu)->major < 8;
+  return features->has_bfloat && lacks_16_bits ? "bfloat on a GPU without it"
+         : features->has_half && lacks_16_bits ? "half on a GPU without it"
+         : features->has_odd_vector            ? "a vector of odd-sized integers"
+         : features->has_odd_integer           ? "an integer of odd width"
+                                               : NULL;
 }
 
 static const char *value_shape(Arena *arena, const Features *features, const Specimen *reduced, Guilt guilt) {
@@ -201,13 +213,15 @@ static const char *value_shape(Arena *arena, const Features *features, const Spe
           ? "a floating-point SDWA operand"
           : NULL,
       is_sdwa ? "an SDWA operand" : NULL,
+      // What such a pass does, it does to any program that has an alloca.
+      strcasestr(guilt.pass, "alloca") ? "an alloca" : NULL,
       *guilt.casualty ? arena_printf(arena, "a folded %s", guilt.casualty) : NULL,
       rarest(instruction_families, COUNT_OF(instruction_families), mnemonics_of(arena, finding)),
-      type_shape(features, &reduced->subject.config),
-      features->has_loop ? "a loop" : NULL,
+      // The reducer makes a plain function of a kernel where it can.
+      features->is_kernel && !features->has_branch ? "a kernel's uniform input" : NULL,
+      type_shape(features, &reduced->subject.config), features->has_loop ? "a loop" : NULL,
       rarest(operation_families, COUNT_OF(operation_families), features->operations),
-      features->has_branch ? "a branch" : NULL,
-      has_culprit(finding, "v_perm_b32") ? "v_perm" : NULL,
+      features->has_branch ? "a branch" : NULL, has_culprit(finding, "v_perm_b32") ? "v_perm" : NULL,
       rarest(common_families, COUNT_OF(common_families), features->operations)};
   FOR_ARRAY (shape, shapes)
     if (*shape) return *shape;
@@ -233,6 +247,7 @@ Signature signature_of(Arena *arena, const Specimen *reduced, Guilt guilt) {
     return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, finding->rule, guilt.pass, finding->detail),
                        finding->title};
   shape = finding->kind == KIND_ABI ? "" : value_shape(arena, &features, reduced, guilt);
+  if (*shape && guilt.is_gpu_specific) shape = arena_printf(arena, "%s, on some GPUs", shape);
   return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, finding->rule, guilt.pass, shape),
                      *shape ? arena_printf(arena, "%s, with %s", finding->title, shape) : finding->title};
 }
@@ -256,7 +271,7 @@ static void add_config_traits(Arena *arena, StringList *words, const Config *con
   const Gpu *gpu = gpu_find(config->cpu);
   StringList features = text_split(arena, config->features, ",");
   VEC_PUSH(arena, *words, arena_printf(arena, "isel:%s", selector_names[config->selector]));
-  if (gpu && !str_equal(config->cpu, SIGNATURE_ANY_GPU)) VEC_PUSH(arena, *words, gpu_generation(gpu)->name);
+  if (gpu && !str_equal(config->cpu, BISECT_USUAL_GPU)) VEC_PUSH(arena, *words, gpu_generation(gpu)->name);
   if (config->level != 2) VEC_PUSH(arena, *words, arena_printf(arena, "-O%d", config->level));
   if (config_os(config) != OS_HSA && !(gpu && gpu->generation == GFX6))
     VEC_PUSH(arena, *words, config->triple);

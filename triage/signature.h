@@ -22,10 +22,7 @@ Signature signature_of(Arena *arena, const Specimen *reduced, Guilt guilt);
 // Groups hits that there has been no time to reduce.
 const char *signature_provisional_key(Arena *arena, const Specimen *hit);
 
-// The pattern of a case for this GPU covers hits on any other.
-#define SIGNATURE_ANY_GPU "gfx900"
-
 // The traits of a case and of its faulty instructions, as sorted words. A hit whose traits include all those
-// of a reduced case is probably the same bug.
+// of a reduced case is probably the same bug. One for BISECT_USUAL_GPU stands for every GPU.
 const char *signature_pattern(Arena *arena, const Specimen *specimen);
 bool signature_pattern_covers(Arena *arena, const char *hit, const char *reduced);

@@ -69,6 +69,8 @@ static void fetch_source(Wave *wave, const Instr *instr, unsigned index, unsigne
   } else {
     takes_high &= type.bits == 16 && operand.part == PART_DWORD;
   }
+  if (flags & ALU_PACKED && type.bits == 32 && takes_high)
+    takes_high = wave_check_high_half(wave, instr, &operand);
   source->type = type;
   fetch_registers(wave, &operand, type, flags & ALU_PACKED ? 2 * type.bits : type.bits, count,
                   source->values);

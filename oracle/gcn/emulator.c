@@ -249,3 +249,10 @@ void emulator_run(Emulator *emulator) {
     }
   }
 }
+
+bool wave_check_high_half(Wave *wave, const Instr *instr, const Operand *operand) {
+  if (operand->kind == OPERAND_VECTOR || operand->kind == OPERAND_SCALAR) return true;
+  if (operand->kind != OPERAND_INTEGER || operand->integer < -1 || operand->integer > 0)
+    wave_unmodelled(wave, instr, "the high half of a constant");
+  return false;
+}

@@ -124,9 +124,10 @@ static void move_pair(Wave *wave, const Instr *instr) {
       memcpy(halves[half], wave_read_vector(wave, source, pick), sizeof halves[half]);
       continue;
     }
-    uint32_t value =
-        (uint32_t)(wave_read_scalar(wave, source, source->kind == OPERAND_SCALAR ? TYPE_U64 : TYPE_U32) >>
-                   32 * pick);
+    uint32_t value = source->kind == OPERAND_SCALAR
+                         ? (uint32_t)(wave_read_scalar(wave, source, TYPE_U64) >> 32 * pick)
+                         : (uint32_t)wave_read_scalar(wave, source, TYPE_U32);
+    if (pick) wave_check_high_half(wave, instr, source);
     for (unsigned lane = 0; lane < MAX_WAVE_SIZE; lane++) halves[half][lane] = value;
   }
   for (unsigned half = 0; half < 2; half++) {

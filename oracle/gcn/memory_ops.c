@@ -151,12 +151,11 @@ static MemoryEvent *issue(Wave *wave, const Instr *instr, const Targets *targets
   if (wave_major(wave) == 6 && form_of(instr)->action != ACTION_LOAD) vector |= 1u << COUNTER_EXPORT;
   if (path != MEMORY_FLAT)
     return path == MEMORY_LDS ? waits_issue(wave, lds, lds) : waits_issue(wave, vector, vector);
-  // A flat access counts on both counters, but its data comes through the one for where it went. Before gfx10
-  // it may leave the other at once, ahead of earlier accesses, so there it proves nothing about them.
+  // A flat access counts on both counters, but its data comes through the one for where it went.
   unsigned awaits = 0;
   FOR_LANES (lane, targets->lanes)
     awaits |= location_space(targets->locations[lane]) == SPACE_LOCAL ? lds : vector;
-  MemoryEvent *event = waits_issue(wave, wave_major(wave) < 10 ? awaits : vector | lds, awaits);
+  MemoryEvent *event = waits_issue(wave, vector | lds, awaits);
   if (!awaits) event->completed = event->issued;
   return event;
 }

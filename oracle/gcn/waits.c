@@ -2,12 +2,12 @@
 // would still have outstanding, and notices a register that is touched too early.
 #include "oracle/gcn/wave.h"
 
-// Waits until at most `allowed` events of a queue are outstanding.
-static void wait_for(Wave *wave, Counter counter, int64_t allowed) {
+// Leaves only the newest `kept` events of a queue outstanding.
+static void retire_older(Wave *wave, Counter counter, size_t kept) {
   __typeof__(&wave->scoreboard.queues[0]) queue = &wave->scoreboard.queues[counter];
   // Scalar loads return in any order, so only a count of zero says anything about one of them.
-  if (allowed < 0 || queue->count <= (uint64_t)allowed || (counter == COUNTER_SCALAR && allowed)) return;
-  size_t finished = queue->count - (size_t)allowed;
+  if (queue->count <= kept || (counter == COUNTER_SCALAR && kept)) return;
+  size_t finished = queue->count - kept;
   for (size_t i = 0; i < finished; i++) {
     MemoryEvent *event = queue->at[i];
     event->awaits &= ~(1u << counter);
@@ -15,12 +15,23 @@ static void wait_for(Wave *wave, Counter counter, int64_t allowed) {
     if (!event->completed && !(event->awaits & ~(1u << COUNTER_EXPORT)))
       event->completed = (uint32_t)wave->trace.count;
   }
-  memmove((void *)queue->at, (const void *)(queue->at + finished), (size_t)allowed * sizeof(MemoryEvent *));
-  queue->count = (size_t)allowed;
+  memmove((void *)queue->at, (const void *)(queue->at + finished), kept * sizeof(MemoryEvent *));
+  queue->count = kept;
+}
+
+// Waits until a counter is at most `allowed`. Before gfx10 a flat access may leave the counter that its data
+// does not come through at once, ahead of earlier accesses, and so proves nothing about them.
+static void wait_for(Wave *wave, Counter counter, int64_t allowed) {
+  if (allowed < 0) return;
+  __typeof__(&wave->scoreboard.queues[0]) queue = &wave->scoreboard.queues[counter];
+  size_t kept = 0;
+  for (; allowed && kept < queue->count; kept++)
+    allowed -= wave_major(wave) >= 10 || queue->at[queue->count - 1 - kept]->awaits >> counter & 1;
+  retire_older(wave, counter, kept);
 }
 
 // A counter cannot overflow: the wave stalls until there is room.
-static int64_t capacity_of(const Wave *wave, Counter counter) {
+static size_t capacity_of(const Wave *wave, Counter counter) {
   int major = wave_major(wave);
   return counter == COUNTER_EXPORT ? 7 : major < (counter == COUNTER_LOAD ? 9 : 10) ? 15 : 63;
 }
@@ -31,7 +42,7 @@ MemoryEvent *waits_issue(Wave *wave, unsigned counters, unsigned awaits) {
   *event = (MemoryEvent){.statement = wave->current, .issued = (uint32_t)wave->trace.count, .awaits = awaits};
   for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
     if (!(counters >> counter & 1)) continue;
-    wait_for(wave, counter, capacity_of(wave, counter) - 1);
+    retire_older(wave, counter, capacity_of(wave, counter) - 1);
     VEC_PUSH(arena, wave->scoreboard.queues[counter], event);
   }
   return event;

@@ -9,6 +9,10 @@
 void wave_stop(Wave *wave, EmulatorStatus status, const char *reason);
 void wave_unmodelled(Wave *wave, const Instr *instr, const char *what);
 
+// Returns whether an operand of a packed 32-bit instruction has a high half of its own. The manuals do not
+// say what a constant's is, so only 0 and -1 are modelled, which are the same in both halves by any reading.
+bool wave_check_high_half(Wave *wave, const Instr *instr, const Operand *operand);
+
 void wave_jump(Wave *wave, uint64_t address);
 
 // An operand that is the same for all lanes, as `type` reads it.

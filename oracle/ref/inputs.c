@@ -217,6 +217,10 @@ static void invent_leaf(Machine *machine, const IrParameter *parameter, uint64_t
   bool is_pointer = type->kind == TYPE_POINTER;
   Cell value = is_pointer ? pointer_argument(machine, parameter, type->space, shareable)
                           : invent_number(machine, type, &parameter->attributes);
+  // Nothing says whether a host fills the padding of such an argument with its sign or with zeros.
+  if (setup->function->convention == CONVENTION_KERNEL && parameter->attributes.flags & IR_SIGNEXT &&
+      type->bits < 8 * type->size && !parameter->attributes.has_range)
+    value.bits &= mask128(type->bits - 1);
   // Each lane gets a part of a global buffer to itself. The other memories are too small for that.
   bool spreads = is_pointer && !is_uniform && machine->run->objects.at[value.object].space == SPACE_GLOBAL &&
                  value.object;

@@ -65,6 +65,8 @@ static void set_mode(Trial *trial, Wave *wave, const IrContext *licence) {
   wave->mode.clamps_nan = !clamps || str_equal(clamps, "true");
   if (descriptor->fields[FIELD_IEEE] >= 0) wave->mode.is_ieee = descriptor->fields[FIELD_IEEE];
   if (descriptor->fields[FIELD_CLAMPS_NAN] >= 0) wave->mode.clamps_nan = descriptor->fields[FIELD_CLAMPS_NAN];
+  // gfx12 has no such bit, and always does.
+  wave->mode.clamps_nan |= trial->program->target.generation->major >= 12;
   for (int is_single = 0; is_single < 2; is_single++) {
     int64_t bits = descriptor->fields[is_single ? FIELD_DENORMALS_32 : FIELD_DENORMALS_16_64];
     for (int going_out = 0; going_out < 2; going_out++)
@@ -94,12 +96,10 @@ static void write_kernel_arguments(Trial *trial) {
     uint8_t *bytes = arena_alloc(trial->arena, value->type->store_size + 1);
     ref_encode(value->type, cells, bytes);
     memory_write(&trial->initial, address, bytes, value->type->store_size, 0);
-    // An extension can be asked of the host only as far as the argument's own padding goes.
+    // A host that extends an argument can do so only as far as its own padding goes.
     if (flags & (IR_SIGNEXT | IR_ZEROEXT) && value->type->kind == TYPE_INT &&
-        value->type->size <= sizeof(u128)) {
-      u128 extended = flags & IR_SIGNEXT ? (u128)sext128(cells->bits, value->type->bits) : cells->bits;
-      memory_write(&trial->initial, address, &extended, value->type->size, 0);
-    }
+        value->type->size <= sizeof(u128))
+      memory_write(&trial->initial, address, &(u128){cells->bits}, value->type->size, 0);
   }
 }
 
@@ -119,7 +119,9 @@ static unsigned set_user_sgprs(Trial *trial, Wave *wave) {
   if (!descriptor->names_user_sgprs) {
     // Nothing says which of the pointers are there, and without HSA only this one is of any use.
     for (; next + 1 < declared; next += 2) wave_set_pair(wave, next, KERNARG_ADDRESS);
-    if (declared == ALL_POINTERS && trial->program->target.os == OS_NONE)
+    // Before gfx9 the apertures are read from the queue. Later on, the same count may mean flat scratch.
+    if (declared == ALL_POINTERS && trial->program->target.os == OS_NONE &&
+        trial->program->target.generation->major < 9)
       wave_set_pair(wave, 2, QUEUE_ADDRESS);
     return declared;
   }

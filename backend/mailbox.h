@@ -24,7 +24,8 @@ typedef struct {
 
   // The answer.
   CompileStatus status;
-  bool needs_llc; // an option is one that only llc itself knows
+  bool needs_llc;   // an option is one that only llc itself knows
+  bool is_worn_out; // the worker has grown, and should be replaced
   int signal;
   uint32_t new_blocks;
   int frame_count;

@@ -84,11 +84,15 @@ bool bisect_is_portable(Arena *arena, Compiler *compiler, const Specimen *specim
   return specimen_replay(arena, compiler, specimen->finding, &moved, false, NULL) == REPLAY_SAME;
 }
 
-// The selectors share patterns, and the IR passes that cannot be skipped.
-static Guilt guilty_selector(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+static ReplayResult replay_in_other_selector(Arena *arena, Compiler *compiler, const Specimen *specimen) {
   Case other = specimen->subject;
   other.config.selector = other.config.selector == SELECTOR_DAG ? SELECTOR_GLOBAL : SELECTOR_DAG;
-  bool is_shared = specimen_replay(arena, compiler, specimen->finding, &other, false, NULL) == REPLAY_SAME;
+  return specimen_replay(arena, compiler, specimen->finding, &other, false, NULL);
+}
+
+// The selectors share patterns, and the IR passes that cannot be skipped.
+static Guilt guilty_selector(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+  bool is_shared = replay_in_other_selector(arena, compiler, specimen) == REPLAY_SAME;
   return (Guilt){is_shared ? "what both selectors share" : selection_stage(&specimen->subject.config), "",
                  !bisect_is_portable(arena, compiler, specimen)};
 }
@@ -105,6 +109,17 @@ static Guilt required_stage(Arena *arena, Compiler *compiler, const Specimen *sp
 static bool is_selection(const char *pass) {
   return str_equal(pass, dag_selection) ||
          str_in_list(pass, "amdgpu-isel InstructionSelect instruction-select");
+}
+
+static bool starts_selection(const char *pass) {
+  return is_selection(pass) || !strcasecmp(pass, "irtranslator");
+}
+
+// Whether a pass is first run before any instruction has been selected.
+static bool works_on_ir(StringList passes, const char *pass) {
+  FOR_EACH (earlier, passes)
+    if (starts_selection(*earlier) || str_equal(*earlier, pass)) return !starts_selection(*earlier);
+  return false;
 }
 
 // Such as "v_or" for v_or_b32_e32, for each instruction that the first `limit` passes give.
@@ -152,7 +167,11 @@ Guilt bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen) {
   if (!bad || shows_within(compiler, specimen, 0)) return required_stage(arena, compiler, specimen);
   while (bad - good > 1)
     *(shows_within(compiler, specimen, (good + bad) / 2) ? &bad : &good) = (good + bad) / 2;
-  if (is_selection(passes.at[bad - 1])) return guilty_selector(arena, compiler, specimen);
+  // IR that one selector compiles well was right, so its pass only gave the other's bug a chance.
+  if (starts_selection(passes.at[bad - 1]) ||
+      (finding->kind == KIND_WRONG_CODE && works_on_ir(passes, passes.at[bad - 1]) &&
+       replay_in_other_selector(arena, compiler, specimen) == REPLAY_CLEAN))
+    return guilty_selector(arena, compiler, specimen);
   bool is_after_selection =
       strncasecmp(passes.at[bad - 1], "si", 2) == 0 && strchr(" -", passes.at[bad - 1][2]);
   return (Guilt){passes.at[bad - 1], is_after_selection && finding->kind == KIND_WRONG_CODE

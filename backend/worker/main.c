@@ -21,14 +21,13 @@
 
 enum {
   WORKER_COUNT = 8,
-  COMPILES_PER_WORKER = 2000, // bounds what LLVM leaks
-  WALL_CLOCK_FACTOR = 20,     // the limit on a worker that hangs without using CPU time
+  MOST_GROWTH = 64 << 20, // of a worker's heap, by target machines and by what LLVM leaks
+  WALL_CLOCK_FACTOR = 20, // the limit on a worker that hangs without using CPU time
 };
 
 typedef struct {
   pid_t process; // 0 when the slot is free
   int socket;
-  unsigned compiles;
   uint64_t last_use;
   char options[MAILBOX_OPTIONS];
 } Worker;
@@ -44,6 +43,7 @@ static bool receive(int socket) {
 static bool hand_over(int socket) { return send(socket, "", 1, MSG_NOSIGNAL) == 1; }
 
 static void work(int socket) {
+  const char *inherited_heap_end = sbrk(0);
   for (bool is_first = true; receive(socket); is_first = false) {
     if (is_first) {
       mailbox->status = COMPILE_REJECTED;
@@ -55,6 +55,7 @@ static void work(int socket) {
     compile_request(mailbox);
     crash_limit_time(0);
     mailbox->new_blocks += sancov_count_new();
+    mailbox->is_worn_out = (const char *)sbrk(0) - inherited_heap_end > MOST_GROWTH;
     hand_over(socket);
   }
   _exit(0);
@@ -111,7 +112,7 @@ static void serve(bool keep_warm) {
   bool in_time =
       TEMP_FAILURE_RETRY(poll(&answer, 1, (int)(mailbox->wanted.seconds * 1000 * WALL_CLOCK_FACTOR))) > 0;
   if (in_time && receive(worker->socket)) {
-    if (++worker->compiles >= COMPILES_PER_WORKER || mailbox->wanted.fresh) retire(worker);
+    if (mailbox->is_worn_out || mailbox->wanted.fresh) retire(worker);
     // Only a machine that has just worked is safe to build in the server.
     bool machine_works = mailbox->status == COMPILE_OK && mailbox->wanted.product != PRODUCT_IR;
     // Nor is one with unusual features worth the memory, which every fork has to map.

@@ -3,13 +3,21 @@
 # shellcheck disable=SC2016,SC2030,SC2031 # a dollar in inline assembly; bats sets output for each test
 load helpers
 
-@test "each regression case has its verdict on every installed release" {
-  local file release checked=0
+# usage: all_have VERDICT RELEASE LINE, for the cases in corpus/ whose LINE names the release
+all_have() {
+  local files
+  mapfile -t files < <(grep -l "^; $3:.* $2\b" "$ROOT"/corpus/{regressions,findings}/*.ll)
+  ((${#files[@]})) || return 0
+  run gcnfuzz check --json --llvm "$2" "${files[@]}"
+  [[ $(jq -s "map(select(.verdict == \"$1\")) | length" <<<"$output") == "${#files[@]}" ]]
+  ((checked += ${#files[@]}))
+}
+
+@test "each case in the corpus has its verdict on every installed release" {
+  local release checked=0
   for release in $(gcnfuzz doctor --json | jq -r 'select(.what == "llvm") | .version | split(".")[0]'); do
-    for file in "$ROOT"/corpus/{regressions,findings}/*.ll; do
-      if grep -q "^; fails:.* $release\b" "$file"; then run -1 gcnfuzz check --llvm "$release" "$file" && ((++checked)); fi
-      if ((release >= 15)) && grep -q "^; passes:.* $release\b" "$file"; then run -0 gcnfuzz check --llvm "$release" "$file"; fi
-    done
+    all_have finding "$release" fails
+    if ((release >= 15)); then all_have clean "$release" passes; fi
   done
   ((checked > 0))
 }

@@ -1,6 +1,7 @@
 // Integer operations. Each guards its operands so that the result is defined, unless it means to allow
 // poison.
 #include "fuzz/gen/operations.h"
+#include "support/hash.h"
 
 static uint8_t variant_of(const Builder *builder) { return builder->record->variant; }
 
@@ -43,6 +44,23 @@ void write_with_constant(Builder *builder, const Operation *operation) {
   push(builder, emit_binary(builder, opcode, a,
                             *opcode == 'x' ? constant_of(builder, a.type, ~(u128)0)
                                            : record_constant(builder, a.type, 0)));
+}
+
+// An expression over three values in which any term may be used again.
+void write_three_input_logic(Builder *builder, const Operation *operation) {
+  (void)operation;
+  static const char *const opcodes[] = {"and", "or", "xor"};
+  const Record *record = builder->record;
+  Value terms[8] = {integer(builder)};
+  size_t count = 1;
+  for (; count < 3; count++) terms[count] = operand_of(builder, (unsigned)count, terms[0].type, WANT_ANY);
+  Rng rng = {(uint64_t)record->constant[0] << 8 | record->constant[1]};
+  for (; count < 5u + record->variant % 4; count++) {
+    Value other = rng_one_in(&rng, 6) ? constant_of(builder, terms[0].type, ~(u128)0)
+                                      : terms[rng_below(&rng, count - 1)];
+    terms[count] = emit_binary(builder, RNG_PICK(&rng, opcodes), terms[count - 1], other);
+  }
+  push(builder, terms[count - 1]);
 }
 
 static unsigned constant_amount(const Builder *builder, unsigned bits) {

@@ -15,6 +15,7 @@ const Operation gen_operations[] = {
     ROW(LOGIC, 3, binary, .names = "or"),
     ROW(LOGIC, 4, binary, .names = "xor"),
     ROW(LOGIC, 2, with_constant, .names = "and and and or xor"),
+    ROW(LOGIC, 2, three_input_logic),
     ROW(SHIFT, 3, shift, .names = "shl"),
     ROW(SHIFT, 3, shift, .names = "lshr"),
     ROW(SHIFT, 3, shift, .names = "ashr"),

@@ -49,11 +49,11 @@ const char *operation_name(Builder *builder, const Operation *operation);
 typedef void Writer(Builder *, const Operation *);
 
 // integers.c
-Writer write_binary, write_with_constant, write_shift, write_division, write_narrowed, write_multiply_high,
-    write_integer_intrinsic, write_count_zeros, write_byte_swap, write_clamp, write_overflow,
-    write_carry_chain, write_field, write_pack, write_resize, write_extend_in_place, write_bitcast,
-    write_compare, write_select, write_compare_and_select, write_freeze, write_target_intrinsic, write_dot,
-    write_sum_of_products;
+Writer write_binary, write_with_constant, write_three_input_logic, write_shift, write_division,
+    write_narrowed, write_multiply_high, write_integer_intrinsic, write_count_zeros, write_byte_swap,
+    write_clamp, write_overflow, write_carry_chain, write_field, write_pack, write_resize,
+    write_extend_in_place, write_bitcast, write_compare, write_select, write_compare_and_select, write_freeze,
+    write_target_intrinsic, write_dot, write_sum_of_products;
 
 // vectors.c
 Writer write_extract, write_insert, write_build, write_shuffle, write_reduction;

@@ -3,6 +3,7 @@
 #include "backend/install.h"
 #include "backend/llc.h"
 #include "backend/mailbox.h"
+#include "support/map.h"
 #include "support/process.h"
 #include "support/text.h"
 
@@ -36,6 +37,7 @@ struct Compiler {
   Mailbox *mailbox;
   int mailbox_file, log_file, coverage_file;
   Server servers[SERVER_KINDS];
+  Map unknown_gpus;
   double pace; // a running mean of the seconds for a unit of effort
 };
 
@@ -210,9 +212,12 @@ Compilation compiler_run(Compiler *compiler, Arena *arena, const Case *subject, 
     compilation = llc_run(arena, compiler->install.llc, subject, options);
   if (compilation.status == COMPILE_OK && options.product != PRODUCT_IR)
     compiler->pace += ((process_clock() - start) / effort_of(subject) - compiler->pace) / 16;
-  // LLVM only warns of an unknown GPU, and then compiles for no GPU at all.
-  if (strstr(compilation.log, "is not a recognized processor"))
+  // LLVM only warns of an unknown GPU, the first time, and then compiles for no GPU at all.
+  const char *cpu = subject->config.cpu;
+  if (strstr(compilation.log, arena_printf(arena, "'%s' is not a recognized processor", cpu)))
+    map_set(&compiler->arena, &compiler->unknown_gpus, arena_strdup(&compiler->arena, cpu), "");
+  if (map_find(&compiler->unknown_gpus, cpu) || strstr(compilation.log, "is not a recognized processor"))
     return no_compilation(COMPILE_REJECTED, arena_printf(arena, "LLVM %s does not know the GPU '%s'",
-                                                         compiler->info.version, subject->config.cpu));
+                                                         compiler->info.version, cpu));
   return compilation;
 }

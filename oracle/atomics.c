@@ -4,6 +4,8 @@
 #include "oracle/checks.h"
 #include "oracle/run/history.h"
 
+#include <assert.h>
+
 enum { MAX_ACCESSES = 256 };
 
 // An atomic access or a barrier: a point at which threads can synchronise.
@@ -95,6 +97,7 @@ static bool access_is_right(const Model *model, const SyncPoint *point) {
 static void find_points(Model *model) {
   const History *history = model->history;
   const GcnAccess *barrier = history->machine;
+  assert(barrier);
   for (const RefAccess *ir = history->ir; ir < history->ir_end; ir++) {
     if (!is_atomic(ir) && !is_barrier(ir)) continue;
     SyncPoint point = {ir, NULL, NULL, is_barrier(ir) ? SPACE_LOCAL : location_space(ir->location),

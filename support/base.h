@@ -58,5 +58,6 @@ static inline i128 sext128(u128 value, unsigned bits) {
   return (i128)(value << (128 - bits)) >> (128 - bits);
 }
 static inline int64_t sext64(uint64_t value, unsigned bits) {
-  return (int64_t)(value << (64 - bits)) >> (64 - bits);
+  unsigned spare = (64 - bits) % 64;
+  return (int64_t)(value << spare) >> spare;
 }

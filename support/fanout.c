@@ -3,6 +3,7 @@
 #include "support/file.h"
 #include "support/process.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -76,6 +77,7 @@ static bool relay(Arena *arena, FILE *pipe, int *result) {
 }
 
 bool fanout_run(const Fanout *fanout, int *results, Error *error) {
+  assert(fanout->jobs > 0);
   Arena lasting = {0}, arena = {0};
   Child *children = ARENA_NEW(&lasting, Child, fanout->jobs);
   bool is_well = true;

@@ -2,7 +2,7 @@
 ; gcnfuzz-seed: 9
 ; kind: wrong-code
 ; fails: 20 21 22
-; passes: 19
+; passes:
 ; known: corpus/regressions/dot4-chain-through-xor.ll
 ; what: The multiplication by the magic constant is taken for an addition, and becomes the addend of v_dot4_u32_u8.
 

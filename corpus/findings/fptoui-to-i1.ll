@@ -1,4 +1,4 @@
-; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx950 -O2 < %s
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -O2 < %s
 ; gcnfuzz-seed: 16
 ; kind: wrong-code
 ; fails: 15 16 17 18 19 20 21 22

@@ -1,7 +1,7 @@
-; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1200 -O2 -global-isel < %s
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -O2 -global-isel < %s
 ; gcnfuzz-seed: 18
 ; kind: wrong-code
-; fails: 18 19 20 21 22
+; fails: 15 16 17 18 19 20 21 22
 ; passes:
 ; known: no match in corpus/regressions
 ; what: The field is 32 bits wide, but v_bfe_u32 reads only five bits of its width, and so gives 0.

@@ -1,8 +1,8 @@
-; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx942 -O2 -global-isel < %s
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -O2 -global-isel < %s
 ; gcnfuzz-seed: 17
 ; kind: abi
 ; fails: 21 22
-; passes: 17 18 19 20
+; passes: 15 16 17 18 19 20
 ; known: no match in corpus/regressions
 ; what: The truncation of the widened shuffle writes only v0 and v1; the other four elements are never made.
 

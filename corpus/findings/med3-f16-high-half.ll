@@ -1,7 +1,7 @@
-; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx942 -O2 < %s
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -O2 < %s
 ; gcnfuzz-seed: 14
 ; kind: wrong-code
-; fails: 17 18 19 20 21 22
+; fails: 15 16 17 18 19 20 21 22
 ; passes:
 ; known: no match in corpus/regressions
 ; what: The zext is dropped, but v_med3_f16 keeps the high half of its destination.

@@ -1,7 +1,7 @@
-; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx950 -O2 < %s
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -O2 < %s
 ; gcnfuzz-seed: 16218769
 ; kind: wrong-code
-; fails: 20 21 22
+; fails: 15 16 17 18 19 20 21 22
 ; passes:
 ; known: corpus/regressions/sdiv64-narrowed-overflow.ll
 ; what: The division is narrowed to 8 bits, and v_bfe_i32 0, 8 turns the quotient 128 into -128.

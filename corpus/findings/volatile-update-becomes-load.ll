@@ -1,8 +1,8 @@
-; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx950 -O2 -global-isel < %s
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -O2 -global-isel < %s
 ; gcnfuzz-seed: 24
 ; kind: ordering
 ; fails: 21 22
-; passes: 20
+; passes: 15 16 17 18 19 20
 ; known: corpus/regressions/volatile-rmw-becomes-load.ll
 ; what: The volatile umin with -1 is emitted as a global_load_dwordx2, so its write never happens.
 

@@ -8,8 +8,9 @@ all_have() {
   local files
   mapfile -t files < <(grep -l "^; $3:.* $2\b" "$ROOT"/corpus/{regressions,findings}/*.ll)
   ((${#files[@]})) || return 0
-  run gcnfuzz check --json --llvm "$2" "${files[@]}"
-  [[ $(jq -s "map(select(.verdict == \"$1\")) | length" <<<"$output") == "${#files[@]}" ]]
+  gcnfuzz check --json --llvm "$2" "${files[@]}" >verdicts || true
+  run jq -r "select(.verdict != \"$1\") | .case" verdicts
+  [[ -z $output && $(wc -l <verdicts) == "${#files[@]}" ]]
   ((checked += ${#files[@]}))
 }
 
@@ -123,6 +124,12 @@ refuses() {
   refuses "holds no campaign" list --dir nowhere
   printf '#!/bin/sh\necho "LLVM version 20.1.0"; echo "x86-64"\n' >llc && chmod +x llc
   refuses "without the AMDGPU target" check --llvm ./llc case.ll
+}
+
+@test "a GPU that LLVM does not know is refused every time" {
+  for name in a b; do sound_case | sed s/gfx900/gfx9999/ >$name.ll; done
+  run -2 gcnfuzz check --json a.ll b.ll
+  [[ $(grep -c '"verdict":"rejected"' <<<"$output") == 2 ]]
 }
 
 @test "every command has help" {

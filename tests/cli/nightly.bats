@@ -3,7 +3,8 @@
 load helpers
 
 teardown() {
-  ((${#daemons[@]} == 0)) || kill "${daemons[@]}"
+  # The daemons write their state as they stop.
+  ((${#daemons[@]} == 0)) || { kill "${daemons[@]}" && wait "${daemons[@]}"; } || true
   [[ -z ${shared:-} ]] || rm -rf "$shared"
 }
 

@@ -48,6 +48,7 @@ typedef struct {
   atomic_bool stop, has_problem;
   atomic_uint parked_jobs; // that have seen `stop`
   Error problem;           // which ends the campaign
+  double next_sample;      // when progress is to be noted again, in seconds of the run
 } Board;
 
 Board *board_create(int *descriptor, Error *error);

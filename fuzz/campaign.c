@@ -9,7 +9,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/file.h>
@@ -155,7 +154,6 @@ static bool keep_jobs_running(Campaign *campaign, Error *error) {
 
 static bool tend(Campaign *campaign, Error *error) {
   enum { LOG_LIMIT = 1 << 20 };
-  double elapsed = process_clock() - campaign->board->settings.started;
   if (file_identity(campaign->llvm.path) != campaign->llvm_identity)
     return FAIL(
         error,
@@ -163,10 +161,7 @@ static bool tend(Campaign *campaign, Error *error) {
         campaign->llvm.path);
   if (lseek(campaign->log_file, 0, SEEK_END) > LOG_LIMIT && ftruncate(campaign->log_file, 0))
     return FAIL(error, "cannot shorten engine.log: %s", strerror(errno));
-  if (elapsed >= campaign->next_sample) {
-    run_note_progress(&campaign->db, campaign->board, coverage_blocks(campaign->board->settings.coverage));
-    campaign->next_sample = elapsed + fmax(2, elapsed / 30);
-  }
+  run_note_progress_if_due(&campaign->db, campaign->board);
   if (campaign->db.has_failed) return *error = campaign->db.error, false;
   return keep_jobs_running(campaign, error);
 }
@@ -198,7 +193,7 @@ void campaign_stop(Campaign *campaign) {
         !process_wait(campaign->processes[job], GRACE_SECONDS / campaign->plan.jobs, &status))
       process_kill(campaign->processes[job]);
   }
-  run_note_progress(&campaign->db, board, coverage_blocks(board->settings.coverage));
+  run_note_progress(&campaign->db, board);
   if (campaign->db.has_failed) board_report_problem(board, &campaign->db.error);
   if (!board->has_problem) corpus_save_reached(board, campaign->llvm_identity);
 }

@@ -31,7 +31,7 @@ typedef struct {
   const char *work;
   pid_t processes[MAX_JOBS];
   unsigned restarts, failures;
-  double next_sample, last_restart;
+  double last_restart;
 } Campaign;
 
 // Does all that can fail before an engine starts. Call campaign_close whatever it returns.

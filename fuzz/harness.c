@@ -10,6 +10,7 @@
 #include "triage/recorder.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -89,6 +90,13 @@ static bool start(Error *error) {
                            settings->folder, &recorder->suppressions, error);
 }
 
+// Without a supervisor, nothing else would tell how many cases could not be judged.
+static void sum_up(void) {
+  run_note_progress(&harness.db, harness.board);
+  fprintf(stderr, "gcnfuzz: %" PRIu64 " cases, %" PRIu64 " inconclusive\n", (uint64_t)harness.board->cases,
+          (uint64_t)harness.board->inconclusive);
+}
+
 void harness_start(Feedback *feedback, bool replays) {
   harness.feedback = feedback;
   harness.replays = replays;
@@ -96,6 +104,7 @@ void harness_start(Feedback *feedback, bool replays) {
   harness.is_alone = !harness.board;
   Error error;
   if (!start(&error)) give_up(&error);
+  if (harness.is_alone) atexit(sum_up);
 }
 
 // ---- Feedback -----------------------------------------------------------------------------------------
@@ -152,6 +161,7 @@ static void abort_with(const Finding *finding) {
   Text text = {.arena = &harness.arena};
   finding_describe(finding, &text);
   fprintf(stderr, "gcnfuzz: %s: %s\n%s", kind_names[finding->kind], finding->title, text_string(&text));
+  sum_up();
   abort();
 }
 
@@ -218,5 +228,6 @@ void harness_run(const uint8_t *input, size_t size) {
   judge_input(input, size);
   if (++cases % CASES_BETWEEN_REDUCTIONS == 0)
     recorder_catch_up(&harness.recorder, &harness.arena, harness.job, board->settings.jobs);
+  if (harness.is_alone) run_note_progress_if_due(&harness.db, board);
   if (harness.db.has_failed) give_up(&harness.db.error);
 }

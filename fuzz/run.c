@@ -1,5 +1,6 @@
 #include "fuzz/run.h"
 
+#include "backend/coverage.h"
 #include "support/process.h"
 #include "triage/store.h"
 
@@ -15,14 +16,14 @@ void run_begin(Db *db, Settings *settings, const char *llvm, const char *engine,
   arena_free(&arena);
 }
 
-void run_note_progress(Db *db, Board *board, uint32_t blocks) {
+void run_note_progress(Db *db, Board *board) {
   Arena arena = {0};
   const char *run = board->settings.run;
   db_begin(db);
   DB_RUN(db, &arena,
          "INSERT OR REPLACE INTO progress VALUES (?, round(?, 1), ?, ?, ?, (SELECT count(*) FROM findings))",
          BIND(run), BIND(process_clock() - board->settings.started), BIND((int64_t)board->cases),
-         BIND((int64_t)board->inconclusive), BIND(blocks));
+         BIND((int64_t)board->inconclusive), BIND(coverage_blocks(board->settings.coverage)));
   FOR_ARRAY (reason, board->reasons)
     if (*reason->text)
       DB_RUN(db, &arena, "INSERT OR REPLACE INTO inconclusive VALUES (?, ?, ?)", BIND(run),
@@ -35,4 +36,11 @@ void run_note_progress(Db *db, Board *board, uint32_t blocks) {
   }
   db_commit(db);
   arena_free(&arena);
+}
+
+void run_note_progress_if_due(Db *db, Board *board) {
+  double elapsed = process_clock() - board->settings.started;
+  if (elapsed < board->next_sample) return;
+  run_note_progress(db, board);
+  board->next_sample = elapsed + MAX(2, elapsed / 30);
 }

@@ -7,4 +7,7 @@
 // Gives the run its id, in `settings`.
 void run_begin(Db *db, Settings *settings, const char *llvm, const char *engine, uint64_t seed);
 
-void run_note_progress(Db *db, Board *board, uint32_t blocks);
+void run_note_progress(Db *db, Board *board);
+
+// Notes it less often the longer the run, so that the rows stay few.
+void run_note_progress_if_due(Db *db, Board *board);

@@ -92,6 +92,12 @@ fnv_hash() {
   [[ $output == *"generator version 99"* ]]
 }
 
+@test "by itself, a target counts its cases and those that it could not judge" {
+  GCNFUZZ_KEEP_GOING=1 GCNFUZZ_ISEL=dag run -0 gcnfuzz-libfuzzer -seed=1 -runs=20 -max_len=64
+  counts=$(sql gcnfuzz-out "SELECT sum(cases) || ' cases, ' || sum(inconclusive) FROM generations HAVING sum(cases) > 10")
+  [[ -n $counts && $output == *"gcnfuzz: $counts inconclusive"* ]]
+}
+
 @test "SIGTERM gives a summary; meanwhile it can be read, and a second campaign is refused" {
   start_campaign
   run -0 gcnfuzz list --dir c

@@ -31,6 +31,8 @@ bool case_parse(Arena *arena, Bytes contents, Case *parsed, Error *error) {
     if (memchr(contents.data, 0, contents.size))
       return FAIL(error, "this is neither UTF-8 text nor bitcode: it holds zero bytes");
     contents = file_normalise_text(arena, contents);
+    // What a failed compiler leaves behind must not pass for clean.
+    if (!contents.data[strspn(contents.data, " \t\n")]) return FAIL(error, "this file is empty");
     if (!runline_apply(arena, contents.data, config, error)) return false;
     const char *seed = strstr(contents.data, seed_marker);
     if (seed) parsed->seed = strtoull(seed + strlen(seed_marker), NULL, 0);

@@ -115,6 +115,7 @@ refuses() {
   refuses "optimisation level" check -O7 case.ll
   refuses "No such file" check absent.ll
   refuses "broken.ll:1:" check broken.ll
+  refuses "is empty" check - </dev/null
   refuses "too new" check new.ll
   refuses "x86_64-linux-gnu" check host.ll
   refuses "64 MiB" check huge.ll

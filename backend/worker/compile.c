@@ -148,7 +148,13 @@ void compile_request(Mailbox *mailbox) {
 
 void compile_warm_up(const MachineKey *key) {
   static const char program[] = "define void @f() { ret void }";
+  static Map asked_once;
   if (map_get(&machines, (const char *)key, sizeof *key)) return;
+  // Among a folder of files, most configurations never come again.
+  if (!map_get(&asked_once, (const char *)key, sizeof *key)) {
+    void *copy = arena_copy(&lasting, key, sizeof *key);
+    return map_put(&lasting, &asked_once, copy, sizeof *key, copy);
+  }
   Arena arena = {0};
   bool had_error = false;
   void *context = llvm.ContextCreate(), *buffer;

@@ -11,5 +11,6 @@ void compile_set_options(const char *lines);
 // Answers the request in the mailbox. It does not return when LLVM crashes or gives up.
 void compile_request(Mailbox *mailbox);
 
-// Builds a target machine and its subtarget now, so that workers forked later inherit them.
+// Builds a target machine and its subtarget now, so that workers forked later inherit them. It waits
+// until it is asked for the same one twice.
 void compile_warm_up(const MachineKey *key);

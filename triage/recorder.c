@@ -134,15 +134,22 @@ static bool may_confirm_hang(Recorder *recorder) {
          ++recorder->slow_compilations % INSISTENCE == 0;
 }
 
+// For a hit whose key needs no reduction.
+static HitResult add_by_key(Recorder *recorder, Arena *arena, const Specimen *hit) {
+  const char *key = signature_of(arena, hit, (Guilt){"", ""}).key;
+  int64_t id = id_for_key(recorder->db, arena, key);
+  if (id) return count_hit(recorder, arena, id, hit);
+  if (hit->finding->kind == KIND_HANG && !may_confirm_hang(recorder)) return HIT_NOT_CONFIRMED;
+  if (kind_is_failure(hit->finding->kind)) return file_unreduced(recorder, arena, hit, key);
+  // Broken rules are few, and a whole case often holds another bug, which would hide that this one is fixed.
+  Entry entry = analyse(recorder, arena, hit);
+  entry.key = key;
+  return file_entry(recorder, arena, entry, hit);
+}
+
 HitResult recorder_add(Recorder *recorder, Arena *arena, const Specimen *hit) {
   Db *db = recorder->db;
-  if (signature_is_immediate(hit->finding)) {
-    const char *key = signature_of(arena, hit, (Guilt){"", ""}).key;
-    int64_t id = id_for_key(db, arena, key);
-    if (id) return count_hit(recorder, arena, id, hit);
-    if (hit->finding->kind == KIND_HANG && !may_confirm_hang(recorder)) return HIT_NOT_CONFIRMED;
-    return file_unreduced(recorder, arena, hit, key);
-  }
+  if (signature_is_immediate(hit->finding)) return add_by_key(recorder, arena, hit);
   const Row *example = resembling_example(db, arena, hit);
   bool may_reduce = has_time(recorder, UNKNOWN_SHARE, recorder->allowance);
   // A resemblance is not enough to say that a fixed bug is back.

@@ -157,10 +157,6 @@ static void shrink(Reducer *reducer) {
   simplify_data(reducer);
 }
 
-static void isolate(Reducer *reducer) {
-  if (*reducer->best.finding->function) try_only(reducer, reducer->best.finding->function);
-}
-
 static void run_reducer(Arena *arena, Compiler *compiler, Specimen *specimen, TimeLimit limit,
                         void (*work)(Reducer *)) {
   Reducer reducer = {.compiler = compiler, .limit = limit, .original = specimen->finding, .best = *specimen};
@@ -183,5 +179,5 @@ bool reduce_specimen(Arena *arena, Compiler *compiler, Specimen *specimen, TimeL
 
 void reduce_to_function(Arena *arena, Compiler *compiler, Specimen *specimen) {
   run_reducer(arena, compiler, specimen, (TimeLimit){process_clock() + COMPILE_DEFAULT_SECONDS, NULL},
-              isolate);
+              drop_functions);
 }

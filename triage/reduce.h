@@ -16,5 +16,5 @@ bool time_is_up(TimeLimit limit);
 // Leaves the smallest specimen found in `specimen`. Returns whether there was time to finish.
 bool reduce_specimen(Arena *arena, Compiler *compiler, Specimen *specimen, TimeLimit limit);
 
-// Only drops the functions that the finding does not need, which takes one compilation.
+// Only drops the functions that the finding does not need, which takes at most one compilation for each.
 void reduce_to_function(Arena *arena, Compiler *compiler, Specimen *specimen);

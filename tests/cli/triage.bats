@@ -32,6 +32,13 @@ fixed_llc() { printf '#!/bin/sh\nexec /usr/lib/llvm-22/bin/llc -amdgpu-sdwa-peep
   [[ $output == *"hits      2,"*"gfx900 gfx90a; -O2 -O3 dag"* ]]
 }
 
+@test "a broken rule is stored reduced, without the other bugs of its case" {
+  local gfx942=45
+  cat "$ROOT"/corpus/findings/{release-no-wait-for-write-back,mad64-drops-24-bit-masks}.ll >both.ll
+  GCNFUZZ_LLVM=22 record c both.ll $gfx942 2 0
+  [[ $(sql c "SELECT reduced, instructions FROM findings WHERE rule = 'release-wait'") == "1|2" ]]
+}
+
 @test "repro explains a finding, and suits git bisect" {
   run -1 gcnfuzz repro --llvm 22 1
   [[ $output == *expected*actual*_sdwa* ]]

@@ -123,15 +123,17 @@ static bool report_byte(Trial *trial, uint64_t location, bool program_writes) {
   StoreNote note = {.note = code_writes ? page->note[location % PAGE_BYTES] : 0};
   unsigned thread =
       code_writes ? note.wave * trial->dispatch.wave_size + note.lane : ref_writer(trial->ref, location);
+  // Wrong code may enable a lane that has no thread.
+  int shown = thread < dispatch_threads(&trial->dispatch) ? (int)thread : -1;
   bool is_in_callers_frame = !program_writes && location_space(location) == SPACE_PRIVATE;
   Finding *finding = is_in_callers_frame ? trial_report(trial, KIND_ABI, "caller-frame",
-                                                        "the caller's stack is overwritten", (int)thread)
+                                                        "the caller's stack is overwritten", shown)
                                          : trial_report(trial, KIND_WRONG_CODE, "value",
                                                         !code_writes     ? "a store is missing"
                                                         : program_writes ? "a wrong value is computed"
                                                                          : "a store goes astray",
-                                                        (int)thread);
-  describe_values(trial, finding, location, last_store(trial, thread, location),
+                                                        shown);
+  describe_values(trial, finding, location, shown < 0 ? NULL : last_store(trial, thread, location),
                   program_writes ? &trial->ref->memory : &trial->initial);
   if (code_writes)
     trial_blame_all(trial, finding,

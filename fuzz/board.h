@@ -10,7 +10,7 @@
 #define BOARD_VARIABLE "GCNFUZZ_BOARD"
 #define JOB_VARIABLE "GCNFUZZ_JOB"
 
-enum { USEFUL_SLOTS = 1 << 17, EMITTED_COUNTERS = 1 << 16, REASON_SLOTS = 128 };
+enum { MAX_JOBS = 256, USEFUL_SLOTS = 1 << 17, EMITTED_COUNTERS = 1 << 16, REASON_SLOTS = 128 };
 
 // Fixed before any job starts. An empty string means the default.
 typedef struct {
@@ -39,6 +39,13 @@ typedef struct {
   atomic_uint_least64_t cases, inconclusive;
 } GenerationTally;
 
+// What a job is judging, for its successor to find should it die.
+typedef struct {
+  bool is_unfinished;
+  size_t size;
+  uint8_t bytes[MAX_INPUT_SIZE];
+} InputInHand;
+
 typedef struct {
   Settings settings;
   Reached reached;
@@ -49,6 +56,7 @@ typedef struct {
   atomic_uint parked_jobs; // that have seen `stop`
   Error problem;           // which ends the campaign
   double next_sample;      // when progress is to be noted again, in seconds of the run
+  InputInHand in_hand[MAX_JOBS];
 } Board;
 
 Board *board_create(int *descriptor, Error *error);

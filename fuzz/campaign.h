@@ -6,8 +6,6 @@
 #include "fuzz/engine.h"
 #include "triage/db.h"
 
-enum { MAX_JOBS = 256 };
-
 typedef struct {
   const char *folder, *llvm, *seeds, *suppressions; // all but the first may be NULL
   Scope scope;                                      // without its release

@@ -65,6 +65,18 @@ static bool read_environment(Error *error) {
          scope_parse_selectors(variable("GCNFUZZ_ISEL", ""), &settings->selectors, error);
 }
 
+// The death may have been a bug of our own, which must not pass unseen.
+static bool keep_unfinished_input(Error *error) {
+  InputInHand *held = &harness.board->in_hand[harness.job];
+  if (!held->is_unfinished) return true;
+  held->is_unfinished = false;
+  InputHeader header = gen_header(held->bytes, held->size);
+  board_count_case(harness.board, gen_config(&harness.lasting, &harness.scope, &header).cpu,
+                   "the engine died during the case; the campaign's folder has the last as unfinished-input");
+  return file_write(arena_printf(&harness.lasting, "%s/unfinished-input", harness.board->settings.folder),
+                    held->bytes, held->size, error);
+}
+
 static bool start(Error *error) {
   enum { MOST_ALLOWANCE = 40 };
   if (harness.is_alone && !read_environment(error)) return false;
@@ -81,11 +93,11 @@ static bool start(Error *error) {
     return false;
   settings->release = compiler_info(harness.compiler)->major;
   harness.scope = board_scope(&harness.lasting, settings);
-  harness.job = (unsigned)strtoul(variable(JOB_VARIABLE, "0"), NULL, 10);
+  harness.job = (unsigned)strtoul(variable(JOB_VARIABLE, "0"), NULL, 10) % MAX_JOBS;
   if (store_open(&harness.db, settings->folder, DB_CREATE) && harness.is_alone)
     run_begin(&harness.db, settings, compiler_info(harness.compiler)->version, "standalone", 0);
   if (harness.db.has_failed) return *error = harness.db.error, false;
-  return scope_check(&harness.scope, error) &&
+  return scope_check(&harness.scope, error) && keep_unfinished_input(error) &&
          suppressions_load(&harness.lasting, *settings->suppressions ? settings->suppressions : NULL,
                            settings->folder, &recorder->suppressions, error);
 }
@@ -225,7 +237,12 @@ void harness_run(const uint8_t *input, size_t size) {
   if (board->settings.max_cases && board->started_cases++ >= board->settings.max_cases + board->rejected)
     park();
   arena_reset(&harness.arena);
+  InputInHand *held = &board->in_hand[harness.job];
+  held->size = MIN(size, sizeof held->bytes);
+  memcpy(held->bytes, input, held->size);
+  held->is_unfinished = true;
   judge_input(input, size);
+  held->is_unfinished = false;
   if (++cases % CASES_BETWEEN_REDUCTIONS == 0)
     recorder_catch_up(&harness.recorder, &harness.arena, harness.job, board->settings.jobs);
   if (harness.is_alone) run_note_progress_if_due(&harness.db, board);

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Campaigns: both engines, stopping, and losing nothing.
+# shellcheck disable=SC2016 # scripts that are written out
 load helpers
 
 teardown() { [[ -z ${campaign:-} ]] || kill -9 "$campaign" 2>/dev/null || true; }
@@ -112,6 +113,14 @@ fnv_hash() {
 
 @test "kill -9 of any process loses nothing and leaves nothing behind" {
   run -0 "$ROOT/tests/bench/kills" 6
+}
+
+@test "a case during which the engine dies is inconclusive, and its input is kept" {
+  # The engine is the parent of an llc, and this one kills it at its first case.
+  printf '#!/bin/sh\ncase $* in *-mcpu=gfx900*) mkdir once 2>/dev/null && kill -9 $PPID ;; esac\nexec %s "$@"\n' "$(llvm_prefix)/bin/llc" >llc && chmod +x llc
+  fuzz --dir c --llvm ./llc --runs 3 --seed 1 --cpu gfx900 --isel dag
+  [[ $output == *"inconclusive 1 times: the engine died"* ]]
+  run -0 gcnfuzz gen --out cases c/unfinished-input
 }
 
 @test "an LLVM that is replaced mid-run ends the campaign with a message" {

@@ -105,10 +105,11 @@ typedef struct {
   StringList operations, traits;
   const char *unusual_signature;
   bool has_loop, has_branch, has_inreg, has_odd_integer, has_odd_vector, has_half, has_bfloat, is_kernel;
+  bool has_uniform_halves, has_resizing_shuffle;
 } Features;
 
-static bool has_call(const Features *features) {
-  return str_index("call", features->operations.at, features->operations.count) >= 0;
+static bool has_operation(const Features *features, const char *name) {
+  return str_index(name, features->operations.at, features->operations.count) >= 0;
 }
 
 static void note_passed_type(Features *features, const IrFunction *function, const IrType *type) {
@@ -139,14 +140,20 @@ static void note_function(Arena *arena, Features *features, const IrFunction *fu
   note_type(arena, features, function->result);
   note_passed_type(features, function, function->result);
   FOR_EACH (parameter, function->parameters) {
-    note_type(arena, features, parameter->value.type);
-    note_passed_type(features, function, parameter->value.type);
-    features->has_inreg |= (parameter->attributes.flags & IR_INREG) != 0;
+    const IrType *type = parameter->value.type;
+    bool is_inreg = parameter->attributes.flags & IR_INREG;
+    note_type(arena, features, type);
+    note_passed_type(features, function, type);
+    features->has_inreg |= is_inreg;
+    features->has_uniform_halves |= (is_inreg || function->convention == CONVENTION_KERNEL) &&
+                                    type->kind == TYPE_VECTOR && type->element->bits == 16;
   }
   FOR_EACH (block, function->blocks) {
     FOR_EACH (instr, (*block)->instrs) {
       note_type(arena, features, instr->type);
       if (instr->opcode != OP_UNSUPPORTED) VEC_PUSH(arena, features->operations, instr->name);
+      features->has_resizing_shuffle |=
+          instr->opcode == OP_SHUFFLE && instr->operands.at[0].type->cells != instr->type->cells;
       features->has_branch |= instr->opcode >= OP_BRANCH && instr->blocks.count > 1;
       FOR_EACH (target, instr->blocks)
         features->has_loop |= instr->opcode >= OP_BRANCH && (*target)->index <= (*block)->index;
@@ -160,7 +167,7 @@ static Features features_of(Arena *arena, const Specimen *specimen) {
   Features features = {0};
   FOR_EACH (function, module->functions)
     if (str_equal((*function)->name, specimen->finding->function)) note_function(arena, &features, *function);
-  bool calls = !features.operations.count || has_call(&features);
+  bool calls = !features.operations.count || has_operation(&features, "call");
   FOR_EACH (function, module->functions)
     if (calls) note_function(arena, &features, *function);
   features.operations = sorted_set(features.operations);
@@ -182,8 +189,8 @@ static bool is_about_values(const Finding *finding) {
 // A value that is passed wrongly breaks one rule or another, in either selector, as chance has it. Where even
 // the reduced case needs an unusual signature, that is the shape, and all else is left out of the key.
 static const char *convention_shape(const Features *features) {
-  return has_call(features) && features->has_inreg ? "an inreg argument of a call"
-                                                   : features->unusual_signature;
+  return has_operation(features, "call") && features->has_inreg ? "an inreg argument of a call"
+                                                                : features->unusual_signature;
 }
 
 static bool has_culprit(const Finding *finding, const char *text) {
@@ -217,9 +224,11 @@ static const char *value_shape(Arena *arena, const Features *features, const Spe
       strcasestr(guilt.pass, "alloca") ? "an alloca" : NULL,
       *guilt.casualty ? arena_printf(arena, "a folded %s", guilt.casualty) : NULL,
       rarest(instruction_families, COUNT_OF(instruction_families), mnemonics_of(arena, finding)),
-      // The reducer makes a plain function of a kernel where it can.
+      // The reducer makes a plain function of a kernel where it can, and drops inreg.
+      features->has_uniform_halves ? "a uniform vector of 16-bit elements" : NULL,
       features->is_kernel && !features->has_branch ? "a kernel's uniform input" : NULL,
       type_shape(features, &reduced->subject.config), features->has_loop ? "a loop" : NULL,
+      features->has_resizing_shuffle ? "a shuffle that changes a vector's length" : NULL,
       rarest(operation_families, COUNT_OF(operation_families), features->operations),
       features->has_branch ? "a branch" : NULL, has_culprit(finding, "v_perm_b32") ? "v_perm" : NULL,
       rarest(common_families, COUNT_OF(common_families), features->operations)};
@@ -242,6 +251,12 @@ Signature signature_of(Arena *arena, const Specimen *reduced, Guilt guilt) {
   if (shape)
     return (Signature){arena_printf(arena, "abi|passing||%s", shape),
                        arena_printf(arena, "%s is passed wrongly", shape)};
+  // Before gfx9 such a cast reads its base from memory. A wrong address then breaks any rule, by chance.
+  const Gpu *gpu = gpu_find(reduced->subject.config.cpu);
+  if (guilt.is_gpu_specific && gpu && gpu_generation(gpu)->major < 9 &&
+      has_operation(&features, "addrspacecast"))
+    return (Signature){"wrong-code|value||an address-space cast before gfx9",
+                       "an address-space cast gives a wrong address, before gfx9"};
   // A broken rule says in its own words what is wrong, whatever the program computes.
   if (!is_about_values(finding))
     return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, finding->rule, guilt.pass, finding->detail),
@@ -290,7 +305,8 @@ const char *signature_pattern(Arena *arena, const Specimen *specimen) {
   FOR_EACH (mnemonic, mnemonics)
     instruction = !instruction && str_ends_with(*mnemonic, "_sdwa") ? "sdwa" : instruction;
   const char *const marks[] = {instruction, features.has_loop ? "loop" : NULL,
-                               features.has_branch ? "branch" : NULL, convention_shape(&features)};
+                               features.has_branch ? "branch" : NULL, features.has_inreg ? "inreg" : NULL,
+                               convention_shape(&features)};
   FOR_ARRAY (mark, marks)
     if (*mark)
       VEC_PUSH(arena, words,

@@ -32,6 +32,17 @@ fixed_llc() { printf '#!/bin/sh\nexec /usr/lib/llvm-22/bin/llc -amdgpu-sdwa-peep
   [[ $output == *"hits      2,"*"gfx900 gfx90a; -O2 -O3 dag"* ]]
 }
 
+@test "one bug that is fed by different operations is one finding" {
+  local gfx908=41 operation
+  for operation in add xor mul; do
+    printf '%s\n' 'define <4 x i32> @f(<2 x i128> %a, <2 x i128> %b) {' "  %c = $operation <2 x i128> %a, %b" \
+      '  %s = shufflevector <2 x i128> %c, <2 x i128> %c, <4 x i32> <i32 1, i32 0, i32 1, i32 0>' \
+      '  %t = trunc <4 x i128> %s to <4 x i32>' '  ret <4 x i32> %t' '}' >case.ll
+    GCNFUZZ_LLVM=22 record c case.ll $gfx908 2 1
+  done
+  [[ $(sql c "SELECT count(*), sum(hits) FROM findings") == "1|3" ]]
+}
+
 @test "a broken rule is stored reduced, without the other bugs of its case" {
   local gfx942=45
   cat "$ROOT"/corpus/findings/{release-no-wait-for-write-back,mad64-drops-24-bit-masks}.ll >both.ll

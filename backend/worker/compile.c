@@ -12,12 +12,14 @@
 enum { SEVERITY_ERROR = 0, RETURN_STATUS = 2, ASSEMBLY_FILE = 0, OBJECT_FILE = 1, TARGET_DEFAULT = 0 };
 
 typedef struct {
-  void *handle;
+  void *handle; // NULL until it is needed, and once it is let go
   const char *layout;
+  uint64_t last_ask;
 } Machine;
 
 static Arena lasting;
-static Map machines; // by the bytes of a MachineKey
+static Map machines_by_key; // by the bytes of a MachineKey
+static VEC(Machine *) machines;
 
 void compile_initialize(void) {
   llvm.InitializeAMDGPUTargetInfo();
@@ -39,17 +41,25 @@ void compile_set_options(const char *lines) {
   parse((int)words.count, words.at, "", 0, NULL, NULL, NULL, NULL);
 }
 
-static const Machine *machine_for(const MachineKey *key) {
-  Machine *machine = map_get(&machines, (const char *)key, sizeof *key);
+static Machine *entry_for(const MachineKey *key) {
+  Machine *machine = map_get(&machines_by_key, (const char *)key, sizeof *key);
   if (machine) return machine;
+  machine = ARENA_NEW(&lasting, Machine, 1);
+  map_put(&lasting, &machines_by_key, arena_copy(&lasting, key, sizeof *key), sizeof *key, machine);
+  VEC_PUSH(&lasting, machines, machine);
+  return machine;
+}
+
+static const Machine *machine_for(const MachineKey *key) {
+  Machine *machine = entry_for(key);
+  if (machine->handle) return machine;
   void *target;
   char *message;
   if (llvm.GetTargetFromTriple(key->triple, &target, &message)) return fprintf(stderr, "%s\n", message), NULL;
-  machine = ARENA_NEW(&lasting, Machine, 1);
   machine->handle = llvm.CreateTargetMachine(target, key->triple, key->cpu, key->features, key->level,
                                              TARGET_DEFAULT, TARGET_DEFAULT);
-  machine->layout = llvm.CopyStringRepOfTargetData(llvm.CreateTargetDataLayout(machine->handle));
-  map_put(&lasting, &machines, arena_copy(&lasting, key, sizeof *key), sizeof *key, machine);
+  if (!machine->layout)
+    machine->layout = llvm.CopyStringRepOfTargetData(llvm.CreateTargetDataLayout(machine->handle));
   return machine;
 }
 
@@ -146,15 +156,29 @@ void compile_request(Mailbox *mailbox) {
   llvm.ContextDispose(context);
 }
 
+// A machine takes about a megabyte, and a night meets over a thousand, most of them seldom.
+static bool is_recent(const Machine *machine, uint64_t now) {
+  enum { REMEMBERED_ASKS = 2048 };
+  return machine->last_ask && now - machine->last_ask < REMEMBERED_ASKS;
+}
+
+static void let_go_of_idle_machines(uint64_t now) {
+  FOR_EACH (entry, machines) {
+    Machine *machine = *entry;
+    if (!machine->handle || is_recent(machine, now)) continue;
+    llvm.DisposeTargetMachine(machine->handle);
+    machine->handle = NULL;
+  }
+}
+
 void compile_warm_up(const MachineKey *key) {
   static const char program[] = "define void @f() { ret void }";
-  static Map asked_once;
-  if (map_get(&machines, (const char *)key, sizeof *key)) return;
-  // Among a folder of files, most configurations never come again.
-  if (!map_get(&asked_once, (const char *)key, sizeof *key)) {
-    void *copy = arena_copy(&lasting, key, sizeof *key);
-    return map_put(&lasting, &asked_once, copy, sizeof *key, copy);
-  }
+  static uint64_t asks;
+  Machine *machine = entry_for(key);
+  bool is_asked_again = is_recent(machine, asks);
+  machine->last_ask = ++asks;
+  let_go_of_idle_machines(asks);
+  if (machine->handle || !is_asked_again) return;
   Arena arena = {0};
   bool had_error = false;
   void *context = llvm.ContextCreate(), *buffer;

@@ -29,6 +29,7 @@
   X(void, SetDataLayout, (void *, const char *))                                                             \
   X(int, GetTargetFromTriple, (const char *, void **, char **))                                              \
   X(void *, CreateTargetMachine, (void *, const char *, const char *, const char *, int, int, int))          \
+  X(void, DisposeTargetMachine, (void *))                                                                    \
   X(void *, CreateTargetDataLayout, (void *))                                                                \
   X(char *, CopyStringRepOfTargetData, (void *))                                                             \
   X(int, TargetMachineEmitToMemoryBuffer, (void *, void *, int, char **, void **))

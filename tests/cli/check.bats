@@ -133,6 +133,17 @@ refuses() {
   [[ $(grep -c '"verdict":"rejected"' <<<"$output") == 2 ]]
 }
 
+@test "a GPU that comes again after thousands of other files is compiled as before" {
+  local number
+  mkdir cases
+  for number in 1000 1001 1002; do sound_case | sed 's/gfx900/gfx1030/' >"cases/$number.ll"; done
+  for ((number = 2000; number < 4100; number++)); do echo 'declare void @f()' >"cases/$number.ll"; done
+  # The option asks for a new worker, which inherits only what the server has kept.
+  sound_case | sed 's/gfx900/gfx1030 -global-isel/' >cases/5000.ll
+  run gcnfuzz check --jobs 1 --json cases
+  [[ $(jq -rs '.[0].verdict, .[-1].verdict, length' <<<"$output" | xargs) == "clean clean 2104" ]]
+}
+
 @test "every command has help" {
   for command in $(gcnfuzz --help | sed -n 's/^  \([a-z]*\) .*/\1/p'); do
     run -0 gcnfuzz "$command" --help

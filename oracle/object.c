@@ -100,6 +100,13 @@ static const Statement *statement_on(const Listing *listing, unsigned line) {
   return NULL;
 }
 
+// A 16-bit operand reads only the low half of its literal, and the listing may show only that.
+static bool is_short_literal(const char *text, uint32_t word) {
+  const char *sixteen = strstr(text, "16"), *literal = strstr(text, "0x");
+  return sixteen && sixteen < strchrnul(text, ' ') && !str_after(text, "v_pk_") && literal &&
+         (uint16_t)strtoul(literal, NULL, 16) == (uint16_t)word;
+}
+
 // Bits that the hardware ignores, and the listing therefore does not show.
 static uint32_t unshown_bits(const char *text, uint32_t direct, uint32_t assembled) {
   static const struct {
@@ -111,12 +118,8 @@ static uint32_t unshown_bits(const char *text, uint32_t direct, uint32_t assembl
     if (str_after(text, field->text)) return field->bits;
   // On gfx90a this instruction has no cache policy.
   if (str_equal(text, "buffer_wbl2")) return CACHE_POLICY;
-  // A 16-bit operand reads only the low half of its literal.
-  const char *sixteen = strstr(text, "16");
-  bool is_extension =
-      (direct >> 16 == 0 || direct >> 16 == 0xffff) && (assembled >> 16 == 0 || assembled >> 16 == 0xffff);
-  return sixteen && sixteen < strchrnul(text, ' ') && !str_after(text, "v_pk_") && is_extension ? 0xffff0000
-                                                                                                : 0;
+  bool is_extension = assembled >> 16 == 0 || assembled >> 16 == 0xffff;
+  return is_extension && is_short_literal(text, direct) ? 0xffff0000 : 0;
 }
 
 // Of a kernel descriptor, the sizes and the inputs. The assembler works the register counts out anew.
@@ -137,6 +140,12 @@ static void compare_section(Verdict *verdict, const Compilation *direct, const C
     if (statement && !((word_at(ours, at) ^ word_at(theirs, at)) &
                        ~unshown_bits(statement->text, word_at(ours, at), word_at(theirs, at))))
       continue;
+    // Where the half that is shown has an inline constant, the assembler takes that, and all later code
+    // moves.
+    if (statement && is_short_literal(statement->text, word_at(ours, at + 4)) &&
+        line_at(assembled, theirs, at + 4) != statement->line)
+      return (void)VEC_PUSH(arena, verdict->unavailable,
+                            "object: LLVM's assembler shortens a literal of this listing");
     const char *what =
         statement ? arena_strndup(arena, statement->text, strcspn(statement->text, " \t")) : name;
     Finding *finding = verdict_add(verdict, KIND_WRONG_CODE, "object",

@@ -71,6 +71,23 @@ TEST(an_object_that_differs_from_its_listing) {
   assert_string_equal(verdict->findings.at[0]->detail, "v_xor_b32_e32");
 }
 
+// LLVM 22 folds all 32 bits of the float into a 16-bit subtraction, and prints only the low half.
+TEST(the_unread_half_of_a_literal_is_no_difference) {
+  static const char *const floats[] = {"0x7FF8000000000000", "0x4002024680000000"};
+  FOR_ARRAY (constant, floats) {
+    Case subject = case_from(arena_printf(
+        &test_arena,
+        "; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx803 -global-isel\n"
+        "define <4 x i16> @f(float %%a, <4 x i16> %%b) {\n"
+        " %%c = insertelement <4 x float> <float %s, float 1.0, float 1.0, float 1.0>, float %%a, i32 2\n"
+        " %%d = bitcast <4 x float> %%c to <4 x i32>\n %%e = trunc <4 x i32> %%d to <4 x i16>\n"
+        " %%f = sub <4 x i16> %%e, %%b\n ret <4 x i16> %%f\n}\n",
+        *constant));
+    assert_int_equal(judge_case(&test_arena, test_compiler(), &subject, judge_thoroughly)->outcome,
+                     OUTCOME_CLEAN);
+  }
+}
+
 TEST(real_dags_are_captured) {
   Case subject =
       case_from("; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -amdgpu-ir-lower-kernel-arguments=0\n"
@@ -83,4 +100,6 @@ TEST(real_dags_are_captured) {
 
 RUN_TESTS(cmocka_unit_test(listings), cmocka_unit_test(dags), cmocka_unit_test(mir),
           cmocka_unit_test(a_finding_explains_itself),
-          cmocka_unit_test(an_object_that_differs_from_its_listing), cmocka_unit_test(real_dags_are_captured))
+          cmocka_unit_test(an_object_that_differs_from_its_listing),
+          cmocka_unit_test(the_unread_half_of_a_literal_is_no_difference),
+          cmocka_unit_test(real_dags_are_captured))

@@ -31,18 +31,32 @@ static bool has_flag(const RefAccess *access, uint32_t flag) {
 
 static bool is_judged_volatile(const History *history, const RefAccess *access) {
   if (!has_flag(access, IR_VOLATILE) || access->instr->opcode == OP_INTRINSIC) return false;
-  // Constant memory cannot change, and LLVM reads it through the scalar cache whatever the load says.
-  if (access->declared == SPACE_CONSTANT || access->declared == SPACE_CONSTANT_32) return false;
+  // Memory that cannot change is read through the scalar cache, whatever the load says.
+  if (access->declared == SPACE_CONSTANT || access->declared == SPACE_CONSTANT_32 ||
+      has_flag(access, IR_INVARIANT))
+    return false;
   if (!has_flag(access, IR_ATOMIC) && access->kind != ACCESS_UPDATES) return true;
   // One lane may update memory for its whole wave, and an atomic in private memory is a load and a store.
   return location_space(access->location) != SPACE_PRIVATE && trial_is_single(history->trial);
 }
 
+static const IrType *type_of(const RefAccess *access) {
+  const IrInstr *instr = access->instr;
+  return instr->opcode == OP_LOAD ? instr->type : instr->operands.at[instr->opcode != OP_STORE].type;
+}
+
+// The first location from `from` on that holds a value, since an aggregate's padding need not be accessed.
+static uint64_t skip_padding(const RefAccess *access, uint64_t from) {
+  const IrType *type = type_of(access);
+  for (const IrLeaf *leaf = type->leaves; leaf < type->leaves + type->cells; leaf++)
+    if (from < access->location + (leaf->bit_offset + leaf->type->bits + 7) / 8)
+      return MAX(from, access->location + leaf->bit_offset / 8);
+  return access->location + access->size;
+}
+
 // LangRef forbids splitting or merging only what the target can do in one access.
 static bool is_indivisible(const RefAccess *access) {
-  const IrType *type = access->instr->opcode == OP_LOAD
-                           ? access->instr->type
-                           : access->instr->operands.at[access->instr->opcode != OP_STORE].type;
+  const IrType *type = type_of(access);
   uint64_t alignment =
       access->instr->attributes.alignment ? access->instr->attributes.alignment : type->alignment;
   bool is_legal_type = type->kind <= TYPE_POINTER ? type->bits % 8 == 0 && type->bits <= 64
@@ -89,7 +103,7 @@ static const GcnAccess *cover(const History *history, const RefAccess *access, c
     if (is_taken) is_taken[machine - history->machine] = true;
     if (access->is_placed) return machine;
     last = !last || machine > last ? machine : last;
-    next = machine->location + machine->size;
+    next = skip_padding(access, machine->location + machine->size);
   }
   return last;
 }

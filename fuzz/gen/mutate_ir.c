@@ -171,22 +171,72 @@ static void change_access(const Site *site) {
     edit_replace(site->editor, (IrSpan){keyword, keyword}, " volatile");
 }
 
-size_t mutate_ir(Mutator *mutator, uint8_t *input, size_t size, size_t capacity) {
+static void change_instructions(IrEditor *editor, Rng *rng, const IrFunction *function) {
   static void (*const changes[])(const Site *) = {change_operand, insert_operation, insert_operation,
                                                   swap_word, change_access};
+  for (unsigned edits = 2 + rng_below(rng, 4); edits--;) {
+    const IrBlock *block = function->blocks.at[rng_below(rng, function->blocks.count)];
+    if (block->instrs.count)
+      RNG_PICK(rng, changes)(
+          &(Site){editor, rng, function, block, &block->instrs.at[rng_below(rng, block->instrs.count)]});
+  }
+}
+
+// ---- Whole functions ----------------------------------------------------------------------------------
+
+static bool is_called(const IrEditor *editor, const IrFunction *function) {
+  const char *name = arena_printf(editor->arena, "@%s", function->name), *first = strstr(editor->text, name);
+  return !first || strstr(first + 1, name);
+}
+
+// Uniform and divergent values take different ways through most of the backend.
+static void change_uniformity(IrEditor *editor, Rng *rng, const IrFunction *function) {
+  static const char kernel[] = "amdgpu_kernel";
+  const char *keyword = strstr(function->text.start, kernel);
+  if (function->convention == CONVENTION_KERNEL && keyword && keyword < function->text.end)
+    return edit_replace(editor, (IrSpan){keyword, keyword + strlen(kernel)}, "");
+  FOR_EACH (parameter, function->parameters)
+    if (!parameter->attributes.flags && parameter->value.text.start && rng_one_in(rng, 2))
+      edit_replace(editor, (IrSpan){parameter->value.text.start, parameter->value.text.start}, "inreg ");
+}
+
+// Whether the instruction is as valid with another scalar type in place of `type`.
+static bool takes_any_width(const IrInstr *instr, const char *text, const char *type) {
+  return !strstr(text, type) || !(strchr(text, '@') || strstr(text, " to ") || strstr(text, "0x") ||
+                                  instr->attributes.flags & IR_ATOMIC || instr->opcode == OP_RMW);
+}
+
+// The same function on another scalar type. Returns whether it could be made.
+static bool change_type(IrEditor *editor, Rng *rng, const IrFunction *function) {
+  static const char *const families[] = {"i8 i16 i32 i64 i128", "half bfloat float double"};
+  Arena *arena = editor->arena;
+  StringList types = text_split(arena, RNG_PICK(rng, families), " ");
+  const char *old = types.at[rng_below(rng, types.count)], *fresh = types.at[rng_below(rng, types.count)];
+  FOR_EACH (block, function->blocks)
+    FOR_EACH (instr, (*block)->instrs)
+      if (!takes_any_width(instr, span_text(arena, instr->text), old)) return false;
+  size_t before = editor->edits.count;
+  for (const char *at = function->text.start;
+       old != fresh && (at = strstr(at + 1, old)) && at < function->text.end;)
+    if (strchr(" ([{", at[-1]) && strchr(" ,)]}>\n", at[strlen(old)]))
+      edit_replace(editor, (IrSpan){at, at + strlen(old)}, fresh);
+  return editor->edits.count > before;
+}
+
+static void change_function(IrEditor *editor, Rng *rng, const IrFunction *function) {
+  bool is_free = !is_called(editor, function);
+  if (is_free && rng_one_in(rng, 3)) change_uniformity(editor, rng, function);
+  if (!is_free || !change_type(editor, rng, function)) change_instructions(editor, rng, function);
+}
+
+size_t mutate_ir(Mutator *mutator, uint8_t *input, size_t size, size_t capacity) {
   Rng *rng = &mutator->rng;
   Arena arena = {0};
   InputHeader header = gen_header(input, size), drawn = gen_random_header(mutator->scope, rng);
   IrEditor editor =
       edit_start(&arena, arena_strndup(&arena, (const char *)input + sizeof header, size - sizeof header));
-  FOR_EACH (function, editor.module->functions) {
-    for (unsigned edits = (*function)->blocks.count ? 2 + rng_below(rng, 4) : 0; edits--;) {
-      const IrBlock *block = (*function)->blocks.at[rng_below(rng, (*function)->blocks.count)];
-      if (block->instrs.count)
-        RNG_PICK(rng, changes)(
-            &(Site){&editor, rng, *function, block, &block->instrs.at[rng_below(rng, block->instrs.count)]});
-    }
-  }
+  FOR_EACH (function, editor.module->functions)
+    if ((*function)->blocks.count) change_function(&editor, rng, *function);
   // The GPU and the triple stay: a program may use what only they have.
   header.option = 0;
   if (rng_one_in(rng, 4)) header.level = drawn.level;

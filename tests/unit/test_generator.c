@@ -221,8 +221,28 @@ TEST(seeds_are_mutated_as_ir) {
   assert_true(10 * valid > 9 * total);
 }
 
+TEST(a_seed_is_also_tried_on_other_types_and_uniformity) {
+  Scope scope = newest_scope();
+  Mutator mutator = {.scope = &scope, .rng = {8}};
+  Case seed = case_from("define amdgpu_kernel void @k(ptr addrspace(1) %p, i16 %a) {\n"
+                        "  store i16 %a, ptr addrspace(1) %p\n  ret void\n}\n"
+                        "define float @f(float %x) {\n  %y = fadd float %x, %x\n  ret float %y\n}\n");
+  const Bytes *start = seeds_from_case(&test_arena, &seed).at;
+  Text mutants = {.arena = &test_arena};
+  for (unsigned i = 0; i < 300; i++) {
+    uint8_t input[CAPACITY];
+    memcpy(input, start->data, start->size);
+    text_add(&mutants,
+             gen_case(&test_arena, &scope, input, mutate_ir(&mutator, input, start->size, CAPACITY)).text);
+  }
+  static const char *const wanted[] = {"define  void @k", "float inreg %x", "store i64 %a", "fadd half %x"};
+  FOR_ARRAY (piece, wanted)
+    if (!strstr(mutants.data, *piece)) fail_msg("no mutant has `%s`", *piece);
+}
+
 RUN_TESTS(cmocka_unit_test(any_bytes_give_a_valid_program), cmocka_unit_test(mutants_and_crossings_are_valid),
           cmocka_unit_test(a_changed_byte_changes_little),
           cmocka_unit_test(programs_have_every_promised_feature), cmocka_unit_test(a_scope_narrows_any_input),
           cmocka_unit_test(steering_draws_less_of_what_hits_known_bugs),
-          cmocka_unit_test(seeds_are_mutated_as_ir))
+          cmocka_unit_test(seeds_are_mutated_as_ir),
+          cmocka_unit_test(a_seed_is_also_tried_on_other_types_and_uniformity))

@@ -22,18 +22,20 @@
 enum {
   WORKER_COUNT = 8,
   MOST_GROWTH = 64 << 20, // of a worker's heap, by target machines and by what LLVM leaks
+  LONGEST_LIFE = 1024,    // in the server's requests; a worker that is seldom used still holds its memory
   WALL_CLOCK_FACTOR = 20, // the limit on a worker that hangs without using CPU time
 };
 
 typedef struct {
   pid_t process; // 0 when the slot is free
   int socket;
-  uint64_t last_use;
+  uint64_t first_use, last_use;
   char options[MAILBOX_OPTIONS];
 } Worker;
 
 static Mailbox *mailbox;
 static Worker workers[WORKER_COUNT];
+static uint64_t requests;
 
 static bool receive(int socket) {
   char token;
@@ -74,6 +76,8 @@ static int retire(Worker *worker) {
 }
 
 static Worker *worker_for(const char *options) {
+  FOR_ARRAY (worker, workers)
+    if (requests - worker->first_use > LONGEST_LIFE) retire(worker);
   Worker *oldest = workers;
   FOR_ARRAY (worker, workers) {
     if (worker->process && str_equal(worker->options, options) && !mailbox->wanted.fresh) return worker;
@@ -89,13 +93,12 @@ static Worker *worker_for(const char *options) {
   }
   close(ends[1]);
   if (process < 0) return close(ends[0]), NULL;
-  *oldest = (Worker){.process = process, .socket = ends[0]};
+  *oldest = (Worker){.process = process, .socket = ends[0], .first_use = requests};
   memcpy(oldest->options, options, sizeof oldest->options);
   return oldest;
 }
 
 static void serve(bool keep_warm) {
-  static uint64_t requests;
   mailbox->status = COMPILE_BROKEN;
   mailbox->needs_llc = false;
   mailbox->signal = mailbox->frame_count = 0;

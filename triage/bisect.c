@@ -97,9 +97,28 @@ static Guilt guilty_selector(Arena *arena, Compiler *compiler, const Specimen *s
                  !bisect_is_portable(arena, compiler, specimen)};
 }
 
+// GlobalISel's combiners run whatever the limit says, but their rules can be turned off, from the last on.
+static const char *guilty_combiner(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+  static const struct {
+    const char *pass, *option;
+  } combiners[] = {{"AMDGPURegBankCombiner", "-amdgpuregbankcombiner-disable-rule=*"},
+                   {"AMDGPUPostLegalizerCombiner", "-amdgpupostlegalizercombiner-disable-rule=*"},
+                   {"AMDGPUPreLegalizerCombiner", "-amdgpuprelegalizercombiner-disable-rule=*"}};
+  Case subject = specimen->subject;
+  if (subject.config.selector != SELECTOR_GLOBAL) return NULL;
+  FOR_ARRAY (combiner, combiners) {
+    subject = with_option(arena, &subject, combiner->option);
+    if (specimen_replay(arena, compiler, specimen->finding, &subject, true, NULL) == REPLAY_CLEAN)
+      return combiner->pass;
+  }
+  return NULL;
+}
+
 // The stage that answers for a bug which shows with every optional pass skipped.
 static Guilt required_stage(Arena *arena, Compiler *compiler, const Specimen *specimen) {
   const Finding *finding = specimen->finding;
+  const char *combiner = kind_is_failure(finding->kind) ? guilty_combiner(arena, compiler, specimen) : NULL;
+  if (combiner) return (Guilt){combiner, ""};
   const char *stage = str_in_list(finding->rule, "descriptor metadata") ? "AMDGPU Assembly Printer"
                       : str_equal(finding->rule, "caller-frame") ? "register allocation or frame lowering"
                                                                  : finding->pass;

@@ -78,6 +78,16 @@ fixed_llc() { printf '#!/bin/sh\nexec /usr/lib/llvm-22/bin/llc -amdgpu-sdwa-peep
   [[ $(sql gcnfuzz-out "SELECT group_concat(result) FROM affects WHERE finding = 1 AND cpu = 'gfx900' AND selector = 'dag'") == clean,clean,affected,affected ]]
 }
 
+@test "a failure in GlobalISel is laid to the combiner that prepared it" {
+  local gfx908=41
+  printf '%s\n' 'define <5 x i16> @f(<16 x i32> %a) {' '  %b = shl <16 x i32> %a, splat (i32 6)' \
+    '  %c = shufflevector <16 x i32> %b, <16 x i32> %b, <5 x i32> <i32 1, i32 2, i32 3, i32 4, i32 1>' \
+    '  %d = trunc <5 x i32> %c to <5 x i16>' '  ret <5 x i16> %d' '}' >case.ll
+  GCNFUZZ_LLVM=22 record c case.ll $gfx908 2 1
+  run -0 gcnfuzz bisect --dir c --json --llvm 22 1
+  [[ $(jq -r .pass <<<"$output") == AMDGPUPostLegalizerCombiner ]]
+}
+
 @test "recheck moves findings to fixed and back" {
   fixed_llc llc
   run -0 gcnfuzz recheck --llvm ./llc

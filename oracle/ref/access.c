@@ -181,6 +181,8 @@ static const RefObject *admit(Machine *machine, const Access *access, uint64_t s
   }
   if (object->space == SPACE_LOCAL && object->name == absolute) run->lowest_local_buffer = 0;
   access->thread->has_released = false;
+  if (access->space == SPACE_CONSTANT_32)
+    access->thread->constant_32_trail = hash_pair(access->thread->constant_32_trail, *location);
   if (dispatch_watches(&machine->setup->dispatch, access->thread->id))
     VEC_PUSH(machine->arena, run->threads[access->thread->id].accesses,
              (RefAccess){

@@ -393,6 +393,17 @@ static bool meet_in_group(Machine *machine) {
   return true;
 }
 
+// The backend has only scalar loads for the 32-bit constant space, and takes its addresses to be uniform.
+static void require_uniform_constant_32(Machine *machine, unsigned count) {
+  uint64_t first = 0;
+  for (unsigned id = 0; id < count; id++) {
+    uint64_t trail = machine->threads[id].constant_32_trail;
+    if (trail && first && trail != first)
+      machine_stop(machine, REF_LANES_INTERACT, "a divergent address in 32-bit constant memory");
+    first = first ? first : trail;
+  }
+}
+
 RefRun *ref_run(Arena *arena, const RefSetup *setup) {
   const Dispatch *dispatch = &setup->dispatch;
   unsigned count = dispatch_threads(dispatch);
@@ -424,5 +435,6 @@ RefRun *ref_run(Arena *arena, const RefSetup *setup) {
       moved |= meet_in_wave(&machine, wave);
     moved = moved || (run->status == REF_FINISHED && meet_in_group(&machine));
   }
+  require_uniform_constant_32(&machine, count);
   return run;
 }

@@ -37,6 +37,7 @@ typedef struct {
   bool has_released; // a release fence is the last thing it did to memory
   uint32_t stack_top;
   uint64_t steps, backward_branches;
+  uint64_t constant_32_trail; // a hash of where it has loaded from in that space, or 0
 } Thread;
 
 typedef struct {

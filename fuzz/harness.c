@@ -158,6 +158,9 @@ static void give_feedback(const Verdict *verdict, const Case *subject, const uin
   // An input that hits a bug would have descendants that hit it too, so only new blocks earn it a place.
   bool is_useful = verdict->listing && verdict->compilation.new_blocks;
   if (verdict->listing && !verdict->findings.count) is_useful |= count_emitted(verdict, &subject->config);
+  // A seed that reaches nothing new may still have mutants that do.
+  InputHeader header = gen_header(input, size);
+  is_useful |= is_unchanged_seed(&header);
   long slot = is_useful ? board_useful_slot(harness.board, harness.last_hash, true) : -1;
   if (slot >= 0) raise_counter((size_t)slot);
   Error error;
@@ -212,6 +215,9 @@ static void judge_input(const uint8_t *input, size_t size) {
                       : !record_findings(verdict, &subject)      ? "a slow compilation"
                                                                  : NULL;
   board_count_case(board, subject.config.cpu, doubt);
+  if (verdict->listing)
+    steering_reward(&board->reached.steering, subject.config.selector, input, size,
+                    verdict->compilation.new_blocks, verdict->listing->statements.count);
   const Finding *hit = verdict->findings.count ? verdict->findings.at[0] : NULL;
   steering_learn(&board->reached.steering, subject.config.selector, input, size, hit ? hit->function : NULL,
                  hit && hit->kind == KIND_HANG ? HANG_COST : 1);

@@ -43,6 +43,7 @@ static const Choice options[] = {
     {"-amdgpu-scalar-ir-passes=0", 0, 6, 12},
 };
 
+enum { HSA_TRIPLES = 5 };
 static const char *const triples[] = {"amdgcn-amd-amdhsa",  "amdgcn-amd-amdhsa", "amdgcn-amd-amdhsa",
                                       "amdgcn-amd-amdhsa",  "amdgcn-amd-amdhsa", "amdgcn-amd-amdpal",
                                       "amdgcn-mesa-mesa3d", "amdgcn--"};
@@ -148,6 +149,8 @@ InputHeader gen_random_header(const Scope *scope, Rng *rng) {
   header.gpu = (uint8_t)(gpu - gpu_table);
   header.level = (uint8_t)allowed(scope->levels, RNG_PICK(rng, levels), 4);
   header.selector = (uint8_t)allowed(scope->selectors, rng_one_in(rng, 3), 2);
+  // Most users compile for HSA, and what the other triples change is soon reached.
+  if (rng_one_in(rng, 2)) header.triple = (uint8_t)rng_below(rng, HSA_TRIPLES);
   header.feature = rng_one_in(rng, 6) ? (uint8_t)(1 + rng_below(rng, COUNT_OF(features))) : 0;
   header.option = rng_one_in(rng, 40) ? (uint8_t)(1 + rng_below(rng, COUNT_OF(options))) : 0;
   return header;

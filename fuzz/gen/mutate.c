@@ -52,6 +52,13 @@ void steering_learn(Steering *steering, Selector selector, const uint8_t *input,
   }
 }
 
+void steering_reward(Steering *steering, Selector selector, const uint8_t *input, size_t size,
+                     unsigned new_blocks, size_t instructions) {
+  Draft draft = read_draft(input, size);
+  if (draft.header.body == BODY_RECORDS)
+    promise_learn(&steering->promises[selector], draft.records, draft.count, new_blocks, instructions);
+}
+
 // A choice is never given up altogether: a known bug may have neighbours.
 static bool is_welcome(Mutator *mutator, const Tally *all, const Tally *tally) {
   enum { RAREST = 8, PRIOR_USES = 200 };
@@ -140,13 +147,31 @@ static void erase(Draft *draft, size_t at, size_t count) {
   draft->count -= count;
 }
 
+enum { LONGEST_DRAWN = 31 };
+
+static size_t draw_function(Mutator *mutator, const InputHeader *header, Record *records) {
+  Swarm swarm = draw_swarm(mutator, header);
+  size_t length = 2 + rng_below(&mutator->rng, rng_one_in(&mutator->rng, 3) ? LONGEST_DRAWN - 1 : 10);
+  for (size_t i = 0; i < length; i++)
+    records[i] = draw_record(mutator, &swarm, i ? draw_operation(mutator, &swarm) : OPEN_FUNCTION);
+  return length;
+}
+
+// The most promising of several. Some are taken as they come, since well-trodden code has bugs too.
 static void append_function(Mutator *mutator, Draft *draft) {
-  Swarm swarm = draw_swarm(mutator, &draft->header);
-  unsigned length = 2 + rng_below(&mutator->rng, rng_one_in(&mutator->rng, 3) ? 30 : 10);
-  for (unsigned i = 0; i < length; i++) {
-    Record record = draw_record(mutator, &swarm, i ? draw_operation(mutator, &swarm) : OPEN_FUNCTION);
-    insert(draft, draft->count, &record, 1);
+  enum { CANDIDATES = 12 };
+  const Promise *promise = mutator->steering && !mutator->is_blind && !rng_one_in(&mutator->rng, 3)
+                               ? &mutator->steering->promises[draft->header.selector % 2]
+                               : NULL;
+  Record best[LONGEST_DRAWN], other[LONGEST_DRAWN];
+  size_t length = draw_function(mutator, &draft->header, best);
+  for (unsigned i = 1; promise && i < CANDIDATES; i++) {
+    size_t other_length = draw_function(mutator, &draft->header, other);
+    if (promise_of(promise, other, other_length) <= promise_of(promise, best, length)) continue;
+    length = other_length;
+    memcpy(best, other, length * sizeof(Record));
   }
+  insert(draft, draft->count, best, length);
 }
 
 size_t mutate_fresh(Mutator *mutator, uint8_t *input, size_t capacity) {
@@ -192,6 +217,15 @@ static size_t function_at_random(Mutator *mutator, const Draft *draft) {
   return at;
 }
 
+// The same operations on the same types, wired otherwise.
+static void redraw_operands(Mutator *mutator, Draft *draft, const Swarm *swarm, size_t start) {
+  for (size_t i = start, end = function_end(draft, start); i < end; i++) {
+    Record *record = &draft->records[i], drawn = draw_record(mutator, swarm, record->operation);
+    drawn.type = record->type;
+    if (rng_one_in(&mutator->rng, 2)) *record = drawn;
+  }
+}
+
 // An unchanged function would be compiled for nothing, so each one is edited.
 static size_t edit_all(Mutator *mutator, Draft *draft, uint8_t *input, size_t capacity) {
   while (draft->count > USUAL_RECORDS) {
@@ -200,6 +234,7 @@ static size_t edit_all(Mutator *mutator, Draft *draft, uint8_t *input, size_t ca
   }
   for (size_t start = 0; start < draft->count; start = function_end(draft, start)) {
     Swarm swarm = draw_swarm(mutator, &draft->header);
+    if (!rng_one_in(&mutator->rng, 4)) redraw_operands(mutator, draft, &swarm, start);
     for (unsigned edits = 1 + rng_below(&mutator->rng, 4); edits--;)
       edit_function(mutator, draft, start, &swarm);
   }
@@ -208,10 +243,15 @@ static size_t edit_all(Mutator *mutator, Draft *draft, uint8_t *input, size_t ca
   return write_draft(draft, input, capacity);
 }
 
+// A user's program is worth more changes than one of our own, which is as easily made anew.
+static bool starts_afresh(Mutator *mutator, const Draft *draft) {
+  return !draft->count || mutator->is_blind ||
+         rng_below(&mutator->rng, 4) < (draft->header.body == BODY_IR ? 2 : 3);
+}
+
 size_t mutate_input(Mutator *mutator, uint8_t *input, size_t size, size_t capacity) {
   Draft draft = read_draft(input, size);
-  if (!draft.count || mutator->is_blind || rng_one_in(&mutator->rng, draft.header.body == BODY_IR ? 4 : 2))
-    return mutate_fresh(mutator, input, capacity);
+  if (starts_afresh(mutator, &draft)) return mutate_fresh(mutator, input, capacity);
   return draft.header.body == BODY_IR ? mutate_ir(mutator, input, size, capacity)
                                       : edit_all(mutator, &draft, input, capacity);
 }
@@ -219,9 +259,9 @@ size_t mutate_input(Mutator *mutator, uint8_t *input, size_t size, size_t capaci
 size_t mutate_cross(Mutator *mutator, uint8_t *input, size_t size, const uint8_t *other, size_t other_size,
                     size_t capacity) {
   Draft draft = read_draft(input, size), donor = read_draft(other, other_size);
-  if (mutator->is_blind || rng_one_in(&mutator->rng, 2) || !draft.count || !donor.count ||
-      draft.header.body == BODY_IR || donor.header.body == BODY_IR)
+  if (!donor.count || draft.header.body == BODY_IR || donor.header.body == BODY_IR)
     return mutate_input(mutator, input, size, capacity);
+  if (starts_afresh(mutator, &draft)) return mutate_fresh(mutator, input, capacity);
   // Either a whole function, or the end of one function after the start of another.
   size_t from = function_at_random(mutator, &donor), end = function_end(&donor, from),
          start = function_at_random(mutator, &draft), at = function_end(&draft, start);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fuzz/gen/config.h"
+#include "fuzz/gen/promise.h"
 
 #include <stdatomic.h>
 
@@ -17,12 +18,17 @@ typedef struct {
 
 typedef struct {
   SelectorTallies by_selector[2];
+  Promise promises[2];
 } Steering;
 
 // `blamed` is the name of the function that hit a known bug, or NULL when none did. `cost` is what the hit
 // wasted, in ordinary cases.
 void steering_learn(Steering *steering, Selector selector, const uint8_t *input, size_t size,
                     const char *blamed, unsigned cost);
+
+// Tells what an input that compiled has reached, and how many instructions it came to.
+void steering_reward(Steering *steering, Selector selector, const uint8_t *input, size_t size,
+                     unsigned new_blocks, size_t instructions);
 
 typedef struct {
   const Scope *scope;

@@ -52,10 +52,12 @@ fnv_hash() {
   printf '%016x' "$hash"
 }
 
-@test "seeds are judged, and kept when they reach something" {
-  fuzz --dir c --seeds "$ROOT/corpus/seeds" --runs 20 --seed 1
-  [[ $output == *"3 files under"* ]]
-  grep -rqa @horner c/corpus
+@test "seeds are judged and kept, even one that reaches nothing new" {
+  cp -r "$ROOT/corpus/seeds" seeds
+  for name in first second third; do echo "define void @$name() { ret void }" >"seeds/$name.ll"; done
+  fuzz --dir c --seeds seeds --runs 20 --seed 1
+  [[ $output == *"6 files under"* ]]
+  for name in horner first second third; do grep -rqa "@$name" c/corpus; done
 }
 
 @test "without probes, or with only an llc, it says so and goes on" {

@@ -170,9 +170,9 @@ TEST(a_scope_narrows_any_input) {
   }
 }
 
-static unsigned count_uses(const Steering *steering, uint8_t operation) {
+static unsigned count_uses(const Steering *steering, uint8_t operation, bool is_blind) {
   Scope scope = {.release = 22, .selectors = 1 << SELECTOR_DAG};
-  Mutator mutator = {&scope, steering, {6}, false};
+  Mutator mutator = {&scope, steering, {6}, is_blind};
   unsigned uses = 0;
   for (unsigned i = 0; i < 1000; i++) {
     uint8_t input[CAPACITY];
@@ -193,9 +193,36 @@ TEST(steering_draws_less_of_what_hits_known_bugs) {
     steering_learn(&steering, SELECTOR_DAG, (const uint8_t *)&input, sizeof input,
                    input.records[1].operation == 1 ? "f0" : NULL, 1);
   }
-  unsigned steered = count_uses(&steering, 1);
+  unsigned steered = count_uses(&steering, 1, false);
   assert_true(steered > 0);
-  assert_true(3 * steered < count_uses(NULL, 1));
+  assert_true(3 * steered < count_uses(NULL, 1, false));
+}
+
+// Plays a campaign in which only cases with this operation reach new blocks.
+static void reward_only(Steering *steering, uint8_t operation) {
+  Scope scope = {.release = 22, .selectors = 1 << SELECTOR_DAG};
+  Mutator mutator = {&scope, steering, {9}, false};
+  for (unsigned i = 0; i < 1500; i++) {
+    uint8_t input[CAPACITY];
+    size_t size = mutate_fresh(&mutator, input, CAPACITY);
+    bool has_it = false;
+    for (size_t at = sizeof(InputHeader); at < size; at += sizeof(Record)) has_it |= input[at] == operation;
+    steering_reward(steering, SELECTOR_DAG, input, size, has_it ? 20 : 0, 300);
+  }
+}
+
+TEST(steering_draws_more_of_what_reaches_new_blocks) {
+  enum { FIRST = 20, SECOND = 30 };
+  static Steering steering;
+  unsigned usual = count_uses(NULL, FIRST, false);
+  reward_only(&steering, FIRST);
+  unsigned rewarded = count_uses(&steering, FIRST, false);
+  assert_true(rewarded > 2 * usual);
+  assert_true(2 * count_uses(&steering, FIRST, true) < 3 * usual);
+  // What has stopped paying is dropped again.
+  reward_only(&steering, SECOND);
+  assert_true(count_uses(&steering, FIRST, false) < rewarded);
+  assert_true(count_uses(&steering, SECOND, false) > 2 * count_uses(NULL, SECOND, false));
 }
 
 TEST(seeds_are_mutated_as_ir) {
@@ -244,5 +271,6 @@ RUN_TESTS(cmocka_unit_test(any_bytes_give_a_valid_program), cmocka_unit_test(mut
           cmocka_unit_test(a_changed_byte_changes_little),
           cmocka_unit_test(programs_have_every_promised_feature), cmocka_unit_test(a_scope_narrows_any_input),
           cmocka_unit_test(steering_draws_less_of_what_hits_known_bugs),
+          cmocka_unit_test(steering_draws_more_of_what_reaches_new_blocks),
           cmocka_unit_test(seeds_are_mutated_as_ir),
           cmocka_unit_test(a_seed_is_also_tried_on_other_types_and_uniformity))

@@ -55,7 +55,7 @@ static bool await_server(Server *server) {
   return false;
 }
 
-static bool start_server(Compiler *compiler, Arena *arena, ServerKind kind, Error *error) {
+static bool spawn_server(Compiler *compiler, Arena *arena, ServerKind kind, Error *error) {
   const char *program = process_find_sibling(arena, "gcnfuzz-worker");
   if (!program) return FAIL(error, "gcnfuzz-worker is missing from the folder of this program");
   int ends[2];
@@ -72,8 +72,17 @@ static bool start_server(Compiler *compiler, Arena *arena, ServerKind kind, Erro
   close(ends[1]);
   if (process < 0) return close(ends[0]), false;
   compiler->servers[kind] = (Server){process, ends[0]};
-  if (await_server(&compiler->servers[kind])) return true;
+  return true;
+}
+
+// A server that dies without a word may have been killed from outside, so it gets further tries.
+static bool start_server(Compiler *compiler, Arena *arena, ServerKind kind, Error *error) {
+  enum { TRIES = 3 };
   const char *problem = compiler->mailbox->start_problem.message;
+  for (unsigned tries = 0; !tries || (tries < TRIES && !*problem); tries++) {
+    if (!spawn_server(compiler, arena, kind, error)) return false;
+    if (await_server(&compiler->servers[kind])) return true;
+  }
   return FAIL(error, "cannot use %s: %s", compiler->install.library,
               *problem ? problem : "it crashed as it loaded");
 }

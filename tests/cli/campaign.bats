@@ -117,6 +117,17 @@ fnv_hash() {
   run -0 "$ROOT/tests/bench/kills" 6
 }
 
+@test "a compile server that is killed as it loads is started again, but not for ever" {
+  cp "$BUILD/gcnfuzz" .
+  echo 'define void @f() { ret void }' >case.ll
+  printf '#!/bin/sh\nmkdir once 2>/dev/null && kill -9 $$\nexec "%s" "$@"\n' "$BUILD/gcnfuzz-worker" >gcnfuzz-worker && chmod +x gcnfuzz-worker
+  run -0 ./gcnfuzz check case.ll
+  [[ -d once ]]
+  printf '#!/bin/sh\nkill -9 $$\n' >gcnfuzz-worker
+  run -2 ./gcnfuzz check case.ll
+  [[ $output == *"it crashed as it loaded"* ]]
+}
+
 @test "a case during which the engine dies is inconclusive, and its input is kept" {
   # The engine is the parent of an llc, and this one kills it at its first case.
   printf '#!/bin/sh\ncase $* in *-mcpu=gfx900*) mkdir once 2>/dev/null && kill -9 $PPID ;; esac\nexec %s "$@"\n' "$(llvm_prefix)/bin/llc" >llc && chmod +x llc

@@ -127,7 +127,9 @@ static double fraction_of(Alu *s) {
 
 static double scale_by_power(Alu *s) {
   enum { BEYOND_ANY_FORMAT = 5000 };
-  return ldexp(s->x, (int)MIN(MAX(s->b, -BEYOND_ANY_FORMAT), BEYOND_ANY_FORMAT));
+  // The half form's exponent is an integer, but it takes its inline constants as a half would.
+  i128 power = s->format == FLOAT_HALF ? (int16_t)s->b : s->b;
+  return ldexp(s->x, (int)MIN(MAX(power, -BEYOND_ANY_FORMAT), BEYOND_ANY_FORMAT));
 }
 
 // clang-format off
@@ -221,7 +223,7 @@ const AluRow isa_float_rows[] = {
     TO_BITS("v_frexp_exp_i32_%", "f32 f64", "i=t", exponent_of, 0, 0),
     TO_BITS("v_frexp_exp_i16_f16", "", "S=h", exponent_of, 0, 0),
     ROW("v_ldexp_%", "f32 f64", "t=ti", scale_by_power, 0, 0),
-    ROW("v_ldexp_f16", "", "h=hS", scale_by_power, 0, 0),
+    ROW("v_ldexp_f16", "", "h=hh", scale_by_power, 0, 0),
     TO_BITS("v_cmp_class_%", "f32 f64", "m=tu", is_in_class, 0, 0),
     TO_BITS("v_cmp_class_f16", "", "m=hs", is_in_class, 0, 0),
     TO_BITS("v_cmpx_class_%", ALL, "=tu", is_in_class, ALU_WRITES_EXEC, 0),

@@ -255,6 +255,15 @@ Placement convention_place(Arena *arena, const Target *target, const IrModule *m
   return placement;
 }
 
+// Between a 16-bit float and a float. A NaN keeps its sign and payload, as it does in hardware.
+static uint32_t convert(FloatFormat from, FloatFormat to, uint32_t bits) {
+  if (!(float_class(from, bits) & FLOAT_NAN)) return (uint32_t)float_encode(to, float_decode(from, bits));
+  unsigned from_bits = float_layouts[from].fraction_bits;
+  uint64_t payload = (bits & mask64(from_bits)) << float_layouts[to].fraction_bits >> from_bits;
+  return (uint32_t)((bits & float_sign_bit(from) ? float_sign_bit(to) : 0) | float_infinity(to) |
+                    (payload ? payload : float_quiet_bit(to)));
+}
+
 uint32_t convention_part_value(const ValuePart *part, const Cell *cells, uint32_t *known) {
   unsigned bits = part->scalar->bits;
   uint32_t value = 0;
@@ -268,14 +277,12 @@ uint32_t convention_part_value(const ValuePart *part, const Cell *cells, uint32_
   }
   if (!part->is_widened) return value;
   *known = *known ? UINT32_MAX : 0;
-  return (uint32_t)float_encode(FLOAT_SINGLE, float_decode(part->scalar->format, (uint16_t)value));
+  return convert(part->scalar->format, FLOAT_SINGLE, (uint16_t)value);
 }
 
 uint32_t convention_part_bits(const ValuePart *part, uint32_t held) {
   if (!part->is_widened) return held;
-  return part->scalar->format == FLOAT_BFLOAT
-             ? held >> 16
-             : (uint32_t)float_encode(FLOAT_HALF, float_decode(FLOAT_SINGLE, held));
+  return part->scalar->format == FLOAT_BFLOAT ? held >> 16 : convert(FLOAT_SINGLE, FLOAT_HALF, held);
 }
 
 // ---- Saved registers ----------------------------------------------------------------------------------

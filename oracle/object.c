@@ -103,8 +103,10 @@ static const Statement *statement_on(const Listing *listing, unsigned line) {
 // A 16-bit operand reads only the low half of its literal, and the listing may show only that.
 static bool is_short_literal(const char *text, uint32_t word) {
   const char *sixteen = strstr(text, "16"), *literal = strstr(text, "0x");
-  return sixteen && sixteen < strchrnul(text, ' ') && !str_after(text, "v_pk_") && literal &&
-         (uint16_t)strtoul(literal, NULL, 16) == (uint16_t)word;
+  if (!literal || (uint16_t)strtoul(literal, NULL, 16) != (uint16_t)word) return false;
+  // The last operand of v_alignbit and v_alignbyte is a short count, though their names do not say so.
+  if (str_after(text, "v_align")) return !strchr(literal, ',');
+  return sixteen && sixteen < strchrnul(text, ' ') && !str_after(text, "v_pk_");
 }
 
 // Bits that the hardware ignores, and the listing therefore does not show.

@@ -88,6 +88,15 @@ TEST(the_unread_half_of_a_literal_is_no_difference) {
   }
 }
 
+TEST(the_unread_half_of_a_count_is_no_difference) {
+  Case subject =
+      case_from("; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1200\n"
+                "declare i32 @llvm.amdgcn.alignbyte(i32, i32, i32)\n"
+                "define i32 @f(i32 %a, i32 %b) {\n"
+                " %c = call i32 @llvm.amdgcn.alignbyte(i32 %a, i32 %b, i32 -21)\n ret i32 %c\n}\n");
+  assert_int_equal(judge_case(&test_arena, test_compiler(), &subject, judge_thoroughly)->findings.count, 0);
+}
+
 TEST(real_dags_are_captured) {
   Case subject =
       case_from("; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -amdgpu-ir-lower-kernel-arguments=0\n"
@@ -102,4 +111,5 @@ RUN_TESTS(cmocka_unit_test(listings), cmocka_unit_test(dags), cmocka_unit_test(m
           cmocka_unit_test(a_finding_explains_itself),
           cmocka_unit_test(an_object_that_differs_from_its_listing),
           cmocka_unit_test(the_unread_half_of_a_literal_is_no_difference),
+          cmocka_unit_test(the_unread_half_of_a_count_is_no_difference),
           cmocka_unit_test(real_dags_are_captured))

@@ -39,11 +39,12 @@ summary() { jq -s ".[-1] | $1"; }
 @test "pruning deletes inputs that reach nothing new" {
   mkdir -p c/corpus
   # Trailing bytes that make no whole record change nothing, so these are one program. A file is named by its hash.
-  for extra in "" x xx xxx xxxx xxxxx xxxxxx xxxxxxx; do printf 'gcn\001%012d%s' 0 "$extra" >"input$extra"; done
+  for extra in {10..49}; do printf 'gcn\001%012d%s' 0 "$extra" >"input$extra"; done
   for input in input*; do cp "$input" "c/corpus/$(fnv_hash "$input")"; done
-  fuzz --dir c --prune --runs 10 --seed 1
+  fuzz --dir c --prune --runs 42 --seed 1
   kept=$(find c/corpus -size -24c -type f | wc -l)
-  ((kept < 6))
+  # LLVM hashes addresses and grows its tables, so the first few repeats may each reach a block.
+  ((kept > 0 && kept < 33))
 }
 
 fnv_hash() {

@@ -52,6 +52,12 @@ uint64_t float_encode_toward_zero(FloatFormat format, double value) {
   return nearest - (fabs(float_decode(format, nearest)) > fabs(value));
 }
 
+uint64_t float_move_nan(FloatFormat from, FloatFormat to, uint64_t bits) {
+  uint64_t payload =
+      bits << (64 - float_layouts[from].fraction_bits) >> (64 - float_layouts[to].fraction_bits);
+  return (bits & float_sign_bit(from) ? float_sign_bit(to) : 0) | float_infinity(to) | payload;
+}
+
 // Rounding to odd first makes a second rounding, to a narrower format, come out right.
 double float_fma(FloatFormat format, double a, double b, double c) {
   if (format == FLOAT_DOUBLE) return fma(a, b, c);

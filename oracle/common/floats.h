@@ -20,6 +20,10 @@ double float_decode(FloatFormat format, uint64_t bits);
 uint64_t float_encode(FloatFormat format, double value);
 uint64_t float_encode_toward_zero(FloatFormat format, double value);
 
+// A NaN's sign and as much of its payload as fits, in another format. It is an infinity if none of that is
+// set.
+uint64_t float_move_nan(FloatFormat from, FloatFormat to, uint64_t bits);
+
 // a * b + c and an integer, as doubles that `float_encode` rounds as it would the exact values.
 double float_fma(FloatFormat format, double a, double b, double c);
 double float_from_integer(FloatFormat format, u128 magnitude, bool negative);

@@ -120,9 +120,7 @@ static uint64_t propagated_nan(FloatFormat format, const Source *const *sources,
   for (unsigned i = 0; i < count; i++) {
     FloatFormat from = sources[i]->type.format;
     if (sources[i]->type.kind != VALUE_FLOAT || !(float_class(from, alu->raw[i]) & FLOAT_NAN)) continue;
-    uint64_t payload =
-        alu->raw[i] << (64 - float_layouts[from].fraction_bits) >> (64 - float_layouts[format].fraction_bits);
-    return (alu->raw[i] & float_sign_bit(from) ? float_sign_bit(format) : 0) | quiet | payload;
+    return float_move_nan(from, format, alu->raw[i]) | quiet;
   }
   return quiet | float_sign_bit(format);
 }

@@ -258,10 +258,8 @@ Placement convention_place(Arena *arena, const Target *target, const IrModule *m
 // Between a 16-bit float and a float. A NaN keeps its sign and payload, as it does in hardware.
 static uint32_t convert(FloatFormat from, FloatFormat to, uint32_t bits) {
   if (!(float_class(from, bits) & FLOAT_NAN)) return (uint32_t)float_encode(to, float_decode(from, bits));
-  unsigned from_bits = float_layouts[from].fraction_bits;
-  uint64_t payload = (bits & mask64(from_bits)) << float_layouts[to].fraction_bits >> from_bits;
-  return (uint32_t)((bits & float_sign_bit(from) ? float_sign_bit(to) : 0) | float_infinity(to) |
-                    (payload ? payload : float_quiet_bit(to)));
+  uint64_t moved = float_move_nan(from, to, bits);
+  return (uint32_t)(float_class(to, moved) & FLOAT_NAN ? moved : moved | float_quiet_bit(to));
 }
 
 uint32_t convention_part_value(const ValuePart *part, const Cell *cells, uint32_t *known) {

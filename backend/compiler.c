@@ -79,9 +79,10 @@ static bool spawn_server(Compiler *compiler, Arena *arena, ServerKind kind, Erro
 static bool start_server(Compiler *compiler, Arena *arena, ServerKind kind, Error *error) {
   enum { TRIES = 3 };
   const char *problem = compiler->mailbox->start_problem.message;
-  for (unsigned tries = 0; !tries || (tries < TRIES && !*problem); tries++) {
+  for (unsigned tries = 0; tries < TRIES; tries++) {
     if (!spawn_server(compiler, arena, kind, error)) return false;
     if (await_server(&compiler->servers[kind])) return true;
+    if (*problem) break;
   }
   return FAIL(error, "cannot use %s: %s", compiler->install.library,
               *problem ? problem : "it crashed as it loaded");

@@ -165,9 +165,12 @@ static void append_function(Mutator *mutator, Draft *draft) {
                                : NULL;
   Record best[LONGEST_DRAWN], other[LONGEST_DRAWN];
   size_t length = draw_function(mutator, &draft->header, best);
+  double best_promise = promise ? promise_of(promise, best, length) : 0;
   for (unsigned i = 1; promise && i < CANDIDATES; i++) {
     size_t other_length = draw_function(mutator, &draft->header, other);
-    if (promise_of(promise, other, other_length) <= promise_of(promise, best, length)) continue;
+    double other_promise = promise_of(promise, other, other_length);
+    if (other_promise <= best_promise) continue;
+    best_promise = other_promise;
     length = other_length;
     memcpy(best, other, length * sizeof(Record));
   }

@@ -44,7 +44,7 @@ summary() { jq -s ".[-1] | $1"; }
   fuzz --dir c --prune --runs 42 --seed 1
   kept=$(find c/corpus -size -24c -type f | wc -l)
   # LLVM hashes addresses and grows its tables, so the first few repeats may each reach a block.
-  ((kept > 0 && kept < 33))
+  ((kept > 0 && kept < 30))
 }
 
 fnv_hash() {

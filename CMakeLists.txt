@@ -15,7 +15,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(GNUInstallDirs)
-foreach(library sqlite3 jansson yaml Zydis)
+foreach(library sqlite3 jansson yaml elf Zydis)
   find_library(${library}_LIBRARY ${library})
   if(NOT ${library}_LIBRARY)
     message(FATAL_ERROR "lib${library} is missing: run scripts/setup")
@@ -43,13 +43,14 @@ add_executable(gcnfuzz-worker ${worker_sources} backend/install.c)
 target_link_libraries(gcnfuzz-worker ${Zydis_LIBRARY} ${CMAKE_DL_LIBS})
 set_target_properties(gcnfuzz-worker PROPERTIES ENABLE_EXPORTS ON)
 
-sources_of(core_sources support backend oracle oracle/* triage triage/report fuzz fuzz/gen)
+sources_of(core_sources support backend oracle oracle/* triage triage/* fuzz fuzz/gen)
 add_library(gcnfuzz-core STATIC ${core_sources})
-target_link_libraries(gcnfuzz-core PUBLIC ${sqlite3_LIBRARY} ${jansson_LIBRARY} ${yaml_LIBRARY} m)
+set(core_libraries ${sqlite3_LIBRARY} ${jansson_LIBRARY} ${yaml_LIBRARY} ${elf_LIBRARY})
+target_link_libraries(gcnfuzz-core PUBLIC ${core_libraries} m)
 add_dependencies(gcnfuzz-core gcnfuzz-worker)
 # The files that support/embed.h builds in.
-file(GLOB embedded triage/schema/*.sql triage/report/report.css triage/report/report.js)
-set_source_files_properties(triage/store.c triage/report/html.c PROPERTIES OBJECT_DEPENDS "${embedded}"
+file(GLOB embedded triage/store/schema/*.sql triage/report/report.css triage/report/report.js)
+set_source_files_properties(triage/store/store.c triage/report/html.c PROPERTIES OBJECT_DEPENDS "${embedded}"
                             COMPILE_OPTIONS -Wa,-I${PROJECT_SOURCE_DIR})
 if(GCNFUZZ_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)

@@ -153,6 +153,10 @@ int config_feature(const char *features, const char *name) {
   return state;
 }
 
+unsigned config_wave_size(const Generation *generation, const char *features) {
+  return gpu_has(generation, GPU_WAVE32) && config_feature(features, "wavefrontsize64") <= 0 ? 32 : 64;
+}
+
 TargetOs config_os(const Config *config) {
   static const char *const names[] = {[OS_HSA] = "amdhsa", [OS_PAL] = "amdpal", [OS_MESA] = "mesa3d"};
   // llc does not normalise a triple, so the system counts only as its third part.

@@ -1,8 +1,9 @@
 // A case: a program, how to compile it, and the seed of its input data.
-// On disk it is one file that plain llc runs too; docs/cases.md describes the format.
+// On disk it is one file that plain llc runs too; docs/commands.md describes the format.
 #pragma once
 
 #include "backend/gpu.h"
+#include "backend/release.h"
 #include "support/file.h"
 
 typedef enum { SELECTOR_DAG, SELECTOR_GLOBAL } Selector;
@@ -55,3 +56,5 @@ const char *config_option(const Config *config, const char *name);
 int config_feature(const char *features, const char *name);
 
 TargetOs config_os(const Config *config);
+
+unsigned config_wave_size(const Generation *generation, const char *features);

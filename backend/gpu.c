@@ -2,24 +2,13 @@
 
 #include <strings.h>
 
-enum {
-  CDNA2 = GPU_AGPRS | GPU_UNIFIED_AGPRS | GPU_PACKED_IDS | GPU_DOT | GPU_KERNARG_PRELOAD,
-  RDNA3 = GPU_PACKED_IDS | GPU_ARCHITECTED_SCRATCH | GPU_DOT,
-};
-
 const Generation gpu_generations[GENERATION_COUNT] = {
-    {GFX6, "gfx6", "gfx600", 6, 0},
-    {GFX7, "gfx7", "gfx700", 7, 0},
-    {GFX8, "gfx8", "gfx803", 8, 0},
-    {GFX9, "gfx9", "gfx900", 9, 0},
-    {GFX908, "gfx908", "gfx908", 9, GPU_AGPRS | GPU_DOT},
-    {GFX90A, "gfx90a", "gfx90a", 9, CDNA2},
-    {GFX942, "gfx942", "gfx942", 9, CDNA2 | GPU_ARCHITECTED_SCRATCH},
-    {GFX950, "gfx950", "gfx950", 9, CDNA2 | GPU_ARCHITECTED_SCRATCH},
-    {GFX101, "gfx10.1", "gfx1010", 10, 0},
-    {GFX103, "gfx10.3", "gfx1030", 10, GPU_DOT},
-    {GFX11, "gfx11", "gfx1100", 11, RDNA3},
-    {GFX12, "gfx12", "gfx1200", 12, RDNA3 | GPU_GROUP_IDS_IN_TTMP},
+    {GFX6, "gfx6", "gfx600", 15, 15},       {GFX7, "gfx7", "gfx700", 15, 15},
+    {GFX8, "gfx8", "gfx803", 15, 15},       {GFX9, "gfx9", "gfx900", 63, 15},
+    {GFX908, "gfx908", "gfx908", 63, 15},   {GFX90A, "gfx90a", "gfx90a", 63, 15},
+    {GFX942, "gfx942", "gfx942", 63, 15},   {GFX950, "gfx950", "gfx950", 63, 15},
+    {GFX101, "gfx10.1", "gfx1010", 63, 63}, {GFX103, "gfx10.3", "gfx1030", 63, 63},
+    {GFX11, "gfx11", "gfx1100", 63, 63},    {GFX12, "gfx12", "gfx1200", 63, 63},
 };
 
 // clang-format off
@@ -37,7 +26,7 @@ const Gpu gpu_table[] = {
     {"gfx900", GFX9, 0},     {"gfx902", GFX9, 0},     {"gfx904", GFX9, 0},     {"gfx906", GFX9, 0},
     {"gfx909", GFX9, 0},     {"gfx90c", GFX9, 12},    {"gfx9-generic", GFX9, 19},
     {"gfx908", GFX908, 0},   {"gfx90a", GFX90A, 13},
-    {"gfx940", GFX942, 15},  {"gfx941", GFX942, 17},  {"gfx942", GFX942, 17},  {"gfx9-4-generic", GFX942, 20},
+    {"gfx940", GFX942, 15, 20}, {"gfx941", GFX942, 17, 20}, {"gfx942", GFX942, 17},  {"gfx9-4-generic", GFX942, 20},
     {"gfx950", GFX950, 20},
     {"gfx1010", GFX101, 0},  {"gfx1011", GFX101, 0},  {"gfx1012", GFX101, 0},  {"gfx1013", GFX101, 13},
     {"gfx10-1-generic", GFX101, 19},
@@ -59,6 +48,5 @@ const Gpu *gpu_find(const char *name) {
 }
 
 bool gpu_is_in_release(const Gpu *gpu, int release) {
-  // LLVM 21 dropped the prototypes of gfx942.
-  return gpu->since <= release && !(release >= 21 && str_in_list(gpu->name, "gfx940 gfx941"));
+  return gpu->since <= release && (!gpu->until || release <= gpu->until);
 }

@@ -19,28 +19,70 @@ typedef enum {
   GENERATION_COUNT
 } GenerationId;
 
-typedef enum {
-  GPU_AGPRS = 1 << 0,               // accumulation registers
-  GPU_UNIFIED_AGPRS = 1 << 1,       // ... which share one file, and one count, with the VGPRs
-  GPU_PACKED_IDS = 1 << 2,          // a kernel gets its three work-item ids in v0
-  GPU_ARCHITECTED_SCRATCH = 1 << 3, // hardware sets up scratch; the stack pointer counts one lane's bytes
-  GPU_GROUP_IDS_IN_TTMP = 1 << 4,   // work-group ids arrive in trap registers
-  GPU_DOT = 1 << 5,                 // the integer dot products
-  GPU_KERNARG_PRELOAD = 1 << 6,
-} GpuFeature;
+// Some generations, one bit each. A new generation goes at the end, and so has all that is open-ended.
+typedef uint32_t GpuSet;
+
+#define GPUS(first, last) ((2 << (last)) - (1 << (first)))
+#define GPUS_FROM(first) GPUS(first, GENERATION_COUNT - 1)
+#define GPUS_UNTIL(last) GPUS(GFX6, last)
+#define GPUS_ONLY(generation) (1 << (generation))
+#define GPUS_ALL GPUS_FROM(GFX6)
+
+// A trait is the set of generations that have it.
+enum {
+  // Registers
+  GPU_AGPRS = GPUS(GFX908, GFX950),         // accumulation registers
+  GPU_UNIFIED_AGPRS = GPUS(GFX90A, GFX950), // ... which share one file, and one count, with the VGPRs
+  GPU_WAVE32 = GPUS_FROM(GFX101),           // and that is its default
+  GPU_APERTURE_REGISTERS = GPUS_FROM(GFX9), // without them, the apertures are read from HSA's queue
+  GPU_NAN_MODE_BITS = GPUS_UNTIL(GFX11),    // the mode register says whether a clamp makes zero of a NaN
+
+  // Arithmetic
+  GPU_16_BIT = GPUS_FROM(GFX8),
+  GPU_HALF_MEDIAN = GPUS_FROM(GFX9),
+  GPU_KEEPS_HIGH_HALF = GPUS_FROM(GFX101),            // of the register that a 16-bit result goes to
+  GPU_MAY_KEEP_HIGH_HALF = GPUS(GFX9, GFX950),        // ... in some instructions only
+  GPU_DOT = GPUS(GFX908, GFX950) | GPUS_FROM(GFX103), // the integer dot products
+  GPU_MIXED_SIGN_DOT = GPUS_FROM(GFX11),              // which takes the place of the signed ones
+  GPU_PERMUTES_32_LANES = GPUS_FROM(GFX101),          // so the halves of a wave64 permute separately
+
+  // Memory
+  GPU_FLAT = GPUS_FROM(GFX7), // HSA needs it
+  GPU_SCALAR_BYTE_OFFSETS = GPUS_FROM(GFX8),
+  GPU_LDS_BOUND_IN_M0 = GPUS_UNTIL(GFX8),
+  GPU_SCRATCH_INSTRUCTIONS = GPUS_FROM(GFX9),
+  // Hardware sets up scratch; the stack pointer counts one lane's bytes.
+  GPU_ARCHITECTED_SCRATCH = GPUS(GFX942, GFX950) | GPUS_FROM(GFX11),
+  GPU_SCOPE_BITS = GPUS(GFX942, GFX950),    // sc0, sc1 and nt in place of glc, scc and slc
+  GPU_SCOPE_FIELD = GPUS_FROM(GFX12),       // scope: and th: in place of all of them
+  GPU_SPLIT_GROUPS = GPUS(GFX90A, GFX950),  // the tgsplit mode
+  GPU_GROUP_PROCESSORS = GPUS_FROM(GFX101), // a work-group runs on two compute units, unless in cumode
+
+  // Wait counters
+  GPU_STORES_READ_LATE = GPUS_ONLY(GFX6), // and the export counter says when a store has read its registers
+  GPU_SPLIT_STORE_COUNTER = GPUS_FROM(GFX101),
+  GPU_FLAT_COUNTS_IN_ORDER = GPUS_FROM(GFX101), // on both of its counters
+
+  // Launch
+  GPU_PACKED_IDS = GPUS(GFX90A, GFX950) | GPUS_FROM(GFX11), // a kernel gets its three work-item ids in v0
+  GPU_GROUP_IDS_IN_TTMP = GPUS_FROM(GFX12),                 // work-group ids arrive in trap registers
+  GPU_KERNARG_PRELOAD = GPUS(GFX90A, GFX950),
+  GPU_MERGED_STAGES = GPUS_FROM(GFX9), // hull and geometry shaders start with system registers
+};
 
 typedef struct {
   GenerationId id;
   const char *name;
-  const char *cpu; // the member that campaigns use
-  int major;
-  unsigned features;
+  const char *cpu;                        // the member that campaigns use
+  unsigned most_loads, most_lds_accesses; // that the wait counters hold
 } Generation;
+
+static inline bool gpu_has(const Generation *generation, GpuSet trait) { return trait >> generation->id & 1; }
 
 typedef struct {
   const char *name;
   GenerationId generation;
-  int since; // the first LLVM release that has it, where that is later than 10
+  int since, until; // the first and the last LLVM release that have it; 0 is open
 } Gpu;
 
 extern const Generation gpu_generations[GENERATION_COUNT];
@@ -55,3 +97,9 @@ extern const Gpu gpu_table[];
 extern const size_t gpu_count;
 
 static inline const Generation *gpu_generation(const Gpu *gpu) { return &gpu_generations[gpu->generation]; }
+
+// False for a GPU that is not modelled.
+static inline bool gpu_named_has(const char *name, GpuSet trait) {
+  const Gpu *gpu = gpu_find(name);
+  return gpu && gpu_has(gpu_generation(gpu), trait);
+}

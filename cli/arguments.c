@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -29,40 +30,56 @@ static void print_help(Arena *arena, const Command *command) {
              options[option].help);
 }
 
-// Reads "--flag", "--flag=value", "--flag value" or "-O2", and moves on past it.
-static bool parse_option(Arguments *arguments, const Command *command, char ***words, Error *error) {
-  const char *word = **words,
-             *value = str_after(word, "-O") && word[2] && word[2] != '=' ? word + 2 : strchr(word, '=');
-  const char *flag = value ? arena_strndup(arguments->arena, word, (size_t)(value - word)) : word;
+// What getopt_long returns for a word that is no option, and for the first of our long options.
+enum { OPERAND = 1, FIRST_OPTION = 256 };
+
+static bool refuse_unknown(Arena *arena, const Command *command, const char *flag, Error *error) {
   StringList known = {0};
-  VEC_PUSH(arguments->arena, known, "--help");
-  for (Option option = 0; option < OPTION_TOTAL; option++) {
-    bool is_taken = command->options >> option & 1;
-    if (is_taken) VEC_PUSH(arguments->arena, known, options[option].flag);
-    if (!str_equal(flag, options[option].flag)) continue;
-    if (!is_taken)
-      return FAIL(error, "%s takes no %s; see `gcnfuzz %s --help`", command->name, flag, command->name);
-    if (value && !*options[option].value) return FAIL(error, "%s takes no value", flag);
-    value = value ? value + (*value == '=') : !*options[option].value ? "" : (*words)[1] ? *++*words : "";
-    if (*options[option].value && !*value)
-      return FAIL(error, "%s needs a value: %s", flag, options[option].value);
-    return VEC_PUSH(arguments->arena, arguments->values[option], value);
-  }
+  VEC_PUSH(arena, known, "--help");
+  for (Option option = 0; option < OPTION_TOTAL; option++)
+    if (command->options >> option & 1) VEC_PUSH(arena, known, options[option].flag);
   return choice_among("option", flag, known.at, known.count, error) >= 0;
 }
 
+// `code` is getopt_long's answer to `word`.
+static bool take_word(Arguments *arguments, const Command *command, int code, const char *word,
+                      Error *error) {
+  Arena *arena = arguments->arena;
+  // A query may start with an SQL comment.
+  if (code == OPERAND || str_after(word, "-- ")) return VEC_PUSH(arena, arguments->operands, word);
+  if (code == '?' || code == ':') code = optopt;
+  Option option = code == 'O'            ? OPTION_LEVEL
+                  : code >= FIRST_OPTION ? (Option)(code - FIRST_OPTION)
+                                         : OPTION_TOTAL;
+  const char *flag = code == 'O' ? "-O" : arena_strndup(arena, word, strcspn(word, "="));
+  // An abbreviation is refused, since a later option could make it ambiguous.
+  if (option == OPTION_TOTAL || !str_equal(flag, options[option].flag))
+    return refuse_unknown(arena, command, flag, error);
+  if (!(command->options >> option & 1))
+    return FAIL(error, "%s takes no %s; see `gcnfuzz %s --help`", command->name, flag, command->name);
+  if (!*options[option].value && strchr(word, '=')) return FAIL(error, "%s takes no value", flag);
+  const char *value = optarg ? optarg + (code == 'O' && *optarg == '=') : "";
+  if (*options[option].value && !*value)
+    return FAIL(error, "%s needs a value: %s", flag, options[option].value);
+  return VEC_PUSH(arena, arguments->values[option], value);
+}
+
 bool arguments_parse(Arguments *arguments, const Command *command, char **words, int *status) {
+  struct option long_options[OPTION_TOTAL + 2] = {{"help", no_argument, NULL, 'h'}}, *next = long_options + 1;
+  for (Option option = 0; option < OPTION_TOTAL; option++)
+    if (str_after(options[option].flag, "--"))
+      *next++ =
+          (struct option){options[option].flag + 2, *options[option].value ? required_argument : no_argument,
+                          NULL, FIRST_OPTION + (int)option};
+  int word_count = 0;
+  while (words[word_count]) word_count++;
   Error error;
-  for (bool takes_options = true; *words; words++) {
-    if (takes_options && str_in_list(*words, "--help -h"))
-      return print_help(arguments->arena, command), *status = STATUS_CLEAN, false;
-    if (takes_options && str_equal(*words, "--"))
-      takes_options = false;
-    else if (!takes_options || **words != '-' || !(*words)[1] || strchr(*words, ' ') == *words + 2)
-      VEC_PUSH(arguments->arena, arguments->operands, *words);
-    else if (!parse_option(arguments, command, &words, &error))
-      return *status = complain(&error), false;
+  for (int at = 1, code; (code = getopt_long(word_count, words, "-:hO:", long_options, NULL)) != -1;
+       at = optind) {
+    if (code == 'h') return print_help(arguments->arena, command), *status = STATUS_CLEAN, false;
+    if (!take_word(arguments, command, code, words[at], &error)) return *status = complain(&error), false;
   }
+  while (optind < word_count) VEC_PUSH(arguments->arena, arguments->operands, words[optind++]);
   size_t count = arguments->operands.count;
   if (count >= command->least && count <= command->most) return true;
   if (count > command->most)

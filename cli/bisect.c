@@ -1,4 +1,4 @@
-#include "triage/bisect.h"
+#include "triage/cause/bisect.h"
 #include "cli/verdict.h"
 #include "support/process.h"
 

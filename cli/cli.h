@@ -2,8 +2,8 @@
 #pragma once
 
 #include "fuzz/gen/scope.h"
-#include "triage/evidence.h"
-#include "triage/store.h"
+#include "triage/replay/evidence.h"
+#include "triage/store/store.h"
 
 typedef enum { STATUS_CLEAN, STATUS_FINDING, STATUS_BAD_INPUT, STATUS_INCONCLUSIVE } Status;
 
@@ -68,7 +68,8 @@ typedef struct {
 
 // ---- arguments.c ----
 
-// Prints help or a message when it returns false, and then sets `status`.
+// `words` start with the command's name. Prints help or a message when it returns false, and then sets
+// `status`.
 bool arguments_parse(Arguments *arguments, const Command *command, char **words, int *status);
 
 // The last value of an option, or NULL.

@@ -1,7 +1,7 @@
 #include "backend/coverage.h"
 #include "cli/cli.h"
 #include "fuzz/campaign.h"
-#include "triage/signature.h"
+#include "triage/cause/signature.h"
 
 #include <math.h>
 #include <signal.h>

@@ -20,7 +20,7 @@ static void print_usage(FILE *stream) {
 }
 
 static int run_command(Arena *arena, char **words) {
-  static char *help_words[] = {"--help", NULL};
+  static char *help_words[] = {"help", "--help", NULL};
   const char *names[COUNT_OF(commands)];
   for (size_t i = 0; i < COUNT_OF(commands); i++) names[i] = commands[i]->name;
   bool asks_help = str_in_list(*words, "help --help -h");
@@ -31,7 +31,7 @@ static int run_command(Arena *arena, char **words) {
   int index = choice_among("command", words[asks_help], names, COUNT_OF(names), &error), status;
   if (index < 0) return complain(&error);
   Arguments arguments = {.arena = arena};
-  return arguments_parse(&arguments, commands[index], asks_help ? help_words : words + 1, &status)
+  return arguments_parse(&arguments, commands[index], asks_help ? help_words : words, &status)
              ? commands[index]->run(&arguments)
              : status;
 }

@@ -1,4 +1,4 @@
-#include "triage/merge.h"
+#include "triage/store/merge.h"
 #include "cli/cli.h"
 
 #include <stdlib.h>

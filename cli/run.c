@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "oracle/gcn/emulator.h"
+#include "oracle/emu/emulator.h"
 
 #include <stdio.h>
 
@@ -79,10 +79,9 @@ static bool choose_target(const Arguments *arguments, const char *text, Emulator
     return false;
   if (scope.cpus.count > 1) return FAIL(error, "run takes one GPU");
   emulator->generation = gpu_generation(scope_gpu(scope.cpus.count ? scope.cpus.at[0] : config.cpu));
-  uint64_t size =
-      emulator->generation->major < 10 || config_feature(config.features, "wavefrontsize64") > 0 ? 64 : 32;
+  uint64_t size = config_wave_size(emulator->generation, config.features);
   if (!argument_number(arguments, OPTION_WAVE, 32, 64, &size, error)) return false;
-  if (size % 32 || (size == 32 && emulator->generation->major < 10))
+  if (size % 32 || (size == 32 && !gpu_has(emulator->generation, GPU_WAVE32)))
     return FAIL(error, "%s has no waves of %u lanes", emulator->generation->name, (unsigned)size);
   *dispatch = (Dispatch){
       .size = {(unsigned)size, 1, 1}, .wave_size = (unsigned)size, .active = mask64((unsigned)size)};

@@ -2,10 +2,18 @@
 
 # The library is named, because -fsanitize=fuzzer would also hook every string comparison in our own code,
 # whose coverage is of no interest.
-execute_process(COMMAND ${CMAKE_C_COMPILER} -print-runtime-dir OUTPUT_VARIABLE runtime_folder
-                OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
-find_library(LIBFUZZER NAMES clang_rt.fuzzer clang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR}
-             PATHS ${runtime_folder} ${runtime_folder}/../linux NO_DEFAULT_PATH)
+# Its runtime comes with clang, whichever compiler builds our code. Not every installed clang has one.
+file(GLOB versioned_clangs /usr/bin/clang-[0-9][0-9])
+list(REVERSE versioned_clangs)
+foreach(compiler ${CMAKE_C_COMPILER} ${versioned_clangs} clang)
+  execute_process(COMMAND ${compiler} -print-resource-dir OUTPUT_VARIABLE resources
+                  OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  if(resources)
+    file(GLOB runtime_folders ${resources}/lib/linux ${resources}/lib/${CMAKE_SYSTEM_PROCESSOR}-*)
+    find_library(LIBFUZZER NAMES clang_rt.fuzzer clang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR}
+                 PATHS ${runtime_folders} NO_DEFAULT_PATH)
+  endif()
+endforeach()
 if(LIBFUZZER)
   add_executable(gcnfuzz-libfuzzer fuzz/targets/libfuzzer.c)
   target_link_libraries(gcnfuzz-libfuzzer gcnfuzz-core -Wl,--whole-archive ${LIBFUZZER} -Wl,--no-whole-archive
@@ -21,7 +29,7 @@ if(AFL_CC)
     OUTPUT gcnfuzz-afl
     COMMAND ${CMAKE_COMMAND} -E env AFL_QUIET=1 ${AFL_CC} -std=gnu17 -O2 -D_GNU_SOURCE ${warnings}
             -I${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/fuzz/targets/afl.c $<TARGET_FILE:gcnfuzz-core>
-            ${sqlite3_LIBRARY} ${jansson_LIBRARY} ${yaml_LIBRARY} -lm -o gcnfuzz-afl
+            ${core_libraries} -lm -o gcnfuzz-afl
     DEPENDS fuzz/targets/afl.c gcnfuzz-core
     VERBATIM)
   add_custom_target(afl-target ALL DEPENDS gcnfuzz-afl)

@@ -4,8 +4,8 @@
 #include "fuzz/corpus.h"
 #include "fuzz/run.h"
 #include "support/text.h"
-#include "triage/store.h"
-#include "triage/suppress.h"
+#include "triage/store/store.h"
+#include "triage/store/suppress.h"
 
 #include <errno.h>
 #include <fcntl.h>

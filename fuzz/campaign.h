@@ -4,7 +4,7 @@
 #include "backend/compiler.h"
 #include "fuzz/board.h"
 #include "fuzz/engine.h"
-#include "triage/db.h"
+#include "triage/store/db.h"
 
 typedef struct {
   const char *folder, *llvm, *seeds, *suppressions; // all but the first may be NULL

@@ -5,7 +5,7 @@
 #include "fuzz/gen/gen.h"
 #include "fuzz/gen/mutate_ir.h"
 #include "fuzz/run.h"
-#include "oracle/gcn/listing.h"
+#include "oracle/isa/listing.h"
 #include "support/process.h"
 #include "triage/recorder.h"
 
@@ -200,6 +200,10 @@ static void judge_input(const uint8_t *input, size_t size) {
   enum { HANG_COST = 16 };
   Board *board = harness.board;
   InputHeader header = gen_header(input, size);
+  Error error;
+  if (!gen_check_version(input, size, &error))
+    return harness.replays ? give_up(&error)
+                           : board_count_case(board, "", "an input of a later generator version");
   Case subject = gen_case(&harness.arena, &harness.scope, input, size);
   JudgeOptions options = {JUDGE_QUICK_DATA_SETS, gen_checks_chains(&header) || harness.replays,
                           gen_checks_object(&header),

@@ -2,7 +2,7 @@
 
 #include "backend/coverage.h"
 #include "support/process.h"
-#include "triage/store.h"
+#include "triage/store/store.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fuzz/board.h"
-#include "triage/db.h"
+#include "triage/store/db.h"
 
 // Gives the run its id, in `settings`.
 void run_begin(Db *db, Settings *settings, const char *llvm, const char *engine, uint64_t seed);

@@ -1,22 +1,14 @@
 #include "oracle/verdict.h"
 
-const char *const kind_names[KIND_COUNT] = {
-#define NAME(constant, name, severity) name,
-    FINDING_KINDS(NAME)
-#undef NAME
-};
-const char *const severity_names[SEVERITY_COUNT] = {"high", "medium", "low"};
 const char *const outcome_names[OUTCOME_REJECTED + 1] = {"clean", "inconclusive", "finding", "rejected"};
 
-Finding *verdict_add(Verdict *verdict, FindingKind kind, const char *rule, const char *title) {
-  static const Severity severities[KIND_COUNT] = {
-#define SEVERITY(constant, name, severity) SEVERITY_##severity,
-      FINDING_KINDS(SEVERITY)
-#undef SEVERITY
-  };
+Finding *verdict_add(Verdict *verdict, Rule rule, const char *title) {
   Finding *finding = ARENA_NEW(verdict->arena, Finding, 1);
-  *finding =
-      (Finding){.kind = kind, .severity = severities[kind], .rule = rule, .title = title, .thread = -1};
+  *finding = (Finding){.kind = rule_table[rule].kind,
+                       .severity = rule_table[rule].severity,
+                       .rule = rule,
+                       .title = title,
+                       .thread = -1};
   finding->detail = finding->function = finding->pass = finding->explanation = "";
   finding->expected = finding->actual = finding->inputs = finding->log = "";
   VEC_PUSH(verdict->arena, verdict->findings, finding);
@@ -42,7 +34,7 @@ static void add_field(Text *text, const char *label, const char *value) {
 void finding_describe(const Finding *finding, Text *text) {
   enum { MAX_CULPRITS = 40 };
   Arena *arena = text->arena;
-  add_field(text, "rule", finding->rule);
+  add_field(text, "rule", rule_name(finding->rule));
   add_field(text, "function", *finding->function ? arena_printf(arena, "@%s", finding->function) : "");
   add_field(text, "pass", finding->pass);
   add_field(text, "what", finding->explanation);

@@ -2,8 +2,8 @@
 
 #include "support/hash.h"
 #include "support/process.h"
-#include "triage/bisect.h"
-#include "triage/signature.h"
+#include "triage/cause/bisect.h"
+#include "triage/cause/signature.h"
 
 #include <inttypes.h>
 

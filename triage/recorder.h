@@ -1,9 +1,9 @@
 // Turns hits into findings: counts those that are known, and reduces the rest as far as its time allows.
 #pragma once
 
-#include "triage/reduce.h"
-#include "triage/store.h"
-#include "triage/suppress.h"
+#include "triage/reduce/reduce.h"
+#include "triage/store/store.h"
+#include "triage/store/suppress.h"
 
 typedef struct {
   // Set by the caller.

@@ -45,8 +45,8 @@ static void swap_with_prologue(Builder *builder) {
 Value lane_number(Builder *builder) {
   Function *function = &builder->function;
   if (function->lane.name) return function->lane;
-  bool has_ids =
-      is_kernel(builder) || (function->prototype.convention == CONVENTION_C && builder->release >= 14);
+  bool has_ids = is_kernel(builder) || (function->prototype.convention == CONVENTION_C &&
+                                        release_has(builder->release, RELEASE_FIXED_FUNCTION_ABI));
   StringList body = function->lines;
   if (!function->is_in_prologue) function->lines = function->prologue;
   Value all = constant_of(builder, I32, UINT32_MAX), lane = constant_of(builder, I32, 0);
@@ -69,7 +69,8 @@ unsigned padded_size(Type type) {
 
 const char *address_operand(Builder *builder, Address address, const char *type) {
   const char *plain = pointer_type_name(builder, address.space);
-  if (builder->release >= 15) return builder_format(builder, "%s %s", plain, address.name);
+  if (release_has(builder->release, RELEASE_OPAQUE_POINTERS))
+    return builder_format(builder, "%s %s", plain, address.name);
   const char *wanted = builder_format(builder, "%s addrspace(%u)*", type, address.space);
   return builder_format(builder, "%s %s", wanted,
                         emit_named(builder, "bitcast %s %s to %s", plain, address.name, wanted));
@@ -78,7 +79,7 @@ const char *address_operand(Builder *builder, Address address, const char *type)
 static Address step(Builder *builder, Address address, unsigned stride, const char *index) {
   const char *promise = builder->record->constant[1] & 1 ? "inbounds " : "",
              *type = pointer_type_name(builder, address.space);
-  if (stride > 1 && builder->release < 15)
+  if (stride > 1 && !release_has(builder->release, RELEASE_OPAQUE_POINTERS))
     index = builder_format(builder, "i32 %s", emit_named(builder, "mul %s, %u", index, stride)), stride = 1;
   address.name =
       emit_named(builder, "getelementptr %s%s, %s %s, %s", promise,
@@ -201,7 +202,7 @@ static Pointer variable(Builder *builder, AddressSpace space, unsigned size) {
               : builder->function.record.type & 1 ? "external hidden"
                                                   : "external",
               space, type, space == SPACE_LOCAL ? " undef" : "");
-  if (builder->release < 15)
+  if (!release_has(builder->release, RELEASE_OPAQUE_POINTERS))
     name = emit_named(builder, "bitcast %s addrspace(%u)* %s to %s", type, space, name,
                       pointer_type_name(builder, space));
   return (Pointer){name, space, space == SPACE_LOCAL ? REACH_LOCAL : REACH_SLOT, true};
@@ -214,7 +215,7 @@ static Pointer on_stack(Builder *builder) {
   const char *layout = layouts[builder->function.record.constant[1] % COUNT_OF(layouts)];
   const char *name = emit_named(builder, "alloca %s, align %d, addrspace(5)", layout,
                                 builder->function.record.constant[1] >> 5 == 7 ? 64 : 16);
-  if (builder->release < 15)
+  if (!release_has(builder->release, RELEASE_OPAQUE_POINTERS))
     name = emit_named(builder, "bitcast %s addrspace(5)* %s to i8 addrspace(5)*", layout, name);
   return filled(builder, (Pointer){name, SPACE_PRIVATE, REACH_SLOT, true});
 }
@@ -230,7 +231,8 @@ static Pointer loaded(Builder *builder, AddressSpace space) {
 
 // Before gfx9 the apertures come from HSA's queue.
 static bool has_apertures(const Builder *builder) {
-  return builder->generation->major >= 9 || (config_os(builder->config) == OS_HSA && builder->release >= 14);
+  return gpu_has(builder->generation, GPU_APERTURE_REGISTERS) ||
+         (config_os(builder->config) == OS_HSA && release_has(builder->release, RELEASE_FIXED_FUNCTION_ABI));
 }
 
 static Pointer cast_to_flat(Builder *builder) {
@@ -247,8 +249,8 @@ static const char *private_attributes(const Builder *builder) {
   const Function *function = &builder->function;
   bool may_be_result = !function->parameters.count && !function->prototype.result.count;
   // amdgpu_gfx has no way to pass a copy.
-  return builder->release < 15 || function->prototype.convention == CONVENTION_GFX ||
-                 builder->record->type % 3 == 0
+  return !release_has(builder->release, RELEASE_OPAQUE_POINTERS) ||
+                 function->prototype.convention == CONVENTION_GFX || builder->record->type % 3 == 0
              ? ""
          : may_be_result && builder->record->type & 1 ? "sret([8 x i32]) "
                                                       : "byval([8 x i32]) align 16 ";
@@ -264,7 +266,7 @@ static Pointer passed_by_reference(Builder *builder) {
 static Pointer make_pointer(Builder *builder, Source source) {
   static const AddressSpace other_spaces[] = {SPACE_CONSTANT, SPACE_LOCAL, SPACE_FLAT};
   IrConvention convention = builder->function.prototype.convention;
-  bool has_flat = builder->generation->major >= 7,
+  bool has_flat = gpu_has(builder->generation, GPU_FLAT),
        has_caller = convention == CONVENTION_C || convention == CONVENTION_GFX;
   // A work-group that is split over compute units has no local memory.
   bool has_local = config_feature(builder->config->features, "tgsplit") <= 0;
@@ -282,7 +284,8 @@ static Pointer make_pointer(Builder *builder, Source source) {
     return has_caller ? passed(builder, SPACE_PRIVATE, private_attributes(builder)) : on_stack(builder);
   case SOURCE_UNIFORM:
     // The bare triple's arguments start at byte 36, whatever alignment they ask for.
-    if (is_kernel(builder) && builder->release >= 15 && config_os(builder->config) != OS_NONE)
+    if (is_kernel(builder) && release_has(builder->release, RELEASE_OPAQUE_POINTERS) &&
+        config_os(builder->config) != OS_NONE)
       return passed_by_reference(builder);
     return convention >= CONVENTION_GFX ? passed(builder, SPACE_GLOBAL, "inreg ")
                                         : *pointer_from(builder, SOURCE_GLOBAL);

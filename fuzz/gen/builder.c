@@ -29,7 +29,8 @@ const char *type_name(Builder *builder, Type type) {
 
 const char *pointer_type_name(Builder *builder, AddressSpace space) {
   const char *qualifier = space ? builder_format(builder, " addrspace(%u)", space) : "";
-  return builder_format(builder, builder->release >= 15 ? "ptr%s" : "i8%s*", qualifier);
+  return builder_format(builder, release_has(builder->release, RELEASE_OPAQUE_POINTERS) ? "ptr%s" : "i8%s*",
+                        qualifier);
 }
 
 const char *typed(Builder *builder, Value value) {

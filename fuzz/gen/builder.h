@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fuzz/gen/input.h"
-#include "oracle/run/target.h"
+#include "oracle/target/target.h"
 #include "support/text.h"
 
 // ---- Types and values ---------------------------------------------------------------------------------

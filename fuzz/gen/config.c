@@ -2,46 +2,50 @@
 
 #include "support/text.h"
 
-// A feature or an option, for the releases from `since` on and the GPU generations in a range.
+// A feature or an option, for the releases from `since` on. Inputs hold positions in these tables, so new
+// rows go at their ends.
 typedef struct {
   const char *text;
-  int since, oldest, newest;
+  int since;
+  GpuSet gpus;
 } Choice;
 
 static const Choice features[] = {
-    {"+enable-flat-scratch", 14, 9, 10},
-    {"+cumode", 0, 10, 12},
-    {"+unaligned-access-mode", 12, 8, 12},
-    {"-unaligned-access-mode", 12, 8, 12},
-    {"-flat-for-global", 0, 7, 7},
-    {"-promote-alloca", 0, 6, 12},
-    {"+real-true16", 21, 11, 12},
-    {"-real-true16", 21, 11, 12},
-    {"+max-private-element-size-16", 0, 6, 10},
-    {"+enable-ds128", 0, 7, 12},
-    {"-xnack", 0, 9, 9},
-    {"+precise-memory", 19, 6, 12},
+    {"+enable-flat-scratch", 14, GPUS(GFX9, GFX103)},
+    {"+cumode", 0, GPUS_FROM(GFX101)},
+    {"+unaligned-access-mode", 12, GPUS_FROM(GFX8)},
+    {"-unaligned-access-mode", 12, GPUS_FROM(GFX8)},
+    {"-flat-for-global", 0, GPUS_ONLY(GFX7)},
+    {"-promote-alloca", 0, GPUS_ALL},
+    {"+real-true16", 21, GPUS_FROM(GFX11)},
+    {"-real-true16", 21, GPUS_FROM(GFX11)},
+    {"+max-private-element-size-16", 0, GPUS(GFX6, GFX103)},
+    {"+enable-ds128", 0, GPUS_FROM(GFX7)},
+    {"-xnack", 0, GPUS(GFX9, GFX950)},
+    {"+precise-memory", 19, GPUS_ALL},
 };
 
 // Each has a worker of its own, which starts cold, so they are drawn rarely.
 static const Choice options[] = {
-    {"-amdgpu-scalarize-global-loads=0", 0, 6, 12},
-    {"-amdgpu-load-store-vectorizer=0", 0, 6, 12},
-    {"-amdgpu-codegenprepare-widen-constant-loads", 0, 6, 12},
-    {"-amdgpu-codegenprepare-expand-div64", 11, 6, 12},
-    {"-amdgpu-early-ifcvt", 0, 6, 12},
-    {"-amdgpu-atomic-optimizer-strategy=DPP", 17, 8, 12},
-    {"-amdgpu-atomic-optimizer-strategy=None", 17, 6, 12},
-    {"-amdgpu-spill-sgpr-to-vgpr=0", 0, 6, 12},
-    {"-amdgpu-use-divergent-register-indexing", 0, 6, 12},
-    {"-amdgpu-vgpr-index-mode", 0, 8, 9},
-    {"-amdgpu-sched-strategy=max-ilp", 20, 6, 12},
-    {"-amdgpu-sched-strategy=max-memory-clause", 20, 6, 12},
-    {"-amdgpu-sched-strategy=iterative-minreg", 21, 6, 12},
-    {"-amdgpu-s-branch-bits=5", 0, 6, 12},
-    {"-amdgpu-codegenprepare-force-break-large-phis", 17, 6, 12},
-    {"-amdgpu-scalar-ir-passes=0", 0, 6, 12},
+    {"-amdgpu-scalarize-global-loads=0", 0, GPUS_ALL},
+    {"-amdgpu-load-store-vectorizer=0", 0, GPUS_ALL},
+    {"-amdgpu-codegenprepare-widen-constant-loads", 0, GPUS_ALL},
+    {"-amdgpu-codegenprepare-expand-div64", 11, GPUS_ALL},
+    {"-amdgpu-early-ifcvt", 0, GPUS_ALL},
+    {"-amdgpu-atomic-optimizer-strategy=DPP", 17, GPUS_FROM(GFX8)},
+    {"-amdgpu-atomic-optimizer-strategy=None", 17, GPUS_ALL},
+    {"-amdgpu-spill-sgpr-to-vgpr=0", 0, GPUS_ALL},
+    {"-amdgpu-use-divergent-register-indexing", 0, GPUS_ALL},
+    {"-amdgpu-vgpr-index-mode", 0, GPUS(GFX8, GFX950)},
+    {"-amdgpu-sched-strategy=max-ilp", 20, GPUS_ALL},
+    {"-amdgpu-sched-strategy=max-memory-clause", 20, GPUS_ALL},
+    {"-amdgpu-sched-strategy=iterative-minreg", 21, GPUS_ALL},
+    {"-amdgpu-s-branch-bits=5", 0, GPUS_ALL},
+    {"-amdgpu-codegenprepare-force-break-large-phis", 17, GPUS_ALL},
+    {"-amdgpu-scalar-ir-passes=0", 0, GPUS_ALL},
 };
+
+const size_t gen_feature_count = COUNT_OF(features), gen_option_count = COUNT_OF(options);
 
 enum { HSA_TRIPLES = 5 };
 static const char *const triples[] = {"amdgcn-amd-amdhsa",  "amdgcn-amd-amdhsa", "amdgcn-amd-amdhsa",
@@ -52,17 +56,18 @@ static bool gpu_is_known(const Gpu *gpu, int release) {
   return gpu_is_in_release(gpu, release) && !strstr(gpu->name, "generic");
 }
 
-static const Gpu *usual_gpu(int release, unsigned number) {
+static const Gpu *usual_gpu(int release, unsigned number, unsigned generations) {
   for (;; number++) {
-    const Gpu *gpu = gpu_find(gpu_generations[number % GENERATION_COUNT].cpu);
+    const Gpu *gpu = gpu_find(gpu_generations[number % generations].cpu);
     if (gpu_is_known(gpu, release)) return gpu;
   }
 }
 
-static const char *choose_cpu(const Scope *scope, uint8_t byte) {
-  const Gpu *named = byte < gpu_count && gpu_is_known(&gpu_table[byte], scope->release)
+static const char *choose_cpu(const Scope *scope, const InputHeader *header) {
+  uint8_t byte = header->gpu;
+  const Gpu *named = byte < input_version(header)->gpus && gpu_is_known(&gpu_table[byte], scope->release)
                          ? &gpu_table[byte]
-                         : usual_gpu(scope->release, byte);
+                         : usual_gpu(scope->release, byte, input_version(header)->generations);
   FOR_EACH (cpu, scope->cpus)
     if (scope_gpu(*cpu) == named) return *cpu;
   return scope->cpus.count ? scope->cpus.at[byte % scope->cpus.count] : named->name;
@@ -74,9 +79,9 @@ static unsigned allowed(unsigned mask, unsigned wish, unsigned count) {
   return wish % count;
 }
 
-static const char *choice_for(const Choice *choices, size_t count, size_t index, int release, int major) {
-  return index < count && release >= choices[index].since && major >= choices[index].oldest &&
-                 major <= choices[index].newest
+static const char *choice_for(const Choice *choices, size_t count, size_t index, int release,
+                              const char *cpu) {
+  return index < count && release >= choices[index].since && gpu_named_has(cpu, choices[index].gpus)
              ? choices[index].text
              : NULL;
 }
@@ -104,18 +109,18 @@ Config gen_config(Arena *arena, const Scope *scope, const InputHeader *header) {
                    .features = "",
                    .level = (int)allowed(scope->levels, header->level, 4),
                    .selector = allowed(scope->selectors, header->selector, 2)};
-  config_set_cpu(arena, &config, choose_cpu(scope, header->gpu));
-  const Gpu *gpu = gpu_find(config.cpu);
-  int major = gpu ? gpu_generation(gpu)->major : 0;
-  // HSA needs flat addressing, which gfx6 lacks.
-  if (major == 6 && config_os(&config) == OS_HSA)
+  config_set_cpu(arena, &config, choose_cpu(scope, header));
+  if (gpu_named_has(config.cpu, ~GPU_FLAT) && config_os(&config) == OS_HSA)
     config.triple = triples[COUNT_OF(triples) - 1 - header->triple % 3];
-  if (major >= 10 && header->wave_size % 4 == 3) add_feature(arena, &config, "+wavefrontsize64");
+  if (gpu_named_has(config.cpu, GPU_WAVE32) && header->wave_size % 4 == 3)
+    add_feature(arena, &config, "+wavefrontsize64");
   add_feature(arena, &config,
-              choice_for(features, COUNT_OF(features), header->feature - 1u, scope->release, major));
-  if (gpu && gpu_generation(gpu)->features & GPU_UNIFIED_AGPRS && header->wave_size % 8 == 7)
+              choice_for(features, input_version(header)->features, header->feature - 1u, scope->release,
+                         config.cpu));
+  if (gpu_named_has(config.cpu, GPU_SPLIT_GROUPS) && header->wave_size % 8 == 7)
     add_feature(arena, &config, "+tgsplit");
-  const char *option = choice_for(options, COUNT_OF(options), header->option - 1u, scope->release, major);
+  const char *option =
+      choice_for(options, input_version(header)->options, header->option - 1u, scope->release, config.cpu);
   if (option) VEC_PUSH(arena, config.options, option);
   if (lowers_arguments_in_dag(header)) VEC_PUSH(arena, config.options, "-amdgpu-ir-lower-kernel-arguments=0");
   if ((header->checks & CHECK_VERIFIER) == CHECK_VERIFIER)

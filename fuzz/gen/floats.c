@@ -45,7 +45,7 @@ void write_float_intrinsic(Builder *builder, const Operation *operation) {
 }
 
 void write_scalar_float_intrinsic(Builder *builder, const Operation *operation) {
-  bool takes_half = builder->generation->major >= 9 && builder->record->type % 4 == 0;
+  bool takes_half = gpu_has(builder->generation, GPU_HALF_MEDIAN) && builder->record->type % 4 == 0;
   call_with(builder, operation,
             operand_of(builder, 0, (Type){.bits = takes_half ? 16 : 32, .is_float = true}, WANT_ANY));
 }
@@ -87,9 +87,12 @@ void write_float_to_integer(Builder *builder, const Operation *operation) {
   (void)operation;
   Value a = real(builder);
   unsigned variant = builder->record->variant, bits = type_numbered(builder, builder->record->type).bits;
-  Type type = type_integer(a.type, MIN(bits, builder->release >= 16 && !a.type.lanes ? 128u : 64u));
+  Type type = type_integer(
+      a.type,
+      MIN(bits, release_has(builder->release, RELEASE_WIDE_EXPANSIONS) && !a.type.lanes ? 128u : 64u));
   const char *opcode = variant & 1 ? "fptosi" : "fptoui";
-  bool saturates = variant & 2 && builder->release >= 13 && type.bits <= 64;
+  bool saturates =
+      variant & 2 && release_has(builder->release, RELEASE_SATURATING_CONVERSIONS) && type.bits <= 64;
   push_open(
       builder,
       saturates
@@ -104,7 +107,9 @@ void write_integer_to_float(Builder *builder, const Operation *operation) {
   (void)operation;
   Value a = operand(builder, 0, WANT_INTEGER);
   a = convert(builder, a,
-              (Type){.bits = (uint8_t)MIN(a.type.bits, builder->release >= 16 && !a.type.lanes ? 128 : 64),
+              (Type){.bits = (uint8_t)MIN(
+                         a.type.bits,
+                         release_has(builder->release, RELEASE_WIDE_EXPANSIONS) && !a.type.lanes ? 128 : 64),
                      .lanes = MIN(a.type.lanes, 4)},
               false);
   push_open(builder, emit_cast(builder, builder->record->variant & 1 ? "sitofp" : "uitofp", a,

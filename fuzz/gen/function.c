@@ -7,7 +7,9 @@ static unsigned registers_for(Type type) { return type_lanes(type) * ((type.bits
 
 // On a GPU without 16-bit floats, passing one converts it, and IR knows nothing of that.
 static Type passable(const Builder *builder, Type type) {
-  return type.is_float && type.bits == 16 && builder->generation->major < 8 ? type_integer(type, 16) : type;
+  return type.is_float && type.bits == 16 && !gpu_has(builder->generation, GPU_16_BIT)
+             ? type_integer(type, 16)
+             : type;
 }
 
 static const char *shape_name(Builder *builder, const Shape *shape) {
@@ -47,9 +49,11 @@ static const char *add_parameter(Builder *builder, Shape shape, bool is_inreg) {
   unsigned registers = 0, *used = is_inreg ? &function->sgprs : &function->vgprs;
   for (unsigned i = 0; i < shape.count; i++) registers += registers_for(shape.members[i]);
   // Before LLVM 14 the stack's part in the convention is not modelled.
-  unsigned limit = is_inreg                                                   ? 8
-                   : convention == CONVENTION_SHADER || builder->release < 14 ? 12
-                                                                              : MAX_ARGUMENT_VGPRS;
+  unsigned limit =
+      is_inreg ? 8
+      : convention == CONVENTION_SHADER || !release_has(builder->release, RELEASE_FIXED_FUNCTION_ABI)
+          ? 12
+          : MAX_ARGUMENT_VGPRS;
   if (*used + registers > limit) return NULL;
   *used += registers;
   if (is_inreg) shape.attributes = builder_format(builder, "inreg %s", shape.attributes);
@@ -63,8 +67,9 @@ static const char *add_parameter(Builder *builder, Shape shape, bool is_inreg) {
 static bool preloads_arguments(const Builder *builder) {
   const Function *function = &builder->function;
   return function->prototype.convention == CONVENTION_KERNEL &&
-         builder->generation->features & GPU_KERNARG_PRELOAD && builder->release >= 20 &&
-         config_os(builder->config) == OS_HSA && function->record.variant & 0x40;
+         gpu_has(builder->generation, GPU_KERNARG_PRELOAD) &&
+         release_has(builder->release, RELEASE_KERNARG_PRELOAD) && config_os(builder->config) == OS_HSA &&
+         function->record.variant & 0x40;
 }
 
 static bool allows_inreg(const Builder *builder) {
@@ -73,7 +78,7 @@ static bool allows_inreg(const Builder *builder) {
   if (function->prototype.convention == CONVENTION_KERNEL) return preloads_arguments(builder);
   return function->prototype.convention >= CONVENTION_GFX ||
          (function->prototype.convention == CONVENTION_C && function->record.variant & 0x40 &&
-          builder->release != 18);
+          !release_has(builder->release, RELEASE_INFERS_IMPLICIT_INPUTS));
 }
 
 Value function_add_argument(Builder *builder, Type type, bool is_uniform) {
@@ -142,10 +147,13 @@ void function_open(Builder *builder, const Record *record) {
                      {"amdgpu_vs ", CONVENTION_SHADER}};
   enum { COMPUTE_CONVENTIONS = 8 };
   TargetOs os = config_os(builder->config);
-  unsigned choice = record->variant % 64 %
-                    (os == OS_HSA || builder->release < 14 ? COMPUTE_CONVENTIONS : COUNT_OF(conventions));
+  unsigned choice =
+      record->variant % 64 %
+      (os == OS_HSA || !release_has(builder->release, RELEASE_FIXED_FUNCTION_ABI) ? COMPUTE_CONVENTIONS
+                                                                                  : COUNT_OF(conventions));
   // PAL has no kernels, only compute shaders, and it merges what it says of all of a module's.
-  if (os == OS_PAL && conventions[choice].convention == CONVENTION_KERNEL && builder->release >= 14)
+  if (os == OS_PAL && conventions[choice].convention == CONVENTION_KERNEL &&
+      release_has(builder->release, RELEASE_FIXED_FUNCTION_ABI))
     choice = COMPUTE_CONVENTIONS + 2;
   Prototype prototype = {builder_format(builder, "f%u", builder->functions++), conventions[choice].name,
                          conventions[choice].convention, .result.attributes = ""};
@@ -194,7 +202,8 @@ static const char *attributes_of(Builder *builder) {
   if (is_kernel && !function->calls && record->operands[0] >> 6 == 2)
     text_add(&text, " \"denormal-fp-math-f32\"=\"preserve-sign,preserve-sign\"");
   // As clang would say of it. It also spares LLVM the writing of metadata for twenty hidden arguments.
-  if (is_kernel && !function->calls && builder->generation->major >= 9 && record->constant[0] % 8)
+  if (is_kernel && !function->calls && gpu_has(builder->generation, GPU_APERTURE_REGISTERS) &&
+      record->constant[0] % 8)
     text_add(&text, " \"amdgpu-no-implicitarg-ptr\" \"amdgpu-no-queue-ptr\"");
   return text_string(&text);
 }
@@ -242,7 +251,8 @@ static bool may_call(const Builder *builder, const Prototype *callee) {
   bool is_graphics = builder->function.prototype.convention >= CONVENTION_GFX;
   return (callee->convention == CONVENTION_GFX) == is_graphics &&
          callee->cost * builder->function.repeats < MAX_CALL_COST &&
-         (!callee->is_convergent || is_convergent_here(builder)) && builder->release >= 14;
+         (!callee->is_convergent || is_convergent_here(builder)) &&
+         release_has(builder->release, RELEASE_FIXED_FUNCTION_ABI);
 }
 
 static const char *argument_for(Builder *builder, const Parameter *parameter, unsigned index) {
@@ -277,7 +287,7 @@ void write_call(Builder *builder, const Operation *operation) {
     VEC_PUSH(builder->arena, arguments, argument_for(builder, parameter, (unsigned)arguments.count));
   const char *target = builder_format(builder, "@%s", callee->name);
   // Freezing a function's address hides it well enough to make the call indirect.
-  if (record->variant % 8 == 0 && builder->release >= 15)
+  if (record->variant % 8 == 0 && release_has(builder->release, RELEASE_OPAQUE_POINTERS))
     target = emit_named(builder, "select %s, ptr %s, ptr %s", typed(builder, condition(builder, 0, WANT_ANY)),
                         target, emit_named(builder, "freeze ptr %s", target));
   const Shape *result = &callee->result;

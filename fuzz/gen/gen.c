@@ -2,35 +2,44 @@
 
 #include "fuzz/gen/operations.h"
 
+static bool has_magic(const InputHeader *header) {
+  return memcmp(header->magic, INPUT_MAGIC, sizeof header->magic) == 0;
+}
+
 InputHeader gen_header(const uint8_t *input, size_t size) {
   InputHeader header = {0};
   if (size) memcpy(&header, input, MIN(size, sizeof header));
   // Only our own mutator makes an input with IR in it; any other bytes are records.
-  if (header.body != BODY_IR || memcmp(header.magic, INPUT_MAGIC, sizeof header.magic) != 0 ||
-      size <= sizeof header)
-    header.body = BODY_RECORDS;
+  if (header.body != BODY_IR || !has_magic(&header) || size <= sizeof header) header.body = BODY_RECORDS;
+  if (!has_magic(&header) || size < sizeof header) header.version = 1;
   return header;
+}
+
+size_t gen_records(const uint8_t *input, size_t size, Record records[MAX_RECORDS]) {
+  InputHeader header = gen_header(input, size);
+  size_t count = MIN((size - MIN(size, sizeof header)) / sizeof(Record), (size_t)MAX_RECORDS);
+  if (count) memcpy(records, input + sizeof header, count * sizeof(Record));
+  for (size_t i = 0; i < count; i++) records[i].operation %= input_version(&header)->operations;
+  return count;
 }
 
 bool gen_check_version(const uint8_t *input, size_t size, Error *error) {
   InputHeader header = gen_header(input, size);
-  return memcmp(header.magic, INPUT_MAGIC, sizeof header.magic) != 0 || size < sizeof header ||
-         header.version == INPUT_VERSION ||
+  return header.version - 1u < INPUT_VERSION ||
          FAIL(error,
               "this input is for generator version %u, and gcnfuzz " GCNFUZZ_VERSION
-              " has version %d; use a release whose --version names generator %u",
+              " reads up to version %d; use a release whose --version names generator %u",
               header.version, INPUT_VERSION, header.version);
 }
 
 static void write_record(Builder *builder, const Record *record) {
   // Bounds the time of a run, however loops and calls nest.
   enum { MAX_COST = 4000 };
-  const Operation *operation = &gen_operations[record->operation % gen_operation_count];
-  const Generation *generation = builder->generation;
+  const Operation *operation = &gen_operations[record->operation];
   builder->record = record;
   if (!builder->functions && operation->write != write_function) function_open(builder, record);
-  bool is_available = builder->release >= operation->since && generation->major >= operation->oldest_gpu &&
-                      !(operation->gpu_features & ~generation->features);
+  bool is_available = builder->release >= operation->since &&
+                      (!operation->gpus || gpu_has(builder->generation, operation->gpus));
   if (is_available && ((builder->function.prototype.cost < MAX_COST && !builder->function.is_finished) ||
                        operation->write == write_function))
     operation->write(builder, operation);
@@ -46,8 +55,7 @@ static const char *write_module(Arena *arena, const Config *config, int release,
                      .release = release,
                      .module.arena = arena,
                      .declarations.arena = arena};
-  builder.wave_size =
-      builder.generation->major < 10 || config_feature(config->features, "wavefrontsize64") > 0 ? 64 : 32;
+  builder.wave_size = config_wave_size(builder.generation, config->features);
   for (size_t i = 0; i < MAX(count, (size_t)1); i++) write_record(&builder, count ? &records[i] : &blank);
   function_close(&builder);
   text_add(&builder.module, text_string(&builder.declarations));
@@ -58,11 +66,11 @@ Case gen_case(Arena *arena, const Scope *scope, const uint8_t *input, size_t siz
   InputHeader header = gen_header(input, size);
   Case made = {.config = gen_config(arena, scope, &header),
                .seed = header.seed[0] | header.seed[1] << 8 | (uint64_t)header.seed[2] << 16};
-  size_t body_size = size - MIN(size, sizeof header);
-  const uint8_t *body = body_size ? input + sizeof header : NULL;
-  made.text = header.body == BODY_IR ? arena_strndup(arena, (const char *)body, body_size)
-                                     : write_module(arena, &made.config, scope->release, (const Record *)body,
-                                                    MIN(body_size / sizeof(Record), (size_t)MAX_RECORDS));
+  Record records[MAX_RECORDS];
+  made.text =
+      header.body == BODY_IR
+          ? arena_strndup(arena, (const char *)input + sizeof header, size - sizeof header)
+          : write_module(arena, &made.config, scope->release, records, gen_records(input, size, records));
   made.size = strlen(made.text);
   return made;
 }

@@ -5,8 +5,11 @@
 
 Case gen_case(Arena *arena, const Scope *scope, const uint8_t *input, size_t size);
 
-// Fails for an input that another version of the generator wrote, which would give another program.
+// Fails for an input that a later version of the generator wrote, which would give another program here.
 bool gen_check_version(const uint8_t *input, size_t size, Error *error);
 
 // The header of any input; missing bytes count as zero.
 InputHeader gen_header(const uint8_t *input, size_t size);
+
+// Its records, each with the id of an operation. Returns their number.
+size_t gen_records(const uint8_t *input, size_t size, Record records[MAX_RECORDS]);

@@ -4,8 +4,18 @@
 
 #include "support/base.h"
 
-// Raised whenever a released input would give another program.
-enum { INPUT_VERSION = 1 };
+// An input names rows of tables that only grow, and a number past a table's end wraps round or means nothing.
+// So that it gives the same program for good, its version says how many rows each table had.
+typedef struct {
+  unsigned operations, gpus, generations, features, options;
+} InputVersion;
+
+// From version 1 on. A table that has grown since the last release needs a new row here.
+static const InputVersion input_versions[] = {
+    {.operations = 102, .gpus = 73, .generations = 12, .features = 12, .options = 16},
+};
+
+enum { INPUT_VERSION = COUNT_OF(input_versions) };
 
 #define INPUT_MAGIC "gcn"
 
@@ -23,11 +33,23 @@ typedef struct {
 } InputHeader;
 
 typedef struct {
-  uint8_t operation; // a position in gen_operations
-  uint8_t type;      // a position in the table of types
+  uint8_t operation; // its id in gen_operations
+  uint8_t type;      // a position in the table of types, modulo its size, which is therefore fixed
   uint8_t operands[3];
   uint8_t constant[2];
   uint8_t variant;
 } Record;
 
 enum { MAX_RECORDS = 200, MAX_INPUT_SIZE = 1 << 18 };
+
+// As the option of an input with IR in it: this is a seed as the user wrote it.
+enum { OPTION_UNCHANGED_SEED = 0xff };
+
+static inline bool is_unchanged_seed(const InputHeader *header) {
+  return header->body == BODY_IR && header->option == OPTION_UNCHANGED_SEED;
+}
+
+// A version that is not known counts as the first.
+static inline const InputVersion *input_version(const InputHeader *header) {
+  return &input_versions[header->version - 1u < INPUT_VERSION ? header->version - 1 : 0];
+}

@@ -22,10 +22,11 @@ static Value shifted(Builder *builder, const char *opcode, Value value, unsigned
 // One record in sixteen makes a promise, which the data may well break.
 static const char *with_promise(Builder *builder, const char *opcode, Value *operand) {
   unsigned variant = variant_of(builder);
-  const char *flag = str_in_list(opcode, "add sub mul shl")              ? (variant & 1 ? "nsw" : "nuw")
-                     : str_in_list(opcode, "lshr ashr")                  ? "exact"
-                     : str_equal(opcode, "or") && builder->release >= 18 ? "disjoint"
-                                                                         : NULL;
+  const char *flag = str_in_list(opcode, "add sub mul shl") ? (variant & 1 ? "nsw" : "nuw")
+                     : str_in_list(opcode, "lshr ashr")     ? "exact"
+                     : str_equal(opcode, "or") && release_has(builder->release, RELEASE_DISJOINT_OR)
+                         ? "disjoint"
+                         : NULL;
   if (!flag || variant >> 4 != 15) return opcode;
   operand->may_be_open = true;
   return builder_format(builder, "%s %s", opcode, flag);
@@ -86,7 +87,7 @@ void write_shift(Builder *builder, const Operation *operation) {
 
 // Each lane of a division takes dozens of instructions, and a wide one a loop.
 static Value divisible(Builder *builder, Value value) {
-  unsigned widest = builder->release >= 16 && !value.type.lanes ? 128 : 64;
+  unsigned widest = release_has(builder->release, RELEASE_WIDE_EXPANSIONS) && !value.type.lanes ? 128 : 64;
   Type type = {.bits = (uint8_t)MIN(MAX(value.type.bits, 4), widest),
                .lanes = (uint8_t)MIN(value.type.lanes, value.type.bits > 32 ? 2 : 4)};
   return convert(builder, value, type, false);
@@ -381,7 +382,7 @@ void write_target_intrinsic(Builder *builder, const Operation *operation) {
 void write_dot(Builder *builder, const Operation *operation) {
   const char *name = operation_name(builder, operation);
   // From gfx11 on, the signed forms are another intrinsic.
-  if (*name == 's' && builder->generation->major >= 11) return;
+  if (*name == 's' && gpu_has(builder->generation, GPU_MIXED_SIGN_DOT)) return;
   Value arguments[4] = {[3] = constant_of(builder, I1, builder->record->type & 1)};
   for (unsigned i = 0; i < 3; i++) arguments[i] = operand_of(builder, i, I32, WANT_ANY);
   push(builder, emit_intrinsic(builder, I32, builder_format(builder, "amdgcn.%s", name), arguments,

@@ -23,10 +23,10 @@ static Flavour flavour_numbered(Builder *builder, unsigned number) {
 static const char *input_metadata(Builder *builder, Type type) {
   unsigned choice = builder->record->constant[0] / 4 % 16;
   const char *range = choice == 0 ? record_range(builder, type) : NULL;
-  return range                                   ? builder_format(builder, ", !range !{%s}", range)
-         : choice == 1                           ? ", !invariant.load !{}"
-         : choice == 2 && builder->release >= 14 ? ", !noundef !{}"
-                                                 : "";
+  return range         ? builder_format(builder, ", !range !{%s}", range)
+         : choice == 1 ? ", !invariant.load !{}"
+         : choice == 2 && release_has(builder->release, RELEASE_NOUNDEF_METADATA) ? ", !noundef !{}"
+                                                                                  : "";
 }
 
 Value new_input(Builder *builder, Type type, bool is_uniform) {
@@ -190,7 +190,8 @@ void write_twin_arms(Builder *builder, const Operation *operation) {
 }
 
 static const char *pointer_suffix(Builder *builder, AddressSpace space) {
-  return builder_format(builder, builder->release >= 15 ? "p%u" : "p%ui8", space);
+  return builder_format(builder, release_has(builder->release, RELEASE_OPAQUE_POINTERS) ? "p%u" : "p%ui8",
+                        space);
 }
 
 void write_memory_copy(Builder *builder, const Operation *operation) {

@@ -14,16 +14,11 @@ typedef struct {
   size_t count;
 } Draft;
 
-static bool opens_function(const Record *record) {
-  return record->operation % gen_operation_count == OPEN_FUNCTION;
-}
+static bool opens_function(const Record *record) { return record->operation == OPEN_FUNCTION; }
 
 static Draft read_draft(const uint8_t *input, size_t size) {
   Draft draft = {.header = gen_header(input, size)};
-  draft.count = size > sizeof draft.header
-                    ? MIN((size - sizeof draft.header) / sizeof(Record), (size_t)MAX_RECORDS)
-                    : 0;
-  if (draft.count) memcpy(draft.records, input + sizeof draft.header, draft.count * sizeof(Record));
+  draft.count = gen_records(input, size, draft.records);
   return draft;
 }
 
@@ -43,7 +38,7 @@ void steering_learn(Steering *steering, Selector selector, const uint8_t *input,
   for (size_t i = 0; i < draft.count && draft.header.body == BODY_RECORDS; i++) {
     const Record *record = &draft.records[i];
     function += i && opens_function(record);
-    Tally *touched[] = {&tallies->all, &tallies->operations[record->operation % gen_operation_count],
+    Tally *touched[] = {&tallies->all, &tallies->operations[record->operation],
                         &tallies->types[record->type % TYPE_COUNT]};
     FOR_ARRAY (tally, touched) {
       (*tally)->uses++;

@@ -1,16 +1,10 @@
 #include "fuzz/gen/mutate_ir.h"
 
 #include "fuzz/gen/gen.h"
-#include "oracle/ref/edit.h"
+#include "oracle/ir/edit.h"
 #include "support/text.h"
 
 // ---- Seeds --------------------------------------------------------------------------------------------
-
-enum { UNCHANGED = 0xff }; // as the header's option, which then names none
-
-bool is_unchanged_seed(const InputHeader *header) {
-  return header->body == BODY_IR && header->option == UNCHANGED;
-}
 
 static Bytes join_input(Arena *arena, const InputHeader *header, const char *text) {
   Text input = {.arena = arena};
@@ -27,7 +21,7 @@ InputList seeds_from_case(Arena *arena, const Case *seed) {
   const IrModule *module = ir_parse(arena, text);
   InputHeader header = gen_header_for(&seed->config);
   header.body = BODY_IR;
-  header.option = UNCHANGED;
+  header.option = OPTION_UNCHANGED_SEED;
   StringList names = {0};
   size_t size = 0;
   for (size_t i = 0; i < module->functions.count; i++) {
@@ -96,7 +90,8 @@ static const IrValue *random_operand(const Site *site) {
   const IrInstr *instr = site->instr;
   bool is_free = instr->opcode == OP_ELEMENTWISE || instr->opcode == OP_SELECT || instr->opcode == OP_STORE ||
                  instr->opcode == OP_RETURN || instr->opcode == OP_BITCAST || instr->opcode == OP_RMW ||
-                 instr->opcode == OP_INSERT_ELEMENT || instr->opcode == OP_EXTRACT_ELEMENT;
+                 instr->opcode == OP_INSERT_ELEMENT || instr->opcode == OP_EXTRACT_ELEMENT ||
+                 (instr->opcode == OP_INTRINSIC && is_number(instr->type));
   if (!is_free || !instr->operands.count || str_after(instr->name, "amdgcn.")) return NULL;
   const IrValue *operand = &instr->operands.at[rng_below(site->rng, instr->operands.count)];
   return is_number(operand->type) &&

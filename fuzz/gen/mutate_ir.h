@@ -8,7 +8,4 @@ typedef VEC(Bytes) InputList;
 // Splits a case into inputs of a few functions each.
 InputList seeds_from_case(Arena *arena, const Case *seed);
 
-// Whether an input is a seed as the user wrote it.
-bool is_unchanged_seed(const InputHeader *header);
-
 size_t mutate_ir(Mutator *mutator, uint8_t *input, size_t size, size_t capacity);

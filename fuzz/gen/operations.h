@@ -35,11 +35,11 @@ typedef struct Operation {
   void (*write)(Builder *, const struct Operation *);
   const char *names; // the record's variant picks one of these opcodes or intrinsics
   unsigned arity;
-  int since;      // the first release that has it
-  int oldest_gpu; // as a major version
-  unsigned gpu_features;
+  int since;   // the first release that has it
+  GpuSet gpus; // those that have it; 0 means all
 } Operation;
 
+// By id.
 extern const Operation gen_operations[];
 extern const size_t gen_operation_count;
 

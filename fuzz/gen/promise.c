@@ -19,7 +19,7 @@ static Traits traits_of(const Record *records, size_t count) {
   Traits traits = {0};
   uint8_t is_listed[PROMISE_SLOTS / 8] = {0};
   for (size_t i = 0; i < count; i++) {
-    uint64_t operation = records[i].operation % gen_operation_count, type = records[i].type % TYPE_COUNT,
+    uint64_t operation = records[i].operation, type = records[i].type % TYPE_COUNT,
              hashes[TRAITS_OF_A_RECORD] = {hash_pair(operation, ANY), hash_pair(ANY, type),
                                            hash_pair(operation, type)};
     FOR_ARRAY (hash, hashes) {

@@ -58,7 +58,9 @@ void write_atomic_update(Builder *builder, const Operation *operation) {
   const Type types[] = {I32, I32, I32, I32, I64, I64, I16, I8};
   const Record *record = builder->record;
   const char *name = operation_name(builder, operation);
-  if (builder->release < 16 && (strstr(name, "wrap") || str_equal(name, "fmax"))) name = "add";
+  if (!release_has(builder->release, RELEASE_WRAPPING_ATOMICS) &&
+      (strstr(name, "wrap") || str_equal(name, "fmax")))
+    name = "add";
   Type type = *name == 'f' ? (Type){.bits = record->type % 4 ? 32 : 64, .is_float = true}
                            : types[record->type % COUNT_OF(types)];
   Value value = record->operands[0] >> 6 == 3 ? record_constant(builder, type, 1)
@@ -69,7 +71,9 @@ void write_atomic_update(Builder *builder, const Operation *operation) {
   if (str_equal(name, "cmpxchg")) {
     static const char *const on_failure[] = {"monotonic", "acquire", "seq_cst"};
     // Before LLVM 13 it could be no stronger than the ordering on success.
-    unsigned failure = builder->release >= 13 ? record->constant[1] / 8 % COUNT_OF(on_failure) : 0;
+    unsigned failure = release_has(builder->release, RELEASE_ANY_FAILURE_ORDERING)
+                           ? record->constant[1] / 8 % COUNT_OF(on_failure)
+                           : 0;
     const char *pair = emit_named(builder, "cmpxchg %s%s, %s, %s %s %s", volatility(builder), pointer,
                                   typed(builder, record_constant(builder, type, 0)), typed(builder, value),
                                   ordering, on_failure[failure]);
@@ -143,13 +147,16 @@ void write_cross_lane(Builder *builder, const Operation *operation) {
   if (!is_convergent_here(builder)) return;
   const char *name = builder_format(builder, "amdgcn.%s", operation_name(builder, operation));
   Type mask = {.bits = (uint8_t)builder->wave_size},
-       type = builder->release >= 22 && builder->record->type % 4 == 0 ? I64 : I32;
+       type = release_has(builder->release, RELEASE_WIDE_WAVE_REDUCTIONS) && builder->record->type % 4 == 0
+                  ? I64
+                  : I32;
   bool is_ballot = strstr(name, "ballot"), reduces = strstr(name, "reduce");
   Value arguments[] = {is_ballot ? condition(builder, 0, WANT_ANY) : operand_of(builder, 0, type, WANT_ANY),
                        constant_of(builder, I32, reduces ? 0 : builder->record->constant[0] % 4)};
-  name = is_ballot                           ? mangled(builder, name, mask)
-         : reduces || builder->release >= 19 ? mangled(builder, name, type)
-                                             : name;
+  name = is_ballot ? mangled(builder, name, mask)
+         : reduces || release_has(builder->release, RELEASE_OVERLOADED_LANE_READS)
+             ? mangled(builder, name, type)
+             : name;
   Value result = emit_intrinsic(builder, is_ballot ? mask : type, name, arguments,
                                 reduces || strstr(name, "readlane") ? 2 : 1);
   result.may_be_open |= strstr(name, "readlane") != NULL;
@@ -178,7 +185,8 @@ void write_position(Builder *builder, const Operation *operation) {
 void write_hint(Builder *builder, const Operation *operation) {
   (void)operation;
   Value mask = constant_of(builder, I32, builder->record->constant[0] & 0x3f);
-  bool takes_mask = builder->record->variant & 1 && builder->release >= 15;
+  bool takes_mask =
+      builder->record->variant & 1 && release_has(builder->release, RELEASE_SCHEDULING_BARRIERS);
   emit_intrinsic(builder, (Type){0}, takes_mask ? "amdgcn.sched.barrier" : "amdgcn.wave.barrier", &mask,
                  takes_mask);
   builder->function.prototype.is_convergent = true;

@@ -29,7 +29,8 @@ Type type_numbered(const Builder *builder, uint8_t number) {
   Type type = types[number % TYPE_COUNT];
   // The backend has had bfloat arithmetic since LLVM 18. GlobalISel cannot tell it from half, and upstream
   // knows.
-  type.is_bfloat &= builder->release >= 18 && builder->config->selector == SELECTOR_DAG;
+  type.is_bfloat &=
+      release_has(builder->release, RELEASE_BFLOAT_ARITHMETIC) && builder->config->selector == SELECTOR_DAG;
   return type;
 }
 

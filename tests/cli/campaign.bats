@@ -94,6 +94,10 @@ fnv_hash() {
   { printf 'gcn\143' && tail -c +5 "$artifact"; } >later
   run -2 gcnfuzz repro later
   [[ $output == *"generator version 99"* ]]
+  for target in gcnfuzz-libfuzzer gcnfuzz-afl; do
+    run ! $target later
+    [[ $output == *"generator version 99"* ]]
+  done
 }
 
 @test "by itself, a target counts its cases and those that it could not judge" {

@@ -174,12 +174,25 @@ dump() { sql "$1" "SELECT key, state, note, hits, case_text, first_seen FROM fin
 }
 
 @test "a kept database of each schema version opens whole" {
-  for version in "$ROOT"/triage/schema/*.sql; do
+  for version in "$ROOT"/triage/store/schema/*.sql; do
     mkdir old
     sqlite3 old/findings.db <"$ROOT/tests/data/schema/$(basename "$version")"
     [[ $(ids --dir old) == "1 2 3" && $(gcnfuzz show --dir old --json 1 | jq -r .link) == https://example.org/1 ]]
     run -1 gcnfuzz repro --dir old --llvm 22 1
     run -0 gcnfuzz merge old
     rm -r old
+  done
+}
+
+@test "a kept campaign of each input version gives the same programs, and resumes" {
+  for corpus in "$ROOT"/tests/data/corpus/*/; do
+    run -0 gcnfuzz gen --llvm 22 --out programs "$corpus"
+    (cd programs && sha256sum --quiet -c "${corpus%/}.sha256")
+    mkdir old && cp -r "$corpus" old/corpus
+    sqlite3 old/findings.db <"$ROOT/tests/data/schema/1.sql"
+    run gcnfuzz fuzz --dir old --llvm 22 --time 3s
+    ((status < 2))
+    [[ $(ids --dir old) == "1 2 3"* && -z $(diff -rq "$corpus" old/corpus | grep -v "Only in old") ]]
+    rm -r old programs
   done
 }

@@ -55,7 +55,8 @@ Variants variants_of(const char *text) {
 }
 
 void expect_rule(const char *path, const Variant *variant, const Verdict *verdict) {
-  const char *got = verdict->findings.count ? verdict->findings.at[0]->rule : outcome_names[verdict->outcome];
+  const char *got =
+      verdict->findings.count ? rule_name(verdict->findings.at[0]->rule) : outcome_names[verdict->outcome];
   if (str_equal(got, variant->rule) && verdict->findings.count <= 1) return;
   Text evidence = {.arena = &test_arena};
   FOR_EACH (finding, verdict->findings) finding_describe(*finding, &evidence);

@@ -1,5 +1,5 @@
 // Single instructions, against values worked out from the ISA manuals.
-#include "oracle/gcn/emulator.h"
+#include "oracle/emu/emulator.h"
 #include "tests/unit/helpers.h"
 
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 static void check_example(const char *line) {
   StringList parts = text_split(&test_arena, line, "|"), wanted = text_split(&test_arena, parts.at[2], " =");
   const Generation *generation = gpu_generation(gpu_find(text_split(&test_arena, parts.at[0], " ").at[0]));
-  unsigned size = generation->major < 10 ? 64 : 32, reg = (unsigned)strtoul(wanted.at[0] + 1, NULL, 10);
+  unsigned size = config_wave_size(generation, ""), reg = (unsigned)strtoul(wanted.at[0] + 1, NULL, 10);
   Dispatch dispatch = {.size = {size, 1, 1}, .wave_size = size, .active = mask64(size)};
   Emulator emulator = {
       .arena = &test_arena,

@@ -1,7 +1,7 @@
 // Saved logs of failed compilations. The first line of each is the key that it has to get.
-#include "oracle/failure.h"
+#include "oracle/checks/failure.h"
 #include "tests/unit/helpers.h"
-#include "triage/signature.h"
+#include "triage/cause/signature.h"
 
 #include <signal.h>
 

@@ -1,8 +1,9 @@
 // Any bytes give a valid program that terminates, and nearby bytes a nearby program.
+#include "fuzz/gen/config.h"
 #include "fuzz/gen/gen.h"
 #include "fuzz/gen/mutate_ir.h"
 #include "fuzz/gen/operations.h"
-#include "oracle/ref/interp.h"
+#include "oracle/interp/interp.h"
 #include "tests/unit/helpers.h"
 
 enum { CAPACITY = 8192 };
@@ -15,7 +16,7 @@ static void expect_valid(Arena *arena, const Case *made) {
 }
 
 static void expect_termination(Arena *arena, const Case *made) {
-  const IrModule *module = ir_parse(arena, made->text);
+  const IrModule *module = ref_parse(arena, made->text);
   assert_true(module->functions.count > 0);
   FOR_EACH (function, module->functions) {
     Memory initial = {.arena = arena};
@@ -267,7 +268,15 @@ TEST(a_seed_is_also_tried_on_other_types_and_uniformity) {
     if (!strstr(mutants.data, *piece)) fail_msg("no mutant has `%s`", *piece);
 }
 
-RUN_TESTS(cmocka_unit_test(any_bytes_give_a_valid_program), cmocka_unit_test(mutants_and_crossings_are_valid),
+TEST(the_newest_input_version_counts_every_row) {
+  InputVersion sizes = {(unsigned)gen_operation_count, (unsigned)gpu_count, GENERATION_COUNT,
+                        (unsigned)gen_feature_count, (unsigned)gen_option_count};
+  assert_memory_equal(&input_versions[INPUT_VERSION - 1], &sizes, sizeof sizes);
+  for (size_t id = 0; id < gen_operation_count; id++) assert_non_null(gen_operations[id].write);
+}
+
+RUN_TESTS(cmocka_unit_test(the_newest_input_version_counts_every_row),
+          cmocka_unit_test(any_bytes_give_a_valid_program), cmocka_unit_test(mutants_and_crossings_are_valid),
           cmocka_unit_test(a_changed_byte_changes_little),
           cmocka_unit_test(programs_have_every_promised_feature), cmocka_unit_test(a_scope_narrows_any_input),
           cmocka_unit_test(steering_draws_less_of_what_hits_known_bugs),

@@ -2,7 +2,7 @@
 #include "backend/install.h"
 #include "fuzz/gen/gen.h"
 #include "fuzz/gen/operations.h"
-#include "oracle/ref/interp.h"
+#include "oracle/interp/interp.h"
 #include "support/process.h"
 #include "tests/unit/helpers.h"
 
@@ -122,7 +122,7 @@ TEST(it_agrees_with_lli) {
   size_t agreeing = 0;
   for (uint64_t i = 0; i < PROGRAMS; i++) {
     Case program = host_program(&rng);
-    const IrModule *module = ir_parse(&test_arena, program.text);
+    const IrModule *module = ref_parse(&test_arena, program.text);
     Memory initial;
     const RefRun *run = interpret(module, i, &initial);
     if (run->status != REF_FINISHED) continue;
@@ -154,10 +154,10 @@ TEST(it_knows_what_is_left_open) {
   };
   FOR_ARRAY (row, rows) {
     Memory initial;
-    const RefRun *run =
-        interpret(ir_parse(&test_arena,
-                           arena_printf(&test_arena, "define i32 @f() {\n %s\n ret i32 %%r\n}\n", row->body)),
-                  1, &initial);
+    const RefRun *run = interpret(
+        ref_parse(&test_arena,
+                  arena_printf(&test_arena, "define i32 @f() {\n %s\n ret i32 %%r\n}\n", row->body)),
+        1, &initial);
     if (run->status != row->status ||
         (run->status == REF_FINISHED && run->threads[0].result->state != row->state))
       fail_msg("%s", row->body);

@@ -1,7 +1,7 @@
 // Each oracle stays quiet on a right listing, DAG or MIR file, and fires on each broken variant of it.
-#include "oracle/chain.h"
-#include "oracle/mir.h"
-#include "oracle/object.h"
+#include "oracle/checks/chain.h"
+#include "oracle/checks/mir.h"
+#include "oracle/checks/object.h"
 #include "tests/unit/helpers.h"
 
 enum { RELEASE = 22 };

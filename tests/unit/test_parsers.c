@@ -1,8 +1,8 @@
 // A short seeded fuzzing run of our own parsers, and of what works on their results. The sanitizers are the
 // oracle. GCNFUZZ_TEST_ROUNDS makes it longer.
-#include "oracle/chain.h"
-#include "oracle/failure.h"
-#include "oracle/mir.h"
+#include "oracle/checks/chain.h"
+#include "oracle/checks/failure.h"
+#include "oracle/checks/mir.h"
 #include "support/hash.h"
 #include "tests/unit/helpers.h"
 

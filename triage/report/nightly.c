@@ -1,5 +1,5 @@
 // What a night has to say: a short summary in Markdown, and JUnit XML.
-#include "triage/evidence.h"
+#include "triage/replay/evidence.h"
 #include "triage/report/report.h"
 
 // A finding is news if it was first seen since ?1, or has regressed since.

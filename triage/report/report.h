@@ -1,7 +1,7 @@
 // Reports. Each appends to `out`. Text from a case stays text in all of them.
 #pragma once
 
-#include "triage/store.h"
+#include "triage/store/store.h"
 
 // Of one finding: a bug report for LLVM's tracker, and a lit test.
 void report_markdown(Text *out, Db *db, const Row *finding, const Specimen *specimen);

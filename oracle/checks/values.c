@@ -1,0 +1,232 @@
+// The wrong-code oracle.
+#include "oracle/checks/checks.h"
+
+// ---- Results ------------------------------------------------------------------------------------------
+
+static uint32_t part_in(Wave *wave, const ValuePart *part, uint64_t lane) {
+  return convention_part_bits(part, part->kind == PLACE_SGPR ? wave->scalar[part->index]
+                                                             : wave_vector(wave, part->index)[lane]);
+}
+
+// One SGPR cannot hold a result that differs between lanes, and IR does not say whose it gets.
+static bool lanes_agree(const Trial *trial, const ValuePart *part, uint32_t value, uint32_t known) {
+  FOR_LANES (lane, dispatch_lanes(&trial->dispatch, 0)) {
+    uint32_t their_known;
+    if (convention_part_value(part, trial->ref->threads[lane].result, &their_known) != value ||
+        their_known != known)
+      return false;
+  }
+  return true;
+}
+
+static bool was_written(const Wave *wave, OperandKind file, unsigned reg) {
+  FOR_EACH (step, wave->trace) {
+    for (const Instr *instr = step->statement->decoded; instr; instr = instr->partner)
+      for (const Operand *result = instr->operands; result < instr->operands + instr->definition->results;
+           result++)
+        if (result->kind == file && reg - result->reg < result->count) return true;
+  }
+  return false;
+}
+
+// A further register that was never written, or that is right but for its extension, breaks the convention.
+// Any other wrong result was computed wrongly.
+static bool report_result(Trial *trial, const ValuePart *part, unsigned lane, uint32_t expected,
+                          uint32_t known) {
+  Wave *wave = trial->emulator.waves;
+  OperandKind file = part->kind == PLACE_SGPR ? OPERAND_SCALAR : OPERAND_VECTOR;
+  uint32_t actual = part_in(wave, part, lane),
+           value_bits = (uint32_t)mask64(part->scalar->bits - part->shift);
+  const char *type = trial->program->function->result->name,
+             *reg = register_name(trial->verdict->arena, file, part->index);
+  Finding *finding =
+      part->index && !was_written(wave, file, part->index)
+          ? trial_report(trial, RULE_RESULT_MISSING, "a part of the result is not in its register", (int)lane)
+      : part->extension && !((actual ^ expected) & value_bits)
+          ? trial_report(trial, RULE_RESULT_EXTENSION, "the result is not extended as declared", (int)lane)
+          : trial_report(trial, RULE_VALUE, "a wrong value is computed", (int)lane);
+  finding->explanation = trial_text(trial, "%s has to return bits %u and up of scalar %u of the result, a %s",
+                                    reg, part->shift, part->cell, type);
+  finding->expected =
+      trial_text(trial, known == UINT32_MAX ? "0x%x" : "0x%x (in the bits 0x%x)", expected & known, known);
+  finding->actual = trial_text(trial, "0x%x", actual);
+  trial_blame_all(trial, finding,
+                  slice_register(trial->arena, wave, wave->trace.count, lane, file, part->index));
+  if (!finding->culprits.count) trial_blame(trial, finding, wave->current);
+  return false;
+}
+
+// The bits that every NaN has, for the parts of a result that IR only knows to be one.
+static void expect_nans(const ValuePart *part, const Cell *cells, uint32_t *expected, uint32_t *known) {
+  for (unsigned i = 0; i < part->cells; i++) {
+    if (cells[part->cell + i].state != CELL_ANY_NAN) continue;
+    uint32_t exponent = (uint32_t)(float_infinity(part->scalar->format) >> part->shift) << 16 * i;
+    *expected |= exponent;
+    *known |= exponent;
+  }
+}
+
+static bool results_agree(Trial *trial) {
+  FOR_EACH (part, trial->program->placement.results) {
+    // A half that travels as a float is compared as a half.
+    ValuePart narrow = *part;
+    narrow.is_widened = false;
+    FOR_LANES (lane, dispatch_lanes(&trial->dispatch, 0)) {
+      const Cell *cells = trial->ref->threads[lane].result;
+      if (!cells) return true;
+      uint32_t known, expected = convention_part_value(&narrow, cells, &known);
+      if (part->kind == PLACE_SGPR && !lanes_agree(trial, &narrow, expected, known)) break;
+      expect_nans(part, cells, &expected, &known);
+      *(known ? &trial->compared : &trial->left_open) += 1;
+      if ((part_in(trial->emulator.waves, part, lane) ^ expected) & known)
+        return report_result(trial, part, (unsigned)lane, expected, known);
+    }
+  }
+  return true;
+}
+
+// ---- Memory -------------------------------------------------------------------------------------------
+
+static const RefAccess *last_store(const Trial *trial, unsigned thread, uint64_t location) {
+  const RefAccess *found = NULL;
+  FOR_EACH (access, trial->ref->threads[thread].accesses)
+    if (access->kind & ACCESS_WRITES && location - access->location < access->size) found = access;
+  return found;
+}
+
+// Shows the scalar that a wrong byte belongs to.
+static void describe_values(Trial *trial, Finding *finding, uint64_t location, const RefAccess *store,
+                            Memory *expected) {
+  const IrType *type =
+      store && store->instr->opcode == OP_STORE ? ir_scalar_type(store->instr->operands.at[0].type) : NULL;
+  uint64_t size =
+      type && type->kind <= TYPE_POINTER && type->store_size <= sizeof(u128) ? type->store_size : 1;
+  if (store && size) location -= (location - store->location) % size;
+  u128 wanted = 0, got = 0;
+  memory_read(expected, location, &wanted, size);
+  memory_read(&trial->emulator.memory, location, &got, size);
+  finding->expected = text_hex(trial->verdict->arena, wanted);
+  finding->actual = text_hex(trial->verdict->arena, got);
+  finding->explanation =
+      trial_text(trial, "at %s, %s%s", ref_describe_location(trial->arena, trial->ref, location),
+                 store ? "after " : "which the program ",
+                 store                         ? trial_quote(trial, store->instr)
+                 : expected == &trial->initial ? "never writes"
+                                               : "writes");
+}
+
+static bool report_byte(Trial *trial, uint64_t location, bool program_writes) {
+  const Page *page = memory_find_page(&trial->emulator.memory, location);
+  bool code_writes = page && page->tag[location % PAGE_BYTES];
+  StoreNote note = {.note = code_writes ? page->note[location % PAGE_BYTES] : 0};
+  unsigned thread =
+      code_writes ? note.wave * trial->dispatch.wave_size + note.lane : ref_writer(trial->ref, location);
+  // Wrong code may enable a lane that has no thread.
+  int shown = thread < dispatch_threads(&trial->dispatch) ? (int)thread : -1;
+  bool is_in_callers_frame = !program_writes && location_space(location) == SPACE_PRIVATE;
+  Finding *finding = is_in_callers_frame
+                         ? trial_report(trial, RULE_CALLER_FRAME, "the caller's stack is overwritten", shown)
+                         : trial_report(trial, RULE_VALUE,
+                                        !code_writes     ? "a store is missing"
+                                        : program_writes ? "a wrong value is computed"
+                                                         : "a store goes astray",
+                                        shown);
+  describe_values(trial, finding, location, shown < 0 ? NULL : last_store(trial, thread, location),
+                  program_writes ? &trial->ref->memory : &trial->initial);
+  if (code_writes)
+    trial_blame_all(trial, finding,
+                    slice_store(trial->arena, &trial->emulator.waves[note.wave], note.step, note.lane));
+  return false;
+}
+
+// The compiler's own objects: the stack, and local variables.
+static bool is_compilers(const Trial *trial, uint64_t location) {
+  IrConvention convention = trial->program->function->convention;
+  bool is_entry_point = convention == CONVENTION_KERNEL || convention == CONVENTION_SHADER;
+  AddressSpace space = location_space(location);
+  if (space == SPACE_LOCAL && is_entry_point && (uint32_t)location < trial->ref->lowest_local_buffer)
+    return true;
+  return (space == SPACE_PRIVATE && is_entry_point) || ref_is_placed(location);
+}
+
+static bool byte_agrees(Trial *trial, uint64_t location, unsigned tag, uint8_t expected, uint8_t actual) {
+  if (tag == BYTE_WRITTEN || tag >= BYTE_COMBINED) return expected == actual;
+  if (tag >= BYTE_LOW_BITS) return !((expected ^ actual) & mask64(tag - BYTE_LOW_BITS));
+  FloatFormat format = tag - BYTE_NAN;
+  uint64_t bits = 0;
+  memory_read(&trial->emulator.memory, location, &bits, float_layouts[format].bits / 8);
+  // A later store may have replaced a part of the NaN.
+  for (unsigned i = 1; i < float_layouts[format].bits / 8; i++)
+    if (memory_page(&trial->ref->memory, location + i)->tag[(location + i) % PAGE_BYTES] != BYTE_NAN_REST)
+      return true;
+  return float_class(format, bits) & FLOAT_NAN;
+}
+
+static bool stores_are_right(Trial *trial) {
+  for (size_t i = 0; i < trial->ref->memory.pages.count; i++) {
+    const Page *expected = trial->ref->memory.pages.at[i], *actual = NULL;
+    if (ref_is_placed(expected->start)) continue;
+    for (unsigned at = page_next_set(expected, 0); at < PAGE_BYTES; at = page_next_set(expected, at + 1)) {
+      unsigned tag = expected->tag[at] & ~BYTE_INVARIANT;
+      if (tag <= BYTE_INPUT || tag == BYTE_NAN_REST) continue;
+      bool is_open = tag == BYTE_UNKNOWN || tag == BYTE_PLACED;
+      *(is_open ? &trial->left_open : &trial->compared) += 1;
+      if (is_open) continue;
+      actual = actual ? actual : memory_page(&trial->emulator.memory, expected->start);
+      if (!byte_agrees(trial, expected->start + at, tag, expected->data[at], actual->data[at]))
+        return report_byte(trial, expected->start + at, true);
+    }
+  }
+  return true;
+}
+
+static bool nothing_else_changes(Trial *trial) {
+  for (size_t i = 0; i < trial->emulator.memory.pages.count; i++) {
+    const Page *actual = trial->emulator.memory.pages.at[i];
+    if (is_compilers(trial, actual->start)) continue;
+    const Page *expected = memory_find_page(&trial->ref->memory, actual->start);
+    for (unsigned at = page_next_set(actual, 0); at < PAGE_BYTES; at = page_next_set(actual, at + 1)) {
+      if (expected && (expected->tag[at] & ~BYTE_INVARIANT) > BYTE_INPUT) continue;
+      if (actual->data[at] != memory_page(&trial->initial, actual->start)->data[at])
+        return report_byte(trial, actual->start + at, false);
+    }
+  }
+  return true;
+}
+
+// ---- Calls to the outside -----------------------------------------------------------------------------
+
+static bool calls_agree(Trial *trial) {
+  trial->left_open += trial->ref->open_calls;
+  for (unsigned thread = 0; thread < dispatch_threads(&trial->dispatch); thread++) {
+    FOR_EACH (expected, trial->ref->threads[thread].outside_calls) {
+      const OutsideCall *nearest = NULL;
+      FOR_EACH (made, trial->outside_calls[thread])
+        if (made->callee == expected->callee && (!nearest || nearest->digest != expected->digest))
+          nearest = made;
+      trial->compared += nearest && nearest->digest == expected->digest;
+      // LLVM may drop a call that promises to have no effect.
+      if (!nearest || nearest->digest == expected->digest ||
+          (expected->callee->result->kind != TYPE_VOID && ir_attribute(expected->callee, "nounwind")))
+        continue;
+      Finding *finding =
+          trial_report(trial, RULE_ARGUMENT,
+                       "a call passes a wrong argument, or passes it in the wrong place", (int)thread);
+      finding->explanation = trial_quote(trial, expected->instr);
+      trial_blame(trial, finding, nearest->site);
+      return false;
+    }
+  }
+  return true;
+}
+
+bool values_check(Trial *trial) {
+  const Emulator *emulator = &trial->emulator;
+  if (emulator->status != EMULATOR_BAD_JUMP)
+    return calls_agree(trial) && nothing_else_changes(trial) && stores_are_right(trial) &&
+           results_agree(trial);
+  Finding *finding = trial_report(trial, RULE_CONTROL, "execution leaves the code", -1);
+  finding->explanation = emulator->reason;
+  trial_blame(trial, finding, emulator->stopped_at);
+  return false;
+}

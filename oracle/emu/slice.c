@@ -1,0 +1,101 @@
+#include "oracle/emu/slice.h"
+
+#include <stdlib.h>
+
+typedef struct {
+  bool scalar[SCALAR_REGISTERS], vector[VECTOR_REGISTERS];
+} LiveSet;
+
+static bool *live_flag(LiveSet *live, const Operand *operand, unsigned index) {
+  unsigned reg = operand->reg + index;
+  if (operand->kind == OPERAND_VECTOR) return &live->vector[reg];
+  return operand->kind == OPERAND_SCALAR && reg < REG_NULL ? &live->scalar[reg] : NULL;
+}
+
+static void make_live(LiveSet *live, const Operand *operand) {
+  for (unsigned i = 0; i < operand->count; i++) {
+    bool *flag = live_flag(live, operand, i);
+    if (flag) *flag = true;
+  }
+}
+
+static unsigned alu_flags(const Instr *instr) {
+  return instr->definition->row ? instr->definition->row->flags : 0;
+}
+
+// Whether the instruction leaves part of its destination as it was.
+static bool merges(const Instr *instr) {
+  const Definition *definition = instr->definition;
+  return alu_flags(instr) & (ALU_ACCUMULATES | ALU_WRITES_HIGH) || definition->memory.part ||
+         instr->modifiers.dpp ||
+         (instr->operands[0].part &&
+          (!instr->modifiers.is_sdwa || instr->modifiers.unused == UNUSED_PRESERVE)) ||
+         definition->unseen & KEEPS_LANES;
+}
+
+// Takes what the instruction defines out of the live set. Returns whether any of that was live.
+static bool kill_results(LiveSet *live, const Instr *instr, bool lane_is_active) {
+  bool is_needed = false, sets_scc = instr->definition->unseen & WRITES_SCC;
+  if (sets_scc) is_needed = live->scalar[REG_SCC], live->scalar[REG_SCC] = false;
+  for (const Operand *result = instr->operands; result < instr->operands + instr->definition->results;
+       result++) {
+    for (unsigned i = 0; i < result->count && (lane_is_active || result->kind != OPERAND_VECTOR); i++) {
+      bool *flag = live_flag(live, result, i);
+      if (!flag || !*flag) continue;
+      is_needed = true;
+      *flag = merges(instr);
+    }
+  }
+  return is_needed;
+}
+
+static void add_sources(LiveSet *live, const Instr *instr) {
+  // How a load found its address says little about a wrong value.
+  if (instr->definition->memory.action == ACTION_LOAD) return;
+  for (unsigned i = instr->definition->results; i < instr->operand_count; i++)
+    make_live(live, &instr->operands[i]);
+  live->scalar[REG_SCC] |= (instr->definition->unseen & READS_SCC) != 0;
+}
+
+static int by_line(const void *a, const void *b) {
+  return (int)(*(const Statement *const *)a)->line - (int)(*(const Statement *const *)b)->line;
+}
+
+static StatementList walk_back(Arena *arena, const Wave *wave, size_t step, unsigned lane, LiveSet *live,
+                               StatementList slice) {
+  const Listing *listing = wave->emulator->listing;
+  bool *is_listed = ARENA_NEW(arena, bool, listing->statements.count);
+  FOR_EACH (statement, slice) is_listed[*statement - listing->statements.at] = true;
+  while (step--) {
+    const TraceStep *taken = &wave->trace.at[step];
+    const Instr *halves[] = {taken->statement->decoded, taken->statement->decoded->partner};
+    bool is_needed[2] = {false, false};
+    for (int i = 0; i < 2; i++)
+      is_needed[i] = halves[i] && kill_results(live, halves[i], taken->exec >> lane & 1);
+    for (int i = 0; i < 2; i++)
+      if (is_needed[i]) add_sources(live, halves[i]);
+    bool *listed = &is_listed[taken->statement - listing->statements.at];
+    if ((is_needed[0] || is_needed[1]) && !*listed) *listed = VEC_PUSH(arena, slice, taken->statement);
+  }
+  if (slice.count) qsort((void *)slice.at, slice.count, sizeof(const Statement *), by_line);
+  return slice;
+}
+
+StatementList slice_register(Arena *arena, const Wave *wave, size_t step, unsigned lane, OperandKind file,
+                             unsigned reg) {
+  LiveSet live = {0};
+  make_live(&live, &(Operand){.kind = file, .reg = reg, .count = 1});
+  return walk_back(arena, wave, step, lane, &live, (StatementList){0});
+}
+
+StatementList slice_store(Arena *arena, const Wave *wave, size_t step, unsigned lane) {
+  const Statement *store = wave->trace.at[step].statement;
+  const Instr *instr = store->decoded;
+  LiveSet live = {0};
+  unsigned data = instr->definition->memory.path == MEMORY_BUFFER ? 0 : instr->definition->results + 1;
+  make_live(&live, &instr->operands[data]);
+  if (instr->definition->memory.pair_stride) make_live(&live, &instr->operands[data + 1]);
+  StatementList slice = {0};
+  VEC_PUSH(arena, slice, store);
+  return walk_back(arena, wave, step, lane, &live, slice);
+}

@@ -1,0 +1,40 @@
+// Gives a parsed module its meaning: finds each operation's row, and works out the constant expressions.
+#include "oracle/interp/intrinsic.h"
+
+// Overloaded intrinsics end in their types, so the name is shortened until a table has it.
+static void bind_intrinsic(Arena *arena, IrInstr *instr) {
+  char *stem = arena_strdup(arena, instr->name);
+  const char *reduced = str_after(stem, "vector.reduce.");
+  for (;;) {
+    instr->name = stem;
+    instr->operation = reduced ? operation_find_reduction(reduced) : operation_find_intrinsic(stem);
+    instr->intrinsic = intrinsic_find(stem);
+    instr->opcode = instr->intrinsic ? OP_INTRINSIC : reduced ? OP_REDUCE : OP_ELEMENTWISE;
+    if (instr->operation || instr->intrinsic) return;
+    // Only a type may be cut off; anything else makes it another intrinsic.
+    char *last = strrchr(stem, '.');
+    if (!last || last == str_after(stem, "amdgcn") || !strchr("ifpvbsa", last[1]) ||
+        !strpbrk(last, "0123456789"))
+      break;
+    *last = 0;
+  }
+  instr->opcode = OP_UNSUPPORTED;
+  instr->name = arena_printf(arena, "llvm.%s", stem);
+}
+
+static void bind(Arena *arena, IrInstr *instr) {
+  if (instr->opcode == OP_ELEMENTWISE) instr->operation = operation_find_opcode(instr->name);
+  if (instr->opcode == OP_INTRINSIC) bind_intrinsic(arena, instr);
+}
+
+const IrModule *ref_parse(Arena *arena, const char *text) {
+  IrModule *module = ir_parse(arena, text);
+  FOR_EACH (expression, module->expressions) {
+    bind(arena, &expression->instr);
+    // One that is undefined stays unknown.
+    operation_evaluate(&expression->instr, &(IrContext){0}, expression->cells);
+  }
+  FOR_EACH (function, module->functions)
+    FOR_INSTRS (instr, *function) bind(arena, instr);
+  return module;
+}

@@ -1,0 +1,113 @@
+// The reference: runs a function as IR defines it, for every thread of a work-group.
+// It invents its input as it goes. An argument, or a byte of memory on its first read, gets a value that
+// suits its type, so any function can be run with no description of its buffers.
+#pragma once
+
+#include "oracle/common/dispatch.h"
+#include "oracle/interp/operation.h"
+
+// In private memory, pointer arguments of a function point below this; its own stack starts here.
+enum { REF_STACK_START = 0x2000 };
+
+// Local memory from here up is handed out to pointer arguments.
+enum { REF_LOCAL_BUFFERS_START = 0x4000, REF_LOCAL_END = 0x10000, REF_DYNAMIC_LOCAL_SIZE = 4096 };
+
+typedef enum {
+  DATA_BOUNDARY, // leans on the edges of each type, and on the program's own constants
+  DATA_SMALL,    // makes indices and trip counts harmless
+  DATA_ALIGNED,  // makes byte offsets harmless too
+} DataStyle;
+
+typedef struct {
+  const IrModule *module;
+  const IrFunction *function;
+  Dispatch dispatch;
+  uint64_t seed;
+  DataStyle style;
+  bool aliases;              // pointer arguments that may alias do
+  IrContext licence;         // what the configuration leaves open in floating point
+  const uint64_t *addresses; // for each parameter, where the convention puts a byval or byref object, else 0
+  bool widens_halves;        // the convention passes them as floats, which keeps no NaN as it is
+  bool lacks_local_memory;   // as in a work-group that is split over compute units
+  Memory *initial;           // memory as the function finds it; the interpreter adds what it invents
+} RefSetup;
+
+typedef enum {
+  REF_FINISHED,
+  REF_UNDEFINED,      // with this input; another may do
+  REF_LANES_INTERACT, // in a way that IR leaves open; one thread alone may do
+  REF_UNSUPPORTED,
+} RefStatus;
+
+// What a byte of the final memory is known to hold, as its tag.
+enum {
+  BYTE_UNTOUCHED,
+  BYTE_INPUT,
+  BYTE_WRITTEN,
+  BYTE_UNKNOWN,
+  BYTE_PLACED,          // part of a pointer that the compiler chooses
+  BYTE_NAN_REST,        // part of a NaN ...
+  BYTE_NAN,             // ... that starts at a byte with this tag plus its FloatFormat
+  BYTE_LOW_BITS = 16,   // plus the number of its bits that were written
+  BYTE_COMBINED = 32,   // plus the commutative AtomicOperation that is all that has changed it
+  BYTE_INVARIANT = 128, // a flag: it was loaded with a promise that it never changes
+};
+
+// A barrier is recorded as a fence too.
+typedef enum { ACCESS_FENCE = 0, ACCESS_READS = 1, ACCESS_WRITES = 2, ACCESS_UPDATES = 3 } AccessKind;
+
+typedef struct {
+  const IrInstr *instr;
+  uint64_t location;
+  uint32_t size;
+  AccessKind kind;
+  AddressSpace declared; // the pointer's address space, which may be flat
+  bool is_placed;        // so the machine code uses another location
+  bool is_unshared;      // the memory is constant, or a noalias argument's, so no other thread writes it
+} RefAccess;
+
+// A call to a function that the module only declares.
+typedef struct {
+  const IrInstr *instr;
+  const IrFunction *callee;
+  uint64_t digest; // of its arguments
+} RefCall;
+
+typedef struct {
+  VEC(RefCall) outside_calls; // those whose arguments are all defined
+  Cell *arguments;            // by each parameter's slot
+  Cell *result;
+  VEC(RefAccess) accesses; // if the dispatch watches this thread
+} RefThread;
+
+typedef struct {
+  RefStatus status;
+  const char *reason;
+  RefThread *threads;
+  Memory memory;
+  uint64_t steps, open_calls; // the latter are outside calls with an argument that is left open
+  bool uses_placed_local, uses_dynamic_local; // local variables, and one whose size the launch decides
+  uint32_t lowest_local_buffer;
+  VEC(struct RefObject) objects;
+} RefRun;
+
+// Parses a module, and binds it for ref_run. An intrinsic without a meaning becomes OP_UNSUPPORTED.
+const IrModule *ref_parse(Arena *arena, const char *text);
+
+RefRun *ref_run(Arena *arena, const RefSetup *setup);
+
+// A location as a person would name it, such as "%out + 12".
+const char *ref_describe_location(Arena *arena, const RefRun *run, uint64_t location);
+
+// A thread that stored to a location.
+unsigned ref_writer(const RefRun *run, uint64_t location);
+
+// Whether a location belongs to an object that the compiler places.
+bool ref_is_placed(uint64_t location);
+
+// Lays a value out as memory holds it. `bytes` has room for its type's store size, and starts zeroed.
+void ref_encode(const IrType *type, const Cell *cells, uint8_t *bytes);
+
+// What a declared function is taken to return: a hash of its arguments, which are given by their slots.
+uint64_t ref_call_digest(const IrFunction *callee, const Cell *arguments);
+void ref_call_result(const IrFunction *callee, uint64_t digest, Cell *result);

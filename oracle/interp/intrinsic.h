@@ -1,0 +1,49 @@
+// The intrinsics that need more than their operands: the thread's place, memory, or other lanes.
+#pragma once
+
+#include "oracle/interp/machine.h"
+
+// One call, by one thread or by all the lanes of a wave together.
+typedef struct {
+  Machine *machine;
+  const IrInstr *instr;
+  Thread *thread;
+  Thread *wave;   // its first thread
+  uint64_t lanes; // that take part
+  unsigned detail;
+  Cell *result;
+} IntrinsicCall;
+
+typedef enum { WAITS_FOR_NOBODY, WAITS_FOR_WAVE, WAITS_FOR_GROUP } IntrinsicWait;
+
+typedef struct IrIntrinsic {
+  const char *name;
+  void (*run)(const IntrinsicCall *); // NULL when it does nothing
+  unsigned operands;                  // the least that it needs
+  unsigned detail;
+  IntrinsicWait waits;
+} IrIntrinsic;
+
+const IrIntrinsic *intrinsic_find(const char *name);
+
+// ---- For the tables in intrinsic_*.c ----
+
+static inline const Dispatch *dispatch_of(const IntrinsicCall *call) {
+  return &call->machine->setup->dispatch;
+}
+static inline const Cell *argument(const IntrinsicCall *call, size_t index) {
+  return thread_operand(call->thread, call->instr, index);
+}
+static inline unsigned lane_of(const IntrinsicCall *call) {
+  return call->thread->id % dispatch_of(call)->wave_size;
+}
+
+static inline const Cell *argument_in_lane(const IntrinsicCall *call, uint64_t lane, size_t index) {
+  return thread_operand(&call->wave[lane], call->instr, index);
+}
+
+#define NOTHING(text) {.name = (text)}
+#define ALONE(text, function, count, number)                                                                 \
+  {.name = (text), .run = (function), .operands = (count), .detail = (number)}
+#define WAVE(text, function, count, number)                                                                  \
+  {.name = (text), .run = (function), .operands = (count), .detail = (number), .waits = WAITS_FOR_WAVE}

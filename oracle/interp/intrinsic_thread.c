@@ -1,0 +1,97 @@
+// The thread's place in the launch, and hints that change no value.
+#include "oracle/interp/intrinsic.h"
+
+// An attribute such as "amdgpu-no-queue-ptr" promises that the intrinsic of that name is never reached.
+static bool is_disclaimed(const IntrinsicCall *call) {
+  char name[48] = "amdgpu-no";
+  const char *own = call->instr->name + strlen("amdgcn");
+  for (size_t at = strlen(name); *own && at < sizeof name - 1; own++)
+    name[at++] = (char)(*own == '.' ? '-' : *own);
+  for (const Frame *frame = call->thread->frame; frame; frame = frame->caller)
+    // A kernel always has the ids of the first dimension, so LLVM disclaims those whether it reads them or
+    // not.
+    if (ir_attribute(frame->function, name) &&
+        !(frame->function->convention == CONVENTION_KERNEL && str_ends_with(name, "-id-x")))
+      return true;
+  return false;
+}
+
+static bool has_kernel_inputs(const IntrinsicCall *call) {
+  IrConvention convention = call->machine->setup->function->convention;
+  if (is_disclaimed(call))
+    return machine_stop(call->machine, REF_UNDEFINED, "an input that an attribute disclaims");
+  return convention == CONVENTION_KERNEL || convention == CONVENTION_C ||
+         machine_stop(call->machine, REF_UNSUPPORTED, "a kernel's inputs in graphics code");
+}
+
+static void item_id(const IntrinsicCall *call) {
+  if (has_kernel_inputs(call))
+    *call->result = cell_of(dispatch_item_id(dispatch_of(call), call->thread->id, call->detail));
+}
+
+static void group_id(const IntrinsicCall *call) {
+  if (has_kernel_inputs(call)) *call->result = cell_of(dispatch_of(call)->group_id[call->detail]);
+}
+
+enum { INPUT_PACKET, INPUT_QUEUE, INPUT_KERNARG, INPUT_IMPLICIT, INPUT_DISPATCH_ID };
+
+static void runtime_input(const IntrinsicCall *call) {
+  const uint64_t values[] = {PACKET_ADDRESS, QUEUE_ADDRESS, KERNARG_ADDRESS,
+                             dispatch_of(call)->implicit_arguments, DISPATCH_ID};
+  if (call->detail == INPUT_KERNARG && call->thread->frame->function->convention != CONVENTION_KERNEL)
+    machine_stop(call->machine, REF_UNDEFINED, "the kernarg pointer outside a kernel");
+  if (has_kernel_inputs(call)) *call->result = cell_of(values[call->detail]);
+}
+
+static void wave_size(const IntrinsicCall *call) { *call->result = cell_of(dispatch_of(call)->wave_size); }
+
+static void count_lower_lanes(const IntrinsicCall *call) {
+  Cell mask = *argument(call, 0), addend = *argument(call, 1);
+  uint64_t lower = mask64(lane_of(call)) >> call->detail & (uint64_t)mask.bits;
+  *call->result = mask.state || addend.state
+                      ? cell_unknown()
+                      : cell_of((uint32_t)(addend.bits + (unsigned)__builtin_popcountll(lower)));
+}
+
+static void assume(const IntrinsicCall *call) {
+  if (argument(call, 0)->state || !argument(call, 0)->bits)
+    machine_stop(call->machine, REF_UNDEFINED, "a false assumption");
+}
+
+static void trap(const IntrinsicCall *call) {
+  machine_stop(call->machine, REF_UNDEFINED, "the program traps");
+}
+
+const IrIntrinsic thread_intrinsics[] = {
+    ALONE("amdgcn.workitem.id.x", item_id, 0, 0),
+    ALONE("amdgcn.workitem.id.y", item_id, 0, 1),
+    ALONE("amdgcn.workitem.id.z", item_id, 0, 2),
+    ALONE("amdgcn.workgroup.id.x", group_id, 0, 0),
+    ALONE("amdgcn.workgroup.id.y", group_id, 0, 1),
+    ALONE("amdgcn.workgroup.id.z", group_id, 0, 2),
+    ALONE("amdgcn.dispatch.ptr", runtime_input, 0, INPUT_PACKET),
+    ALONE("amdgcn.queue.ptr", runtime_input, 0, INPUT_QUEUE),
+    ALONE("amdgcn.kernarg.segment.ptr", runtime_input, 0, INPUT_KERNARG),
+    ALONE("amdgcn.implicitarg.ptr", runtime_input, 0, INPUT_IMPLICIT),
+    ALONE("amdgcn.dispatch.id", runtime_input, 0, INPUT_DISPATCH_ID),
+    ALONE("amdgcn.wavefrontsize", wave_size, 0, 0),
+    ALONE("amdgcn.mbcnt.lo", count_lower_lanes, 2, 0),
+    ALONE("amdgcn.mbcnt.hi", count_lower_lanes, 2, 32),
+    ALONE("assume", assume, 1, 0),
+    ALONE("trap", trap, 0, 0),
+    NOTHING("amdgcn.wave.barrier"),
+    NOTHING("amdgcn.sched.barrier"),
+    NOTHING("amdgcn.sched.group.barrier"),
+    NOTHING("amdgcn.iglp.opt"),
+    NOTHING("amdgcn.s.sleep"),
+    NOTHING("amdgcn.s.nop"),
+    NOTHING("amdgcn.s.setprio"),
+    NOTHING("amdgcn.s.waitcnt"),
+    NOTHING("dbg.value"),
+    NOTHING("dbg.declare"),
+    NOTHING("dbg.label"),
+    NOTHING("experimental.noalias.scope.decl"),
+    NOTHING("donothing"),
+    NOTHING("sideeffect"),
+    {0},
+};

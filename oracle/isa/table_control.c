@@ -1,0 +1,82 @@
+// The instructions that neither compute one lane's result from that lane's operands nor reach memory.
+#include "oracle/isa/table.h"
+
+typedef struct {
+  GpuSet gpus;
+  const char *names;
+  Unit unit;
+  Executor executor;
+  unsigned results, operands, unseen, detail;
+} Row;
+
+#define ROW(gpus, names, unit, executor, results, operands, unseen, detail)                                  \
+  {gpus, names, UNIT_##unit, EXECUTOR_##executor, results, operands, unseen, detail}
+
+// clang-format off
+static const Row rows[] = {
+    ROW(GPUS_ALL, "s_nop", SEQUENCER, nothing, 0, 0, 0, 0),
+    ROW(GPUS_ALL, "s_endpgm", SEQUENCER, end_program, 0, 0, 0, 0),
+    ROW(GPUS_ALL, "s_sendmsg", SEQUENCER, send_message, 0, 1, READS_M0, 0),
+    ROW(GPUS_UNTIL(GFX11), "s_barrier", SEQUENCER, barrier, 0, 0, 0, 0),
+    ROW(GPUS_FROM(GFX12), "s_barrier_signal", SEQUENCER, nothing, 0, 1, 0, 0),
+    ROW(GPUS_FROM(GFX12), "s_barrier_wait", SEQUENCER, barrier, 0, 1, 0, 0),
+
+    ROW(GPUS_ALL, "s_branch", SEQUENCER, branch, 0, 1, 0, BRANCH_ALWAYS),
+    ROW(GPUS_ALL, "s_cbranch_scc0", SEQUENCER, branch, 0, 1, READS_SCC, BRANCH_IF_SCC | BRANCH_IS_ZERO),
+    ROW(GPUS_ALL, "s_cbranch_scc1", SEQUENCER, branch, 0, 1, READS_SCC, BRANCH_IF_SCC),
+    ROW(GPUS_ALL, "s_cbranch_vccz", SEQUENCER, branch, 0, 1, READS_VCC, BRANCH_IF_VCC | BRANCH_IS_ZERO),
+    ROW(GPUS_ALL, "s_cbranch_vccnz", SEQUENCER, branch, 0, 1, READS_VCC, BRANCH_IF_VCC),
+    ROW(GPUS_ALL, "s_cbranch_execz", SEQUENCER, branch, 0, 1, READS_EXEC, BRANCH_IF_EXEC | BRANCH_IS_ZERO),
+    ROW(GPUS_ALL, "s_cbranch_execnz", SEQUENCER, branch, 0, 1, READS_EXEC, BRANCH_IF_EXEC),
+    ROW(GPUS_ALL, "s_getpc_b64", SCALAR_ALU, get_pc, 1, 1, 0, 0),
+    ROW(GPUS_ALL, "s_setpc_b64", SCALAR_ALU, set_pc, 0, 1, 0, 0),
+    ROW(GPUS_ALL, "s_swappc_b64", SCALAR_ALU, swap_pc, 1, 2, 0, 0),
+
+    ROW(GPUS_ALL, "s_getreg_b32", SCALAR_ALU, get_register, 1, 2, READS_MODE, 0),
+    ROW(GPUS_ALL, "s_setreg_b32 s_setreg_imm32_b32", SCALAR_ALU, set_register, 0, 2, WRITES_MODE, 0),
+    ROW(GPUS_FROM(GFX101), "s_round_mode", SEQUENCER, set_mode_field, 0, 1, WRITES_MODE, 0),
+    ROW(GPUS_FROM(GFX101), "s_denorm_mode", SEQUENCER, set_mode_field, 0, 1, WRITES_MODE, MODE_DENORMALS_SHIFT),
+
+    // A relative move's `detail` is the operand that M0 is added to.
+    ROW(GPUS(GFX8, GFX950), "s_set_gpr_idx_on", SCALAR_ALU, start_indexing, 0, 2, WRITES_M0 | WRITES_MODE, 0),
+    ROW(GPUS(GFX8, GFX950), "s_set_gpr_idx_off", SEQUENCER, stop_indexing, 0, 0, WRITES_MODE, 0),
+    ROW(GPUS_UNTIL(GFX8) | GPUS_FROM(GFX101), "v_movreld_b32", VECTOR_ALU, move_relative, 1, 2, READS_EXEC | READS_M0, 0),
+    ROW(GPUS_UNTIL(GFX8) | GPUS_FROM(GFX101), "v_movrels_b32", VECTOR_ALU, move_relative, 1, 2, READS_EXEC | READS_M0, 1),
+    ROW(GPUS_ALL, "s_movreld_b32 s_movreld_b64", SCALAR_ALU, move_relative, 1, 2, READS_M0, 0),
+    ROW(GPUS_ALL, "s_movrels_b32 s_movrels_b64", SCALAR_ALU, move_relative, 1, 2, READS_M0, 1),
+
+    ROW(GPUS_ALL, "v_readfirstlane_b32", VECTOR_ALU, read_lane, 1, 2, READS_EXEC, 0),
+    ROW(GPUS_ALL, "v_readlane_b32", VECTOR_ALU, read_lane, 1, 3, 0, 0),
+    ROW(GPUS_ALL, "v_writelane_b32", VECTOR_ALU, write_lane, 1, 3, KEEPS_LANES, 0),
+    ROW(GPUS_FROM(GFX9), "v_swap_b32", VECTOR_ALU, swap, 1, 2, READS_EXEC, 32),
+    ROW(GPUS_FROM(GFX11), "v_swap_b16", VECTOR_ALU, swap, 1, 2, READS_EXEC, 16),
+    ROW(GPUS_FROM(GFX101), "v_permlane16_b32", VECTOR_ALU, permute_rows, 1, 4, READS_EXEC, 0),
+    ROW(GPUS_FROM(GFX101), "v_permlanex16_b32", VECTOR_ALU, permute_rows, 1, 4, READS_EXEC, LANES_IN_ROW),
+    ROW(GPUS_FROM(GFX11), "v_permlane64_b32", VECTOR_ALU, permute_rows, 1, 2, READS_EXEC, 2 * LANES_IN_ROW),
+    ROW(GPUS(GFX90A, GFX950), "v_pk_mov_b32", VECTOR_ALU, move_pair, 1, 3, READS_EXEC, 0),
+    ROW(GPUS_FROM(GFX8), "ds_permute_b32", LDS, permute_through_lds, 1, 3, READS_EXEC, false),
+    ROW(GPUS_FROM(GFX8), "ds_bpermute_b32", LDS, permute_through_lds, 1, 3, READS_EXEC, true),
+
+    // A wait's `detail` is its counter.
+    ROW(GPUS_ALL, "s_waitcnt", SEQUENCER, wait_by_modifiers, 0, 0, 0, 0),
+    ROW(GPUS_ALL, "s_waitcnt", SEQUENCER, wait_by_number, 0, 1, 0, 0),
+    ROW(GPUS(GFX101, GFX11), "s_waitcnt_vscnt", SEQUENCER, wait_for_one, 0, 2, 0, COUNTER_STORE),
+    ROW(GPUS(GFX101, GFX11), "s_waitcnt_vmcnt", SEQUENCER, wait_for_one, 0, 2, 0, COUNTER_LOAD),
+    ROW(GPUS_FROM(GFX12), "s_wait_loadcnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_LOAD),
+    ROW(GPUS_FROM(GFX12), "s_wait_storecnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_STORE),
+    ROW(GPUS_FROM(GFX12), "s_wait_dscnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_LDS),
+    ROW(GPUS_FROM(GFX12), "s_wait_kmcnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_SCALAR),
+    ROW(GPUS_FROM(GFX12), "s_wait_expcnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_EXPORT),
+    ROW(GPUS_FROM(GFX12), "s_wait_samplecnt s_wait_bvhcnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_COUNT),
+    ROW(GPUS_FROM(GFX12), "s_wait_loadcnt_dscnt", SEQUENCER, wait_with_lds, 0, 1, 0, COUNTER_LOAD),
+    ROW(GPUS_FROM(GFX12), "s_wait_storecnt_dscnt", SEQUENCER, wait_with_lds, 0, 1, 0, COUNTER_STORE),
+};
+// clang-format on
+
+void isa_define_control(void) {
+  FOR_ARRAY (row, rows)
+    FOR_WORDS (name, row->names)
+      isa_define(
+          (Definition){*name, row->gpus, row->unit, row->unseen, row->executor, row->results, row->detail},
+          row->operands);
+}

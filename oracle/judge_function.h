@@ -1,0 +1,8 @@
+// Runs one function on set after set of data, and applies the checks to each run.
+#pragma once
+
+#include "oracle/launch/program.h"
+#include "oracle/verdict.h"
+
+// Adds at most one finding to `verdict`. `scratch` is reset for each run.
+FunctionVerdict judge_function(Verdict *verdict, Arena *scratch, const Program *program, unsigned data_sets);

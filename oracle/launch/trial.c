@@ -1,0 +1,143 @@
+#include "oracle/launch/trial.h"
+
+#include "oracle/launch/external.h"
+#include "oracle/launch/launch.h"
+#include "support/hash.h"
+
+// ---- The work-group -----------------------------------------------------------------------------------
+
+static void choose_kernel_size(const Program *program, TrialShape shape, Rng *rng, Dispatch *dispatch) {
+  const IrModule *module = program->module;
+  if (program->function->required_size[0]) {
+    memcpy(dispatch->size, program->function->required_size, sizeof dispatch->size);
+    return;
+  }
+  unsigned wave = dispatch->wave_size, waves = ir_declares(module, "llvm.amdgcn.s.barrier") ? 2 : 1;
+  unsigned threads = shape == SHAPE_SINGLE ? 1
+                     : shape == SHAPE_FULL ? waves * wave
+                                           : (waves - 1) * wave + 2 + rng_below(rng, wave / 4);
+  dispatch->size[0] = threads = MIN(MAX(threads, program->min_group_size), program->max_group_size);
+  bool has_rows =
+      ir_declares(module, "llvm.amdgcn.workitem.id.y") || ir_declares(module, "llvm.amdgcn.workitem.id.z");
+  if (has_rows && threads % 8 == 0)
+    memcpy(dispatch->size, (unsigned[]){threads / 8, 4, 2}, sizeof dispatch->size);
+}
+
+static Dispatch choose_dispatch(const Program *program, const TrialPlan *plan) {
+  Rng rng = {hash_pair(plan->seed, 1)};
+  unsigned wave = program->target.wave_size;
+  Dispatch dispatch = {.size = {MIN(wave, program->max_group_size), 1, 1},
+                       .wave_size = wave,
+                       .active = mask64(wave),
+                       .implicit_arguments = KERNARG_ADDRESS + program->placement.implicit_offset};
+  FOR_ARRAY (id, dispatch.group_id) *id = plan->shape == SHAPE_FULL ? 0 : rng_below(&rng, 8);
+  if (program->function->convention == CONVENTION_KERNEL) {
+    choose_kernel_size(program, plan->shape, &rng, &dispatch);
+    if (plan->shape == SHAPE_SINGLE) dispatch.active = 1;
+  } else if (plan->shape != SHAPE_FULL) {
+    dispatch.active = 1ull << rng_below(&rng, dispatch.size[0]);
+    if (plan->shape == SHAPE_PARTIAL)
+      for (unsigned i = 0; i < wave / 6; i++) dispatch.active |= 1ull << rng_below(&rng, dispatch.size[0]);
+  }
+  uint64_t lanes = dispatch_lanes(&dispatch, 0);
+  dispatch.watched = plan->also_watched | (lanes & -lanes) | 1ull << (63 - __builtin_clzll(lanes));
+  return dispatch;
+}
+
+// ---- Running ------------------------------------------------------------------------------------------
+
+// What llc's options allow in floating point, for every function.
+static IrContext licence_of(const Config *config) {
+  static const struct {
+    const char *option;
+    uint32_t flags;
+  } options[] = {{"enable-unsafe-fp-math", IR_FAST},     {"enable-no-nans-fp-math", IR_NNAN},
+                 {"enable-no-infs-fp-math", IR_NINF},    {"enable-no-signed-zeros-fp-math", IR_NSZ},
+                 {"enable-approx-func-fp-math", IR_AFN}, {"fp-contract", IR_CONTRACT}};
+  IrContext licence = {0};
+  FOR_ARRAY (row, options)
+    if (config_option(config, row->option)) licence.float_flags |= row->flags;
+  const char *general = config_option(config, "denormal-fp-math"),
+             *single = config_option(config, "denormal-fp-math-f32");
+  licence.flushes[0] = general && !str_equal(general, "ieee");
+  licence.flushes[1] = single ? !str_equal(single, "ieee") : licence.flushes[0];
+  return licence;
+}
+
+static RefSetup *describe_run(Trial *trial) {
+  const Program *program = trial->program;
+  const IrFunction *function = program->function;
+  uint64_t *addresses = ARENA_NEW(trial->arena, uint64_t, function->parameters.count);
+  bool is_kernel = function->convention == CONVENTION_KERNEL;
+  for (size_t i = 0; i < function->parameters.count; i++)
+    if (function->parameters.at[i].attributes.flags & (is_kernel ? IR_BYREF : IR_BYVAL))
+      addresses[i] = (is_kernel ? KERNARG_ADDRESS : REF_STACK_START) + program->placement.offsets[i];
+  RefSetup setup = {program->module,
+                    function,
+                    trial->dispatch,
+                    trial->plan.seed,
+                    trial->plan.style,
+                    trial->plan.shape != SHAPE_FULL,
+                    licence_of(&program->subject->config),
+                    addresses,
+                    program->placement.widens_halves,
+                    program->target.group_spans_caches && !target_has(&program->target, GPU_GROUP_PROCESSORS),
+                    &trial->initial};
+  setup.licence.flushes[1] |= release_has(program->target.release, RELEASE_FLUSHES_BY_DEFAULT);
+  return arena_copy(trial->arena, &setup, sizeof setup);
+}
+
+// Local variables lie from address 0 up, and must end below the buffers of pointer arguments.
+static const char *local_memory_problem(const Trial *trial) {
+  const Program *program = trial->program;
+  if (!trial->ref->uses_placed_local && program->descriptor.fields[FIELD_LOCAL_SIZE] <= 0) return NULL;
+  if (program->function->convention == CONVENTION_C || program->function->convention == CONVENTION_GFX)
+    return "a local variable, which only a calling kernel can place";
+  uint64_t size = 0;
+  FOR_EACH (global, program->module->globals)
+    if ((*global)->space == SPACE_LOCAL && (*global)->type) size += (*global)->type->size + 64;
+  if (program->descriptor.fields[FIELD_LOCAL_SIZE] > 0)
+    size = (uint64_t)program->descriptor.fields[FIELD_LOCAL_SIZE];
+  size += trial->ref->uses_dynamic_local ? REF_DYNAMIC_LOCAL_SIZE : 0;
+  return size > trial->ref->lowest_local_buffer ? "more local memory than fits beside the arguments' buffers"
+                                                : NULL;
+}
+
+Trial *trial_run(Arena *arena, const Program *program, TrialPlan plan) {
+  enum { BASE_FUEL = 50000, FUEL_PER_STEP = 400, MAX_FUEL = 3000000 };
+  Trial *trial = ARENA_NEW(arena, Trial, 1);
+  trial->arena = arena;
+  trial->program = program;
+  trial->plan = plan;
+  trial->dispatch = choose_dispatch(program, &plan);
+  trial->initial = (Memory){.arena = arena, .junk_seed = hash_pair(plan.seed, 2)};
+  if (dispatch_threads(&trial->dispatch) > MAX_THREADS)
+    trial->dispatch.size[0] = trial->dispatch.size[1] = trial->dispatch.size[2] = 1;
+  launch_describe_dispatch(trial);
+  const RefSetup *setup = describe_run(trial);
+  trial->ref = ref_run(arena, setup);
+  trial->problem = trial->ref->status == REF_FINISHED ? local_memory_problem(trial) : trial->ref->reason;
+  if (trial->problem) return trial;
+  Emulator *emulator = &trial->emulator;
+  *emulator =
+      (Emulator){.arena = arena,
+                 .listing = program->listing,
+                 .generation = program->target.generation,
+                 .dispatch = &trial->dispatch,
+                 .memory = {.arena = arena, .below = &trial->initial, .junk_seed = trial->initial.junk_seed},
+                 .junk_seed = hash_pair(plan.seed, 3) | 1,
+                 .fuel = MIN(BASE_FUEL + FUEL_PER_STEP * trial->ref->steps, (uint64_t)MAX_FUEL),
+                 .rounding_bias = plan.rounding_bias,
+                 .returns_at_end = program->function->convention == CONVENTION_SHADER &&
+                                   program->function->result->kind != TYPE_VOID};
+  FOR_EACH (global, program->module->globals)
+    if ((*global)->address.state == CELL_DEFINED)
+      map_set(arena, &emulator->variables, (*global)->name, (const void *)(uintptr_t)(*global)->address.bits);
+  external_install(trial);
+  emulator_prepare(emulator, program->entry);
+  launch_set_registers(trial, &setup->licence);
+  emulator_run(emulator);
+  if (emulator->status == EMULATOR_UNMODELLED || emulator->status == EMULATOR_OUT_OF_FUEL)
+    trial->problem = emulator->reason;
+  return trial;
+}

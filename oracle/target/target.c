@@ -1,0 +1,23 @@
+#include "oracle/target/target.h"
+
+Target target_for(const Config *config, int release, const IrFunction *function) {
+  const char *cpu = ir_attribute(function, "target-cpu"),
+             *features = ir_attribute(function, "target-features");
+  Target target = {.cpu = cpu ? cpu : config->cpu,
+                   .release = release,
+                   .os = config_os(config),
+                   .selector = config->selector};
+  features = features ? features : config->features;
+  const Gpu *gpu = gpu_find(target.cpu);
+  if (!gpu) return target;
+  target.generation = gpu_generation(gpu);
+  target.wave_size = config_wave_size(target.generation, features);
+  target.has_flat_scratch =
+      target_has(&target, GPU_ARCHITECTED_SCRATCH) || (target_has(&target, GPU_SCRATCH_INSTRUCTIONS) &&
+                                                       (config_feature(features, "enable-flat-scratch") > 0 ||
+                                                        config_option(config, "amdgpu-enable-flat-scratch")));
+  target.group_spans_caches = target_has(&target, GPU_GROUP_PROCESSORS)
+                                  ? config_feature(features, "cumode") <= 0
+                                  : config_feature(features, "tgsplit") > 0;
+  return target;
+}

@@ -1,0 +1,218 @@
+#include "triage/cause/bisect.h"
+
+#include "oracle/checks/mir.h"
+#include "oracle/isa/listing.h"
+
+#include <strings.h>
+
+static const char dag_selection[] = "AMDGPU DAG->DAG Pattern Instruction Selection";
+
+static const char *selection_stage(const Config *config) {
+  return config->selector == SELECTOR_DAG ? dag_selection : "GlobalISel";
+}
+
+static Case with_option(Arena *arena, const Case *subject, const char *option) {
+  Case changed = *subject;
+  config_add_option(arena, &changed.config, option);
+  return changed;
+}
+
+// Where a rule can be seen in MIR, the first stage that breaks it holds the bug. Skipping passes would name
+// the one that merely gave it the chance.
+static const char *stage_in_mir(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+  const struct {
+    const char *option, *stage;
+    bool is_legalised;
+  } stops[] = {{"-stop-after=finalize-isel", selection_stage(&specimen->subject.config), false},
+               {"-stop-before=si-memory-legalizer", NULL, false},
+               {"-stop-after=si-memory-legalizer", "SI Memory Legalizer", true}};
+  FOR_ARRAY (stop, stops) {
+    Case stopped = with_option(arena, &specimen->subject, stop->option);
+    Compilation compilation = compiler_run(compiler, arena, &stopped, (CompileOptions){.fresh = true});
+    Verdict verdict = {.arena = arena};
+    if (compilation.status == COMPILE_OK)
+      mir_compare(&verdict, &stopped.config, compiler_info(compiler)->major, "", compilation.output,
+                  stop->is_legalised);
+    FOR_EACH (finding, verdict.findings)
+      if ((*finding)->rule == specimen->finding->rule) return stop->stage;
+  }
+  return NULL;
+}
+
+// The passes that -opt-bisect-limit can skip, in the order of their numbers.
+static StringList optional_passes(Arena *arena, Compiler *compiler, const Case *subject) {
+  Case unlimited = with_option(arena, subject, "-opt-bisect-limit=1000000");
+  StringList lines = text_split(
+                 arena, compiler_run(compiler, arena, &unlimited, (CompileOptions){.fresh = true}).log, "\n"),
+             passes = {0};
+  FOR_EACH (line, lines) {
+    const char *name = str_after(*line, "BISECT: running pass (") ? strstr(*line, ") ") : NULL, *end = NULL;
+    for (const char *on = name; on && (on = strstr(on + 1, " on "));) end = on;
+    if (end) VEC_PUSH(arena, passes, arena_strndup(arena, name + 2, (size_t)(end - name - 2)));
+  }
+  return passes;
+}
+
+static bool shows_within(Compiler *compiler, const Specimen *specimen, size_t limit) {
+  Arena arena = {0};
+  Case limited =
+      with_option(&arena, &specimen->subject, arena_printf(&arena, "-opt-bisect-limit=%zu", limit));
+  bool shows = specimen_replay(&arena, compiler, specimen->finding, &limited, true, NULL) == REPLAY_SAME;
+  arena_free(&arena);
+  return shows;
+}
+
+bool bisect_is_portable(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+  Case moved = specimen->subject;
+  moved.config.cpu = BISECT_USUAL_GPU;
+  return specimen_replay(arena, compiler, specimen->finding, &moved, false, NULL) == REPLAY_SAME;
+}
+
+static ReplayResult replay_in_other_selector(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+  Case other = specimen->subject;
+  other.config.selector = other.config.selector == SELECTOR_DAG ? SELECTOR_GLOBAL : SELECTOR_DAG;
+  return specimen_replay(arena, compiler, specimen->finding, &other, false, NULL);
+}
+
+// The selectors share patterns, and the IR passes that cannot be skipped.
+static Guilt guilty_selector(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+  bool is_shared = replay_in_other_selector(arena, compiler, specimen) == REPLAY_SAME;
+  return (Guilt){is_shared ? "what both selectors share" : selection_stage(&specimen->subject.config), "",
+                 !bisect_is_portable(arena, compiler, specimen)};
+}
+
+// GlobalISel's combiners run whatever the limit says, but their rules can be turned off, from the last on.
+static const char *guilty_combiner(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+  static const struct {
+    const char *pass, *option;
+  } combiners[] = {{"AMDGPURegBankCombiner", "-amdgpuregbankcombiner-disable-rule=*"},
+                   {"AMDGPUPostLegalizerCombiner", "-amdgpupostlegalizercombiner-disable-rule=*"},
+                   {"AMDGPUPreLegalizerCombiner", "-amdgpuprelegalizercombiner-disable-rule=*"}};
+  Case subject = specimen->subject;
+  if (subject.config.selector != SELECTOR_GLOBAL) return NULL;
+  FOR_ARRAY (combiner, combiners) {
+    subject = with_option(arena, &subject, combiner->option);
+    if (specimen_replay(arena, compiler, specimen->finding, &subject, true, NULL) == REPLAY_CLEAN)
+      return combiner->pass;
+  }
+  return NULL;
+}
+
+// The stage that answers for a bug which shows with every optional pass skipped.
+static Guilt required_stage(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+  const Finding *finding = specimen->finding;
+  const char *combiner = kind_is_failure(finding->kind) ? guilty_combiner(arena, compiler, specimen) : NULL;
+  if (combiner) return (Guilt){combiner, ""};
+  const char *stage = rule_table[finding->rule].stage ? rule_table[finding->rule].stage : finding->pass;
+  return *stage ? (Guilt){stage, ""} : guilty_selector(arena, compiler, specimen);
+}
+
+static bool is_selection(const char *pass) {
+  return str_equal(pass, dag_selection) ||
+         str_in_list(pass, "amdgpu-isel InstructionSelect instruction-select");
+}
+
+static bool starts_selection(const char *pass) {
+  return is_selection(pass) || !strcasecmp(pass, "irtranslator");
+}
+
+// Whether a pass is first run before any instruction has been selected.
+static bool works_on_ir(StringList passes, const char *pass) {
+  FOR_EACH (earlier, passes)
+    if (starts_selection(*earlier) || str_equal(*earlier, pass)) return !starts_selection(*earlier);
+  return false;
+}
+
+// Such as "v_or" for v_or_b32_e32, for each instruction that the first `limit` passes give.
+static StringList stems_within(Arena *arena, Compiler *compiler, const Case *subject, size_t limit) {
+  Case limited = with_option(arena, subject, arena_printf(arena, "-opt-bisect-limit=%zu", limit));
+  const Listing *listing =
+      listing_parse(arena, compiler_run(compiler, arena, &limited, (CompileOptions){.fresh = true}).output);
+  StringList stems = {0};
+  FOR_EACH (statement, listing->statements) {
+    const char *text = statement->text;
+    if (text && (str_after(text, "v_") || str_after(text, "s_")))
+      VEC_PUSH(arena, stems, arena_strndup(arena, text + 2, strcspn(text + 2, "_ \t")));
+  }
+  return stems;
+}
+
+// A peephole's bug is reached from many programs, but always does away with the same kind of instruction.
+static const char *casualty_of(Arena *arena, Compiler *compiler, const Case *subject, size_t pass) {
+  static const char telling[] =
+      "ashrrev ashr bfe cvt fma mad mul or xor and lshrrev lshr lshlrev lshl cndmask cmp sub add";
+  StringList before = stems_within(arena, compiler, subject, pass - 1),
+             after = stems_within(arena, compiler, subject, pass), stems = text_split(arena, telling, " ");
+  FOR_EACH (stem, stems) {
+    int lost = 0;
+    FOR_EACH (held, before) lost += str_equal(*held, *stem);
+    FOR_EACH (held, after) lost -= str_equal(*held, *stem);
+    if (lost > 0)
+      return str_ends_with(*stem, "rev") ? arena_strndup(arena, *stem, strlen(*stem) - strlen("rev")) : *stem;
+  }
+  return "";
+}
+
+Guilt bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+  const Finding *finding = specimen->finding;
+  if (rule_has(finding->rule, NOT_BISECTED) || specimen->subject.format == FORMAT_MIR)
+    return (Guilt){finding->pass, ""};
+  const char *stage = rule_has(finding->rule, SEEN_IN_MIR)        ? stage_in_mir(arena, compiler, specimen)
+                      : rule_has(finding->rule, STAGE_IS_CERTAIN) ? rule_table[finding->rule].stage
+                                                                  : NULL;
+  if (stage) return (Guilt){stage, ""};
+  StringList passes = optional_passes(arena, compiler, &specimen->subject);
+  // The finding shows with `bad` passes and not with `good`.
+  size_t good = 0, bad = passes.count;
+  if (!bad || shows_within(compiler, specimen, 0)) return required_stage(arena, compiler, specimen);
+  while (bad - good > 1)
+    *(shows_within(compiler, specimen, (good + bad) / 2) ? &bad : &good) = (good + bad) / 2;
+  // IR that one selector compiles well was right, so its pass only gave the other's bug a chance.
+  if (starts_selection(passes.at[bad - 1]) ||
+      (finding->kind == KIND_WRONG_CODE && works_on_ir(passes, passes.at[bad - 1]) &&
+       replay_in_other_selector(arena, compiler, specimen) == REPLAY_CLEAN))
+    return guilty_selector(arena, compiler, specimen);
+  bool is_after_selection =
+      strncasecmp(passes.at[bad - 1], "si", 2) == 0 && strchr(" -", passes.at[bad - 1][2]);
+  return (Guilt){passes.at[bad - 1], is_after_selection && finding->kind == KIND_WRONG_CODE
+                                         ? casualty_of(arena, compiler, &specimen->subject, bad)
+                                         : ""};
+}
+
+ConfigResults bisect_configs(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+  ConfigResults results = {0};
+  Arena scratch = {0};
+  const Gpu *own = gpu_find(specimen->subject.config.cpu);
+  FOR_ARRAY (generation, gpu_generations) {
+    Case subject = specimen->subject;
+    if (!gpu_is_in_release(gpu_find(generation->cpu), compiler_info(compiler)->major)) continue;
+    if (!own || own->generation != generation->id) subject.config.cpu = generation->cpu;
+    if (!gpu_has(generation, GPU_FLAT) && config_os(&subject.config) == OS_HSA)
+      subject.config.triple = "amdgcn--";
+    for (int i = 0; i < 8; i++) {
+      arena_reset(&scratch);
+      subject.config.selector = (Selector)(i / 4);
+      subject.config.level = i % 4;
+      VEC_PUSH(arena, results,
+               (ConfigResult){subject.config,
+                              specimen_replay(&scratch, compiler, specimen->finding, &subject, false, NULL)});
+    }
+  }
+  arena_free(&scratch);
+  return results;
+}
+
+void release_range_add(ReleaseRange *range, const char *llvm, ReplayResult result) {
+  range->was_clean_before |= result == REPLAY_CLEAN && !range->first_bad;
+  if (result == REPLAY_SAME)
+    *range = (ReleaseRange){range->first_bad ? range->first_bad : llvm, NULL, range->was_clean_before};
+  if (result == REPLAY_CLEAN && range->first_bad && !range->first_fixed) range->first_fixed = llvm;
+}
+
+const char *release_range_describe(Arena *arena, ReleaseRange range) {
+  if (!range.first_bad) return "";
+  return arena_printf(arena, "first bad in %s%s, %s%s", range.first_bad,
+                      range.was_clean_before ? "" : " or earlier",
+                      range.first_fixed ? "first fixed in " : "not fixed in any release tried",
+                      range.first_fixed ? range.first_fixed : "");
+}

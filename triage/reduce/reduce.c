@@ -1,0 +1,182 @@
+#include "triage/reduce/reduce.h"
+
+#include "support/hash.h"
+#include "support/process.h"
+#include "triage/reduce/shrink.h"
+
+bool time_is_up(TimeLimit limit) { return (limit.stop && *limit.stop) || process_clock() >= limit.deadline; }
+
+typedef struct {
+  Compiler *compiler;
+  TimeLimit limit;
+  const Finding *original;
+  Arena lasting, kept, scratch; // `kept` holds only the best specimen
+  Specimen best;
+  Map tried;
+} Reducer;
+
+static bool try_case(Reducer *reducer, Case candidate) {
+  Arena *scratch = &reducer->scratch;
+  candidate.size = strlen(candidate.text);
+  uint64_t hash = hash_string(case_serialize(scratch, &candidate));
+  if (time_is_up(reducer->limit) || map_get(&reducer->tried, (const char *)&hash, sizeof hash)) return false;
+  map_put(&reducer->lasting, &reducer->tried, arena_copy(&reducer->lasting, &hash, sizeof hash), sizeof hash,
+          reducer);
+  Specimen shown;
+  if (specimen_replay(scratch, reducer->compiler, reducer->original, &candidate, false, &shown) !=
+      REPLAY_SAME)
+    return false;
+  Arena old = reducer->kept;
+  reducer->kept = (Arena){0};
+  reducer->best = specimen_copy(&reducer->kept, &shown);
+  arena_free(&old);
+  return true;
+}
+
+static bool try_text(Reducer *reducer, const char *text) {
+  Case candidate = reducer->best.subject;
+  candidate.text = text;
+  return try_case(reducer, candidate);
+}
+
+// ---- The program --------------------------------------------------------------------------------------
+
+static StringList function_names(Arena *arena, const char *text) {
+  const IrModule *module = ir_parse(arena, text);
+  StringList names = {0};
+  FOR_EACH (function, module->functions) VEC_PUSH(arena, names, (*function)->name);
+  return names;
+}
+
+static bool try_only(Reducer *reducer, const char *function) {
+  return try_text(
+      reducer, edit_keep_only(&reducer->scratch, reducer->best.subject.text, (StringList){&function, 1, 1}));
+}
+
+static void drop_functions(Reducer *reducer) {
+  if (*reducer->best.finding->function) try_only(reducer, reducer->best.finding->function);
+  StringList names = function_names(&reducer->lasting, reducer->best.subject.text);
+  FOR_EACH (name, names)
+    if (names.count > 1 && !str_equal(*name, reducer->best.finding->function) && try_only(reducer, *name))
+      return;
+}
+
+static size_t weight_of(Arena *arena, const IrModule *module, const char *text) {
+  return ir_count_instructions(module) * 1000 + shrink_odd_widths(arena, text).count * 100 + strlen(text);
+}
+
+static bool apply_everywhere(Reducer *reducer, const Shrinker *shrinker) {
+  Arena *scratch = &reducer->scratch;
+  bool progressed = false;
+  for (size_t index = 0; !time_is_up(reducer->limit);) {
+    arena_reset(scratch);
+    IrEditor editor = edit_start(scratch, reducer->best.subject.text);
+    size_t weight = weight_of(scratch, editor.module, editor.text);
+    // One parse serves until a candidate is made.
+    for (; !editor.edits.count; index++)
+      if (!(*shrinker)(&editor, index)) return progressed;
+    const char *text = edit_sweep_code(scratch, edit_finish(&editor));
+    text = edit_keep_only(scratch, text, function_names(scratch, text));
+    if (weight_of(scratch, ir_parse(scratch, text), text) >= weight || !try_text(reducer, text)) continue;
+    progressed = true;
+    index -= 1 + (index - 1) % SHRINK_VARIANTS;
+  }
+  return progressed;
+}
+
+// ---- The configuration and the data -------------------------------------------------------------------
+
+static bool try_config(Reducer *reducer, Config config) {
+  Case candidate = reducer->best.subject;
+  candidate.config = config;
+  return try_case(reducer, candidate);
+}
+
+static void simplify_config(Reducer *reducer) {
+  static const char usual_triple[] = "amdgcn-amd-amdhsa";
+  Arena *arena = &reducer->lasting;
+  const Config *best = &reducer->best.subject.config;
+  for (size_t i = best->options.count; i--;) {
+    Config config = *best;
+    config_remove_option(
+        arena, &config, arena_strndup(arena, best->options.at[i] + 1, strcspn(best->options.at[i] + 1, "=")));
+    if (try_config(reducer, config)) i = MIN(i, best->options.count);
+  }
+  for (size_t i = text_split(arena, best->features, ",").count; i--;) {
+    Config config = *best;
+    StringList features = text_split(arena, best->features, ",");
+    features.at[i] = features.at[--features.count];
+    config.features = text_join(arena, features, ",");
+    try_config(reducer, config);
+  }
+  // At one level, the hits of one bug blame one pass.
+  Config config = *best;
+  config.level = 2;
+  try_config(reducer, config);
+  config = *best;
+  config.triple = usual_triple;
+  if (gpu_named_has(config.cpu, GPU_FLAT) && !strstr(reducer->best.subject.text, "amdgpu_gfx"))
+    try_config(reducer, config);
+}
+
+static size_t data_weight(const Finding *finding) {
+  return strlen(finding->inputs) + strlen(finding->expected) + finding->data_set;
+}
+
+// Looks for the seed with which the plainest numbers show the bug. This needs no compilation.
+static void simplify_data(Reducer *reducer) {
+  enum { SEEDS = 24 };
+  Case candidate = reducer->best.subject;
+  uint64_t best_seed = candidate.seed;
+  size_t least = data_weight(reducer->best.finding) + 1;
+  for (candidate.seed = 1; candidate.seed <= SEEDS && !time_is_up(reducer->limit) && *reducer->best.listing;
+       candidate.seed++) {
+    arena_reset(&reducer->scratch);
+    const Verdict *verdict = judge_listing(&reducer->scratch, &candidate, reducer->best.listing,
+                                           compiler_info(reducer->compiler)->major,
+                                           (JudgeOptions){.data_sets = JUDGE_QUICK_DATA_SETS});
+    FOR_EACH (finding, verdict->findings)
+      if (findings_match(reducer->original, *finding) && data_weight(*finding) < least)
+        least = data_weight(*finding), best_seed = candidate.seed;
+  }
+  candidate.seed = best_seed;
+  try_case(reducer, candidate);
+}
+
+static void shrink(Reducer *reducer) {
+  drop_functions(reducer);
+  simplify_config(reducer);
+  for (bool progressed = true; progressed;) {
+    progressed = false;
+    for (const Shrinker *shrinker = shrinkers; *shrinker; shrinker++)
+      progressed |= apply_everywhere(reducer, shrinker);
+    drop_functions(reducer);
+  }
+  simplify_config(reducer);
+  simplify_data(reducer);
+}
+
+static void run_reducer(Arena *arena, Compiler *compiler, Specimen *specimen, TimeLimit limit,
+                        void (*work)(Reducer *)) {
+  Reducer reducer = {.compiler = compiler, .limit = limit, .original = specimen->finding, .best = *specimen};
+  if (specimen->subject.format == FORMAT_MIR) {
+    simplify_config(&reducer);
+  } else {
+    reducer.best.subject.text = edit_normalise(&reducer.lasting, specimen->subject.text);
+    work(&reducer);
+  }
+  if (reducer.kept.block) *specimen = specimen_copy(arena, &reducer.best);
+  arena_free(&reducer.lasting);
+  arena_free(&reducer.kept);
+  arena_free(&reducer.scratch);
+}
+
+bool reduce_specimen(Arena *arena, Compiler *compiler, Specimen *specimen, TimeLimit limit) {
+  run_reducer(arena, compiler, specimen, limit, shrink);
+  return !time_is_up(limit);
+}
+
+void reduce_to_function(Arena *arena, Compiler *compiler, Specimen *specimen) {
+  run_reducer(arena, compiler, specimen, (TimeLimit){process_clock() + COMPILE_DEFAULT_SECONDS, NULL},
+              drop_functions);
+}

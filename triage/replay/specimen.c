@@ -1,0 +1,60 @@
+#include "triage/replay/specimen.h"
+
+#include "oracle/ir/edit.h"
+#include "triage/replay/evidence.h"
+
+const char *const replay_names[REPLAY_INCONCLUSIVE + 1] = {"affected", "clean", "other finding",
+                                                           "inconclusive"};
+
+bool findings_match(const Finding *a, const Finding *b) {
+  if (a->rule != b->rule) return false;
+  return str_equal(a->detail, b->detail) || (a->rule == RULE_SIGNAL && str_equal(a->title, b->title));
+}
+
+bool finding_was_not_checked(const Finding *finding, const Verdict *verdict) {
+  FOR_EACH (check, verdict->unavailable)
+    if (str_after(*check, finding->kind == KIND_CHAIN ? kind_names[KIND_CHAIN] : rule_name(finding->rule)))
+      return true;
+  return false;
+}
+
+ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *original, const Case *subject,
+                             bool fresh, Specimen *again) {
+  bool needs_object = original->rule == RULE_OBJECT || strstr(original->explanation, "-filetype=obj");
+  JudgeOptions options = {.data_sets =
+                              kind_is_failure(original->kind) && !fresh ? 1 : JUDGE_THOROUGH_DATA_SETS,
+                          .checks_chains = original->kind == KIND_CHAIN,
+                          .checks_object = needs_object,
+                          .fresh = fresh,
+                          .seconds = fresh ? 0 : compiler_quick_seconds(compiler, subject)};
+  const Verdict *verdict = judge_case(arena, compiler, subject, options);
+  FOR_EACH (finding, verdict->findings) {
+    if (!findings_match(original, *finding)) continue;
+    if (again) *again = (Specimen){*subject, *finding, verdict->compilation.output};
+    return REPLAY_SAME;
+  }
+  if (verdict->findings.count) return REPLAY_OTHER;
+  return verdict->outcome == OUTCOME_CLEAN && !finding_was_not_checked(original, verdict)
+             ? REPLAY_CLEAN
+             : REPLAY_INCONCLUSIVE;
+}
+
+Specimen specimen_copy(Arena *arena, const Specimen *specimen) {
+  Specimen copy = {specimen->subject, evidence_parse(arena, evidence_serialize(arena, specimen->finding)),
+                   arena_strdup(arena, specimen->listing)};
+  Config *config = &copy.subject.config;
+  copy.subject.text = arena_copy(arena, copy.subject.text, copy.subject.size + 1);
+  *config = (Config){arena_strdup(arena, config->triple),
+                     arena_strdup(arena, config->cpu),
+                     arena_strdup(arena, config->features),
+                     config->level,
+                     config->selector,
+                     {0}};
+  FOR_EACH (option, specimen->subject.config.options)
+    VEC_PUSH(arena, config->options, arena_strdup(arena, *option));
+  return copy;
+}
+
+size_t specimen_instructions(Arena *arena, const Specimen *specimen) {
+  return ir_count_instructions(ir_parse(arena, specimen->subject.text));
+}

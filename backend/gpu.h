@@ -44,7 +44,8 @@ enum {
   GPU_MAY_KEEP_HIGH_HALF = GPUS(GFX9, GFX950),        // ... in some instructions only
   GPU_DOT = GPUS(GFX908, GFX950) | GPUS_FROM(GFX103), // the integer dot products
   GPU_MIXED_SIGN_DOT = GPUS_FROM(GFX11),              // which takes the place of the signed ones
-  GPU_PERMUTES_32_LANES = GPUS_FROM(GFX101),          // so the halves of a wave64 permute separately
+  GPU_OMOD_IN_ANY_MODE = GPUS_FROM(GFX12), // the others ignore omod in IEEE mode and with output denormals
+  GPU_PERMUTES_32_LANES = GPUS(GFX101, GFX11), // so the halves of a wave64 permute separately
 
   // Memory
   GPU_FLAT = GPUS_FROM(GFX7), // HSA needs it

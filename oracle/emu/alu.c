@@ -136,13 +136,31 @@ static uint64_t round_result(Wave *wave, const Instr *instr, FloatFormat format,
   return keeps_denormals(wave, instr, format, true) ? bits : flushed(format, bits);
 }
 
-static double apply_output_modifiers(const Wave *wave, const Modifiers *modifiers, FloatFormat format,
-                                     double value) {
-  if (modifiers->multiply || modifiers->divide)
-    value = float_decode(format, float_encode(format, value)) *
-            (modifiers->divide ? 0.5 : (double)modifiers->multiply);
+static double apply_output_modifiers(const Wave *wave, const Instr *instr, FloatFormat format, double value) {
+  const Modifiers *modifiers = &instr->modifiers;
+  if ((modifiers->multiply > 1 || modifiers->divide > 1) &&
+      (wave_has(wave, GPU_OMOD_IN_ANY_MODE) ||
+       (!wave->mode.is_ieee && !keeps_denormals(wave, instr, format, true)))) {
+    value = float_decode(format, flushed(format, float_encode(format, value))) *
+            (modifiers->divide > 1 ? 0.5 : (double)modifiers->multiply);
+    // It flushes denormals, and -0 too, to +0.
+    if (float_class(format, float_encode(format, value)) & (FLOAT_DENORMAL | FLOAT_ZERO)) value = 0;
+  }
   if (!(modifiers->flags & MOD_CLAMP)) return value;
   return isnan(value) ? (wave->mode.clamps_nan ? 0 : value) : value > 1 ? 1 : value > 0 ? value : 0;
+}
+
+static void note_sum(const Wave *wave, const Instr *instr, const Alu *alu, double sum) {
+  const Emulator *emulator = wave->emulator;
+  FloatFormat format = alu->format;
+  bool has_product = instr->definition->sources == 3;
+  double first = has_product ? float_decode(format, float_encode(format, alu->x * alu->y)) : alu->x,
+         second = has_product   ? alu->z
+                  : alu->detail ? -alu->y
+                                : alu->y;
+  FOR_LANES (lane, instr->definition->unit == UNIT_SCALAR_ALU ? wave_exec(wave) : 1ull << alu->lane)
+    emulator->note_sum(emulator->context, wave->index * wave->size + (unsigned)lane, format, first, second,
+                       float_decode(format, float_encode(format, sum)));
 }
 
 // Runs the operation on `alu`. Afterwards `alu->flag` is what goes to SCC or to the lane's bit of a mask.
@@ -151,7 +169,9 @@ static uint64_t compute_lane(Wave *wave, const Instr *instr, const Source *const
   const AluRow *row = instr->definition->row;
   ValueType type = instr->definition->results ? instr->definition->result_types[0] : TYPE_U32;
   if (row->real) {
-    double value = apply_output_modifiers(wave, &instr->modifiers, type.format, row->real(alu));
+    double value = row->real(alu);
+    if (row->flags & ALU_SUMS && wave->emulator->note_sum) note_sum(wave, instr, alu, value);
+    value = apply_output_modifiers(wave, instr, type.format, value);
     return isnan(value) ? propagated_nan(type.format, sources, count, alu)
                         : round_result(wave, instr, type.format, value);
   }

@@ -142,6 +142,7 @@ typedef enum {
   ALU_PACKS = 1 << 16,       // converts each of its two sources, into one half of the result
   ALU_TOWARD_ZERO = 1 << 17,
   ALU_KEEPS_DENORMALS = 1 << 18, // that come in, whatever the mode
+  ALU_SUMS = 1 << 19,            // x * y + z, x + y, or with a `detail` x - y
 } AluFlag;
 
 // A row of ops_int.c or ops_float.c. In `names`, "%" stands for each of `types` in turn.

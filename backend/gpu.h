@@ -44,6 +44,7 @@ enum {
   GPU_MAY_KEEP_HIGH_HALF = GPUS(GFX9, GFX950),        // ... in some instructions only
   GPU_DOT = GPUS(GFX908, GFX950) | GPUS_FROM(GFX103), // the integer dot products
   GPU_MIXED_SIGN_DOT = GPUS_FROM(GFX11),              // which takes the place of the signed ones
+  GPU_FNUZ_FLOATS = GPUS_ONLY(GFX942), // its 8-bit floats have no infinity and no -0; later ones are OCP's
   GPU_OMOD_IN_ANY_MODE = GPUS_FROM(GFX12), // the others ignore omod in IEEE mode and with output denormals
   GPU_PERMUTES_32_LANES = GPUS(GFX101, GFX11), // so the halves of a wave64 permute separately
 

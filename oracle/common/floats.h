@@ -4,6 +4,8 @@
 
 #include "support/base.h"
 
+#include <math.h>
+
 typedef enum { FLOAT_HALF, FLOAT_BFLOAT, FLOAT_SINGLE, FLOAT_DOUBLE } FloatFormat;
 
 typedef struct {
@@ -11,21 +13,23 @@ typedef struct {
   int bias;
 } FloatLayout;
 
-extern const FloatLayout float_layouts[4];
+static const FloatLayout float_layouts[] = {
+    [FLOAT_HALF] = {16, 10, 15},
+    [FLOAT_BFLOAT] = {16, 7, 127},
+    [FLOAT_SINGLE] = {32, 23, 127},
+    [FLOAT_DOUBLE] = {64, 52, 1023},
+};
 
-// Every NaN decodes to a quiet one.
-double float_decode(FloatFormat format, uint64_t bits);
+// In the order of the mode register.
+typedef enum { ROUND_TO_EVEN, ROUND_UP, ROUND_DOWN, ROUND_TOWARD_ZERO } Rounding;
 
-// Rounds to nearest, ties to even.
-uint64_t float_encode(FloatFormat format, double value);
-uint64_t float_encode_toward_zero(FloatFormat format, double value);
+uint64_t float_encode_rounding(FloatFormat format, double value, Rounding rounding);
 
 // A NaN's sign and as much of its payload as fits, in another format. It is an infinity if none of that is
 // set.
 uint64_t float_move_nan(FloatFormat from, FloatFormat to, uint64_t bits);
 
-// a * b + c and an integer, as doubles that `float_encode` rounds as it would the exact values.
-double float_fma(FloatFormat format, double a, double b, double c);
+// An integer, as a double that `float_encode` rounds as it would the exact value.
 double float_from_integer(FloatFormat format, u128 magnitude, bool negative);
 
 // The value's class as one bit of the mask that llvm.is.fpclass and v_cmp_class share.
@@ -45,4 +49,74 @@ static inline uint64_t float_quiet_bit(FloatFormat format) {
 }
 static inline uint64_t float_infinity(FloatFormat format) {
   return float_sign_bit(format) - (1ull << float_layouts[format].fraction_bits);
+}
+
+// ---- What runs for every lane. These are inline, so that a loop over one format is specialised. ----
+
+typedef union {
+  double number;
+  uint64_t bits;
+} DoubleBits;
+
+typedef union {
+  float number;
+  uint32_t bits;
+} SingleBits;
+
+static inline double float_power_of_two(int exponent) {
+  return (DoubleBits){.bits = (uint64_t)(exponent + 1023) << 52}.number;
+}
+
+static inline double float_smallest_normal(FloatFormat format) {
+  return float_power_of_two(1 - float_layouts[format].bias);
+}
+
+// Every NaN decodes to the same quiet one.
+static inline double float_decode(FloatFormat format, uint64_t bits) {
+  double value;
+  if (format == FLOAT_HALF) {
+    int32_t magnitude = bits & 0x7fff, infinity = 0x7c00, rebias = (127 - 15) << 10;
+    SingleBits single = {.bits = (uint32_t)(magnitude + (magnitude < infinity ? rebias : 2 * rebias)) << 13};
+    if (magnitude < 0x400) single.number = (float)magnitude * 0x1p-24f;
+    single.bits |= (uint32_t)(bits & 0x8000) << 16;
+    value = single.number;
+  } else if (format == FLOAT_DOUBLE) {
+    value = (DoubleBits){.bits = bits}.number;
+  } else {
+    value = (SingleBits){.bits = (uint32_t)(format == FLOAT_BFLOAT ? bits << 16 : bits)}.number;
+  }
+  return isnan(value) ? NAN : value;
+}
+
+// The exponent and fraction fields of a finite `magnitude`, rounded to nearest, with no upper limit.
+static inline uint64_t float_magnitude_bits(FloatLayout layout, double magnitude) {
+  int exponent = MAX((int)((DoubleBits){magnitude}.bits >> 52) - 1023, 1 - layout.bias);
+  // The last place of `large` is the format's, so the addition does the rounding.
+  DoubleBits large = {float_power_of_two(exponent + 52 - (int)layout.fraction_bits)},
+             sum = {large.number + magnitude};
+  // The significand's leading one adds 1 to the exponent field, and so does a carry out of rounding.
+  return ((uint64_t)(exponent + layout.bias - 1) << layout.fraction_bits) + (sum.bits - large.bits);
+}
+
+// Rounds to nearest, ties to even.
+static inline uint64_t float_encode(FloatFormat format, double value) {
+  if (isnan(value)) return float_infinity(format) | float_quiet_bit(format);
+  if (format == FLOAT_DOUBLE) return (DoubleBits){value}.bits;
+  if (format == FLOAT_SINGLE) return (SingleBits){(float)value}.bits;
+  double infinity = float_power_of_two(float_layouts[format].bias + 1);
+  return (signbit(value) ? float_sign_bit(format) : 0) |
+         float_magnitude_bits(float_layouts[format], MIN(fabs(value), infinity));
+}
+
+// a * b + c, as a double that `float_encode` rounds as it would the exact value: rounding to odd first makes
+// a second rounding, to a narrower format, come out right.
+static inline double float_fma(FloatFormat format, double a, double b, double c) {
+  if (format == FLOAT_DOUBLE) return fma(a, b, c);
+  double product = a * b;
+  DoubleBits sum = {product + c};
+  double c_in_sum = sum.number - product, lost = (product - (sum.number - c_in_sum)) + (c - c_in_sum);
+  // If the sum is not finite, `lost` is a NaN.
+  uint64_t is_inexact = fabs(lost) > 0, is_too_large = ((DoubleBits){lost}.bits ^ sum.bits) >> 63;
+  sum.bits = (sum.bits - (is_inexact & is_too_large)) | is_inexact;
+  return sum.number;
 }

@@ -126,8 +126,8 @@ static uint64_t propagated_nan(FloatFormat format, const Source *const *sources,
 }
 
 static uint64_t round_result(Wave *wave, const Instr *instr, FloatFormat format, double value) {
-  uint64_t bits =
-      (flags_of(instr) & ALU_TOWARD_ZERO ? float_encode_toward_zero : float_encode)(format, value);
+  uint64_t bits = float_encode_rounding(
+      format, value, flags_of(instr) & ALU_TOWARD_ZERO ? ROUND_TOWARD_ZERO : ROUND_TO_EVEN);
   if (flags_of(instr) & ALU_APPROXIMATE) {
     double error = float_decode(format, bits) - value;
     wave->emulator->used_approximation = true;

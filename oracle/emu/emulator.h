@@ -98,6 +98,7 @@ typedef struct Emulator {
                        // (1)
   bool returns_at_end; // as a shader does, whose results go to an epilog that is appended later
   bool is_bare; // no convention holds: the code may just end, or return to address 0, with loads outstanding
+  bool lacks_ecc; // sramecc is off, so a 16-bit load keeps the other half of its register
   void (*after_step)(const Wave *wave);
   void (*call_outside)(Wave *wave, uint64_t number, void *context);
   // Optional. Sees each lane of each floating-point addition, subtraction and multiply-add. The addends are

@@ -34,9 +34,9 @@ static void wait_for(Wave *wave, Counter counter, int64_t allowed) {
 // A counter cannot overflow: the wave stalls until there is room.
 static size_t capacity_of(const Wave *wave, Counter counter) {
   const Generation *generation = wave->emulator->generation;
-  return counter == COUNTER_EXPORT  ? 7
-         : counter <= COUNTER_STORE ? generation->most_loads
-                                    : generation->most_lds_accesses;
+  return counter == COUNTER_EXPORT                             ? 7
+         : counter == COUNTER_LDS || counter == COUNTER_SCALAR ? generation->most_lds_accesses
+                                                               : generation->most_loads;
 }
 
 MemoryEvent *waits_issue(Wave *wave, unsigned counters, unsigned awaits) {

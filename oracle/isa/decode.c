@@ -126,6 +126,8 @@ static Instr *decode_one(Arena *arena, char *text) {
   for (bool is_first = true; *(text += strspn(text, " \t")); is_first = false) {
     bool is_operand = wants_operand;
     char *word = next_word(&text, &wants_operand);
+    // No comma follows an export's target.
+    wants_operand |= is_first && str_in_list(mnemonic, "exp export");
     // An instruction may have modifiers and no operands.
     if (is_first && !wants_operand && decode_modifier(arena, instr, word, selects)) continue;
     if (is_operand && instr->operand_count < MAX_OPERANDS) {
@@ -157,7 +159,11 @@ static Instr *decode_one(Arena *arena, char *text) {
 }
 
 const Instr *isa_decode(Arena *arena, const char *text) {
-  char *copy = arena_strdup(arena, text), *second = strstr(copy, "::");
+  char *copy = arena_strdup(arena, text);
+  // A disassembler remarks on operands in C's comments.
+  for (char *start = copy, *end; (start = strstr(start, "/*")) && (end = strstr(start + 2, "*/"));)
+    memset(start, ' ', (size_t)(end + 2 - start));
+  char *second = strstr(copy, "::");
   if (second) *second = 0;
   Instr *instr = decode_one(arena, copy);
   if (!second) return instr;

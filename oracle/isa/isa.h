@@ -34,6 +34,7 @@ typedef enum {
   COUNTER_LDS,
   COUNTER_SCALAR,
   COUNTER_EXPORT,
+  COUNTER_SAMPLE,
   COUNTER_COUNT
 } Counter;
 

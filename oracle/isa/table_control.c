@@ -67,7 +67,8 @@ static const Row rows[] = {
     ROW(GPUS_FROM(GFX12), "s_wait_dscnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_LDS),
     ROW(GPUS_FROM(GFX12), "s_wait_kmcnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_SCALAR),
     ROW(GPUS_FROM(GFX12), "s_wait_expcnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_EXPORT),
-    ROW(GPUS_FROM(GFX12), "s_wait_samplecnt s_wait_bvhcnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_COUNT),
+    ROW(GPUS_FROM(GFX12), "s_wait_samplecnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_SAMPLE),
+    ROW(GPUS_FROM(GFX12), "s_wait_bvhcnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_COUNT),
     ROW(GPUS_FROM(GFX12), "s_wait_loadcnt_dscnt", SEQUENCER, wait_with_lds, 0, 1, 0, COUNTER_LOAD),
     ROW(GPUS_FROM(GFX12), "s_wait_storecnt_dscnt", SEQUENCER, wait_with_lds, 0, 1, 0, COUNTER_STORE),
 };

@@ -24,7 +24,9 @@
   X(FADD, "fadd", "")                                                                                        \
   X(FSUB, "fsub", "")                                                                                        \
   X(FMAX, "fmax", "fmax")                                                                                    \
-  X(FMIN, "fmin", "fmin")
+  X(FMIN, "fmin", "fmin")                                                                                    \
+  X(FMAXIMUM, "fmaximum", "")                                                                                \
+  X(FMINIMUM, "fminimum", "")
 
 typedef enum {
 #define CONSTANT(name, ir, machine) ATOMIC_##name,
@@ -36,3 +38,7 @@ typedef enum {
 // The value that memory holds afterwards. Floating-point operations take their format from `bits`.
 uint64_t atomic_apply(AtomicOperation operation, unsigned bits, uint64_t old, uint64_t operand,
                       uint64_t expected);
+
+// A floating-point operation on each element of `format` in `bits`, so also on bfloats and on pairs.
+uint64_t atomic_apply_float(AtomicOperation operation, FloatFormat format, unsigned bits, uint64_t old,
+                            uint64_t operand);

@@ -44,7 +44,9 @@ enum {
   GPU_MAY_KEEP_HIGH_HALF = GPUS(GFX9, GFX950),        // ... in some instructions only
   GPU_DOT = GPUS(GFX908, GFX950) | GPUS_FROM(GFX103), // the integer dot products
   GPU_MIXED_SIGN_DOT = GPUS_FROM(GFX11),              // which takes the place of the signed ones
-  GPU_FNUZ_FLOATS = GPUS_ONLY(GFX942), // its 8-bit floats have no infinity and no -0; later ones are OCP's
+  GPU_FNUZ_FLOATS = GPUS_ONLY(GFX942),    // its 8-bit floats have no infinity and no -0; later ones are OCP's
+  GPU_DOT_FLUSHES = GPUS(GFX90A, GFX950), // denormals in v_dot2, whatever the mode
+  GPU_SWIZZLE_ROTATES = GPUS_FROM(GFX9),  // ds_swizzle has the rotating and FFT modes
   GPU_OMOD_IN_ANY_MODE = GPUS_FROM(GFX12), // the others ignore omod in IEEE mode and with output denormals
   GPU_PERMUTES_32_LANES = GPUS(GFX101, GFX11), // so the halves of a wave64 permute separately
 
@@ -63,6 +65,7 @@ enum {
   // Wait counters
   GPU_STORES_READ_LATE = GPUS_ONLY(GFX6), // and the export counter says when a store has read its registers
   GPU_SPLIT_STORE_COUNTER = GPUS_FROM(GFX101),
+  GPU_LOADS_COUNT_HIGH = GPUS_FROM(GFX11),      // in the top bits of s_waitcnt's number
   GPU_FLAT_COUNTS_IN_ORDER = GPUS_FROM(GFX101), // on both of its counters
 
   // Launch

@@ -71,6 +71,10 @@ static inline double float_smallest_normal(FloatFormat format) {
   return float_power_of_two(1 - float_layouts[format].bias);
 }
 
+static inline double float_flush(FloatFormat format, double value) {
+  return fabs(value) < float_smallest_normal(format) ? copysign(0, value) : value;
+}
+
 // Every NaN decodes to the same quiet one.
 static inline double float_decode(FloatFormat format, uint64_t bits) {
   double value;

@@ -147,6 +147,13 @@ static bool resolve_symbol(void *context, const char *name, const char *variant,
   return str_ends_with(variant, "@hi") || str_ends_with(variant, "@lo");
 }
 
+// A literal has 32 bits, however many the listing shows. A double's are its high half.
+static uint64_t widen_literal(ValueType type, uint64_t shown) {
+  if (type.kind == VALUE_FLOAT)
+    return shown > UINT32_MAX && (int64_t)shown != (int32_t)shown ? shown >> 32 << 32 : shown << 32;
+  return type.kind == VALUE_SIGNED ? (uint64_t)sext64(shown, 32) : (uint32_t)shown;
+}
+
 uint64_t wave_read_scalar(Wave *wave, const Operand *operand, ValueType type) {
   int64_t value = operand->integer;
   switch (operand->kind) {
@@ -159,9 +166,7 @@ uint64_t wave_read_scalar(Wave *wave, const Operand *operand, ValueType type) {
     return float_encode(type.kind != VALUE_FLOAT && type.bits < 32 ? FLOAT_SINGLE : type.format,
                         operand->real);
   case OPERAND_INTEGER:
-    // A literal for a double is its high half. Inline integers are not literals.
-    if (type.kind == VALUE_FLOAT && type.bits == 64 && value > 64 && value <= UINT32_MAX)
-      return (uint64_t)value << 32;
+    if (type.bits == 64 && operand->is_literal) return widen_literal(type, (uint64_t)value);
     return (uint64_t)value & mask64(MAX(type.bits, 32u));
   case OPERAND_EXPRESSION:
     if (listing_evaluate(wave->emulator->listing, operand->text, resolve_symbol, wave, &value))

@@ -42,6 +42,8 @@ typedef enum { WAVE_RUNNING, WAVE_AT_BARRIER, WAVE_ENDED, WAVE_RETURNED } WaveSt
 typedef struct {
   bool keeps_denormals[2][2]; // [0 for half and double, 1 for float][0 coming in, 1 going out]
   bool is_ieee, clamps_nan;
+  bool saturates_overflow; // of halves and minifloats
+  Rounding rounding[2];    // [0 for half and double, 1 for float]
 } FloatMode;
 
 // The registers that wait for memory, and the queues that the wait counters count.
@@ -60,7 +62,7 @@ typedef struct Wave {
   uint32_t scalar[SCALAR_REGISTERS];
   uint32_t *vector[VECTOR_REGISTERS]; // made on first use: see wave_vector
   FloatMode mode;
-  unsigned indexed_operands; // s_set_gpr_idx_on: a bit for each source, and bit 3 for the destination
+  bool is_indexing; // after s_set_gpr_idx_on
   Scoreboard scoreboard;
   VEC(TraceStep) trace;
   GcnAccessList accesses[MAX_WAVE_SIZE]; // of the lanes that the dispatch watches

@@ -1,5 +1,6 @@
 // Instructions and modifiers that move data between lanes, or between two registers at once.
 #include "oracle/emu/wave.h"
+#include "oracle/isa/swizzle.h"
 
 enum { ROW = LANES_IN_ROW, NO_LANE = -1 };
 
@@ -48,7 +49,7 @@ uint64_t lanes_apply_dpp(const Wave *wave, const Modifiers *modifiers, uint64_t 
   while (pattern + 1 < COUNT_OF(patterns) && !str_equal(patterns[pattern].name, modifiers->dpp)) pattern++;
   uint64_t before[MAX_WAVE_SIZE], written = 0,
                                   readable = modifiers->flags & MOD_FETCH_INACTIVE ? ~0ull : wave_exec(wave);
-  memcpy(before, values, sizeof before);
+  memcpy(before, values, wave->size * sizeof *before);
   bool reads_zero = modifiers->flags & MOD_BOUND_CTRL || patterns[pattern].source == dpp8;
   FOR_LANES (lane, wave_exec(wave)) {
     int source =
@@ -98,20 +99,38 @@ void execute_swap(Wave *wave, const Instr *instr) {
 void execute_permute_rows(Wave *wave, const Instr *instr) {
   enum { FETCHES_INACTIVE = 1, READS_ZERO = 2 };
   uint64_t picks = 0xfedcba9876543210, exec = wave_exec(wave);
-  int64_t controls = instr->operand_count == 4 ? instr->modifiers.op_sel : FETCHES_INACTIVE;
+  int64_t controls = instr->operand_count > 2 ? instr->modifiers.op_sel : FETCHES_INACTIVE;
   if (instr->definition->detail >= wave->size) return;
   if (instr->operand_count == 4)
     picks = wave_read_scalar(wave, &instr->operands[2], TYPE_U32) |
             wave_read_scalar(wave, &instr->operands[3], TYPE_U32) << 32;
+  // With three operands each lane brings its own pick.
+  const uint32_t *own = instr->operand_count == 3 ? wave_read_vector(wave, &instr->operands[2], 0) : NULL;
   uint32_t before[MAX_WAVE_SIZE];
   memcpy(before, wave_read_vector(wave, &instr->operands[1], 0), sizeof before);
   uint32_t *target = wave_write_vector(wave, &instr->operands[0], 0);
   FOR_LANES (lane, exec) {
-    uint64_t source = ((lane - lane % ROW) ^ instr->definition->detail) + (picks >> lane % ROW * 4 & 15);
+    uint64_t source = ((lane - lane % ROW) ^ instr->definition->detail) +
+                      ((own ? own[lane] : picks >> lane % ROW * 4) & 15);
     if (exec >> source & 1 || controls & FETCHES_INACTIVE)
       target[lane] = before[source];
     else if (controls & READS_ZERO)
       target[lane] = 0;
+  }
+}
+
+// Swaps the lanes of the first operand that have the bit `detail` with those of the second that lack it.
+void execute_swap_rows(Wave *wave, const Instr *instr) {
+  uint32_t *first = wave_write_vector(wave, &instr->operands[0], 0),
+           *second = wave_write_vector(wave, &instr->operands[1], 0);
+  uint64_t exec = wave_exec(wave), distance = instr->definition->detail;
+  FOR_LANES (lane, exec) {
+    // The manual does not say what becomes of a lane whose partner is off.
+    if (!(exec >> (lane ^ distance) & 1)) return wave_unmodelled(wave, instr, "an inactive partner");
+    if (lane & distance) continue;
+    uint32_t kept = second[lane];
+    second[lane] = first[lane + distance];
+    first[lane + distance] = kept;
   }
 }
 
@@ -136,6 +155,25 @@ void execute_move_pair(Wave *wave, const Instr *instr) {
   }
 }
 
+static void return_from_lds(Wave *wave, const Instr *instr, const uint32_t *moved) {
+  uint32_t *target =
+      wave_load_target(wave, &instr->operands[0], 0, waits_issue(wave, 1u << COUNTER_LDS, 1u << COUNTER_LDS));
+  FOR_LANES (lane, wave_exec(wave)) target[lane] = moved[lane];
+}
+
+void execute_swizzle(Wave *wave, const Instr *instr) {
+  unsigned offset = instr->modifiers.offset & 0xffff;
+  if (offset >= SWIZZLE_ROTATE && !wave_has(wave, GPU_SWIZZLE_ROTATES))
+    return wave_unmodelled(wave, instr, "this mode");
+  const uint32_t *values = wave_read_vector(wave, &instr->operands[1], 0);
+  uint32_t moved[MAX_WAVE_SIZE] = {0};
+  FOR_LANES (lane, wave_exec(wave)) {
+    unsigned source = swizzle_source(offset, (unsigned)lane);
+    if (wave_exec(wave) >> source & 1) moved[lane] = values[source];
+  }
+  return_from_lds(wave, instr, moved);
+}
+
 void execute_permute_through_lds(Wave *wave, const Instr *instr) {
   const uint32_t *addresses = wave_read_vector(wave, &instr->operands[1], 0),
                  *values = wave_read_vector(wave, &instr->operands[2], 0);
@@ -148,7 +186,5 @@ void execute_permute_through_lds(Wave *wave, const Instr *instr) {
     else
       moved[other] = values[lane];
   }
-  uint32_t *target =
-      wave_load_target(wave, &instr->operands[0], 0, waits_issue(wave, 1u << COUNTER_LDS, 1u << COUNTER_LDS));
-  FOR_LANES (lane, exec) target[lane] = moved[lane];
+  return_from_lds(wave, instr, moved);
 }

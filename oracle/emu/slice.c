@@ -52,7 +52,8 @@ static bool kill_results(LiveSet *live, const Instr *instr, bool lane_is_active)
 static void add_sources(LiveSet *live, const Instr *instr) {
   // How a load found its address says little about a wrong value.
   if (instr->definition->memory.action == ACTION_LOAD) return;
-  for (unsigned i = instr->definition->results; i < instr->operand_count; i++)
+  for (unsigned i = instr->definition->unseen & KEEPS_LANES ? 0 : instr->definition->results;
+       i < instr->operand_count; i++)
     make_live(live, &instr->operands[i]);
   live->scalar[REG_SCC] |= (instr->definition->unseen & READS_SCC) != 0;
 }

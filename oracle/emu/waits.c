@@ -51,10 +51,10 @@ MemoryEvent *waits_issue(Wave *wave, unsigned counters, unsigned awaits) {
   return event;
 }
 
-void waits_check(Wave *wave, const MemoryEvent *pending, OperandKind file, unsigned reg, const char *verb) {
+void waits_report(Wave *wave, const MemoryEvent *pending, OperandKind file, unsigned reg, const char *verb) {
   MissingWait *first = &wave->emulator->missing_wait;
   // An instruction has read its sources before it starts its own event.
-  if (!pending || pending->completed || pending->issued == wave->trace.count || first->user) return;
+  if (pending->issued == wave->trace.count || first->user) return;
   *first =
       (MissingWait){wave->current, pending->statement, register_name(wave->emulator->arena, file, reg), verb};
 }
@@ -86,9 +86,21 @@ void waits_enter_function(Wave *wave) {
 }
 
 void execute_wait_by_number(Wave *wave, const Instr *instr) {
-  if (instr->operands[0].kind != OPERAND_INTEGER || instr->operands[0].integer)
-    return wave_unmodelled(wave, instr, "a packed count");
-  waits_enter_function(wave);
+  if (instr->operands[0].kind != OPERAND_INTEGER) return wave_unmodelled(wave, instr, "such an operand");
+  const Generation *generation = wave->emulator->generation;
+  int64_t counts = instr->operands[0].integer;
+  bool is_high = wave_has(wave, GPU_LOADS_COUNT_HIGH);
+  if (!counts) return waits_enter_function(wave);
+  // Where the count of loads is not at the top, it has its two highest bits there.
+  wait_for(wave, COUNTER_LOAD,
+           (is_high ? counts >> 10 : (counts & 15) | (counts >> 14 & 3) << 4) & generation->most_loads);
+  wait_for(wave, COUNTER_EXPORT, counts >> (is_high ? 0 : 4) & 7);
+  wait_for_lgkm(wave, counts >> (is_high ? 4 : 8) & generation->most_lds_accesses);
+}
+
+void execute_wait_for_all(Wave *wave, const Instr *instr) {
+  (void)instr;
+  for (Counter counter = 0; counter < COUNTER_COUNT; counter++) wait_for(wave, counter, 0);
 }
 
 static int64_t last_operand(const Instr *instr) { return instr->operands[instr->operand_count - 1].integer; }
@@ -102,3 +114,5 @@ void execute_wait_with_lds(Wave *wave, const Instr *instr) {
   wait_for(wave, instr->definition->detail, last_operand(instr) >> 8 & 0x3f);
   wait_for(wave, COUNTER_LDS, last_operand(instr) & 0x3f);
 }
+
+void execute_wait_for_lgkm(Wave *wave, const Instr *instr) { wait_for_lgkm(wave, last_operand(instr)); }

@@ -54,8 +54,13 @@ void memory_ops_record_for_wave(Wave *wave, MemoryEvent *event);
 // Starts an event on the queues of `counters`; those of `awaits` are the ones that can prove it complete.
 MemoryEvent *waits_issue(Wave *wave, unsigned counters, unsigned awaits);
 
+void waits_report(Wave *wave, const MemoryEvent *pending, OperandKind file, unsigned reg, const char *verb);
+
 // Reports a missing wait if `pending` has not completed.
-void waits_check(Wave *wave, const MemoryEvent *pending, OperandKind file, unsigned reg, const char *verb);
+static inline void waits_check(Wave *wave, const MemoryEvent *pending, OperandKind file, unsigned reg,
+                               const char *verb) {
+  if (pending && !pending->completed) waits_report(wave, pending, file, reg, verb);
+}
 
 // A function starts by waiting for all but stores.
 void waits_enter_function(Wave *wave);

@@ -1,5 +1,6 @@
 // Reads the text of one instruction.
 #include "oracle/isa/isa.h"
+#include "oracle/isa/swizzle.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -57,6 +58,7 @@ static bool decode_modifier(Arena *arena, Instr *instr, const char *word, Part *
   Modifiers *modifiers = &instr->modifiers;
   const char *name = arena_strndup(arena, word, strcspn(word, ":(")), *value = word + strlen(name);
   value += *value != 0;
+  if (str_after(word, "offset:swizzle(")) return swizzle_parse(value, &modifiers->offset);
   FOR_ARRAY (number, numbers) {
     if (!str_equal(name, number->name)) continue;
     *(int64_t *)((char *)modifiers + number->offset) = modifier_value(value, 1);
@@ -109,18 +111,13 @@ static Instr *decode_one(Arena *arena, char *text) {
   bool wants_operand;
   char *mnemonic = next_word(&text, &wants_operand);
   instr->modifiers.is_sdwa = strip_suffix(mnemonic, "_sdwa");
-  strip_suffix(mnemonic, "_dpp");
+  bool is_dpp = strip_suffix(mnemonic, "_dpp") || strstr(text, "row_mask:");
   (void)(strip_suffix(mnemonic, "_e32") || strip_suffix(mnemonic, "_e64"));
   bool is_dual = str_after(mnemonic, "v_dual_");
   if (is_dual) *(mnemonic += strlen("_dual")) = 'v';
   instr->mnemonic = mnemonic;
-  // These only pace execution, and their operands have a syntax of their own.
-  if (str_in_list(mnemonic,
-                  "s_delay_alu s_wait_alu s_waitcnt_depctr s_nop s_clause s_inst_prefetch s_sleep s_setprio "
-                  "s_set_inst_prefetch_distance s_singleuse_vdst v_nop")) {
-    instr->definition = isa_find("s_nop", 0);
-    return instr;
-  }
+  instr->definition = isa_find(mnemonic, 0);
+  if (instr->definition && instr->definition->executor == EXECUTOR_pace) return instr;
   Part selects[3] = {0};
   wants_operand = true;
   for (bool is_first = true; *(text += strspn(text, " \t")); is_first = false) {
@@ -147,6 +144,10 @@ static Instr *decode_one(Arena *arena, char *text) {
     instr->mnemonic = arena_printf(arena, "%s with %s", mnemonic, name);
     instr->definition = NULL;
     return instr;
+  }
+  if (is_dpp && !instr->modifiers.dpp) {
+    instr->mnemonic = arena_printf(arena, "%s with no lane pattern", mnemonic);
+    instr->definition = NULL;
   }
   instr->modifiers.is_sdwa |= selects[0] || selects[1] || selects[2];
   if (instr->definition && instr->modifiers.is_sdwa) {

@@ -6,10 +6,12 @@
 
 Arena isa_arena;
 static Map definitions; // by the mnemonic, followed by the operand count
+static DefinitionList in_order;
 
 void isa_define(Definition definition, unsigned operand_count) {
-  map_set(&isa_arena, &definitions, isa_name("%s%u", definition.name, operand_count),
-          arena_copy(&isa_arena, &definition, sizeof definition));
+  const Definition *kept = arena_copy(&isa_arena, &definition, sizeof definition);
+  map_set(&isa_arena, &definitions, isa_name("%s%u", definition.name, operand_count), kept);
+  VEC_PUSH(&isa_arena, in_order, kept);
 }
 
 static ValueType type_named(const char *name) {
@@ -28,6 +30,9 @@ static ValueType type_for_letter(char letter, const char *suffix) {
       ['u'] = "u32", ['i'] = "i32", ['U'] = "u64",  ['I'] = "i64", ['s'] = "u16", ['S'] = "i16", ['y'] = "u8",
       ['Y'] = "i8",  ['h'] = "f16", ['b'] = "bf16", ['f'] = "f32", ['d'] = "f64", ['m'] = "m1",
   };
+  if (letter == 'p') return (ValueType){VALUE_INTEGER_PAIR, 32, FLOAT_SINGLE};
+  if (letter == 'H' || letter == 'B')
+    return (ValueType){VALUE_FLOAT_PAIR, 32, letter == 'H' ? FLOAT_HALF : FLOAT_BFLOAT};
   return type_named(letter == 't' ? suffix : names[(int)letter]);
 }
 
@@ -38,7 +43,7 @@ static unsigned unseen_by_alu(const AluRow *row, bool is_scalar) {
                  {ALU_READS_VCC, READS_VCC},
                  {ALU_WRITES_EXEC, WRITES_EXEC},
                  {ALU_SAVES_EXEC, READS_EXEC | WRITES_EXEC}};
-  unsigned unseen = (row->real ? READS_MODE : 0) |
+  unsigned unseen = (row->operation->is_real ? READS_MODE : 0) |
                     (!is_scalar                                                     ? READS_EXEC
                      : row->flags & (ALU_SCC_NONZERO | ALU_CARRIES | ALU_SETS_FLAG) ? WRITES_SCC
                                                                                     : 0);
@@ -46,7 +51,7 @@ static unsigned unseen_by_alu(const AluRow *row, bool is_scalar) {
   return unseen;
 }
 
-static void define_alu(const AluRow *row, const char *pattern, const char *suffix) {
+static void define_alu(const AluRow *row, const char *pattern, const char *suffix, unsigned detail) {
   const char *mark = strchrnul(pattern, '%');
   // The v_s_ instructions are the vector unit's, but work on scalars.
   bool is_scalar = *pattern == 's' || str_after(pattern, "v_s_");
@@ -58,8 +63,10 @@ static void define_alu(const AluRow *row, const char *pattern, const char *suffi
       .unseen = unseen_by_alu(row, is_scalar),
       .executor = is_scalar ? EXECUTOR_scalar_alu : EXECUTOR_vector_alu,
       .row = row,
-      .detail = row->detail,
+      .detail = detail,
+      .origin = row,
   };
+  if (!(definition.gpus &= isa_gpus_for_name(definition.name))) return;
   const char *letter = row->signature;
   for (; *letter != '='; letter++)
     definition.result_types[definition.results++] = type_for_letter(*letter, suffix);
@@ -69,51 +76,26 @@ static void define_alu(const AluRow *row, const char *pattern, const char *suffi
                              (row->flags & (ALU_ACCUMULATES | ALU_SAVES_EXEC) ? 1 : 0));
 }
 
-static void define_row(const AluRow *row) {
-  FOR_WORDS (pattern, row->names)
-    FOR_WORDS (suffix, *row->types ? row->types : "-") define_alu(row, *pattern, *suffix);
+void isa_define_alu(const AluRow *row, const char *pattern, unsigned detail) {
+  FOR_WORDS (suffix, *row->types ? row->types : "-") define_alu(row, pattern, *suffix, detail);
 }
 
-static void define_comparison(const char *prefix, const char *predicate, unsigned outcomes, const char *types,
-                              const char *signature, unsigned flags) {
-  AluRow row = {GPUS_ALL,
-                isa_name("%s_%s_%%", prefix, predicate),
-                types,
-                signature,
-                *types == 'f' ? isa_compare_floats : isa_compare_integers,
-                NULL,
-                flags,
-                outcomes};
-  define_row(arena_copy(&isa_arena, &row, sizeof row));
-}
-
-static void define_comparisons(void) {
-  static const char *const for_floats[16] = {"f", "lt",  "eq",  "le",  "gt",  "lg",  "ge",  "o",
-                                             "u", "nge", "nlg", "ngt", "nle", "neq", "nlt", "tru"};
-  static const char *const for_integers[8] = {"f", "lt", "eq", "le", "gt", "ne", "ge", "t"};
-  for (unsigned outcomes = 0; outcomes < 16; outcomes++) {
-    for (int is_float = outcomes >= 8; is_float < 2; is_float++) {
-      const char *predicate = is_float ? for_floats[outcomes] : for_integers[outcomes];
-      const char *types = is_float ? "f16 f32 f64" : "i16 u16 i32 u32 i64 u64";
-      define_comparison("v_cmp", predicate, outcomes, types, "m=tt", 0);
-      define_comparison("v_cmpx", predicate, outcomes, types, "m=tt", ALU_WRITES_EXEC);
-      define_comparison("v_cmpx", predicate, outcomes, types, "=tt", ALU_WRITES_EXEC);
-      define_comparison("s_cmp", for_floats[outcomes], outcomes, types, "=tt", ALU_SCC_NONZERO);
-    }
-    if (outcomes >= 8) continue;
-    define_comparison("s_cmpk", for_floats[outcomes], outcomes, "i32", "=tS", ALU_SCC_NONZERO);
-    define_comparison("s_cmpk", for_floats[outcomes], outcomes, "u32", "=ts", ALU_SCC_NONZERO);
-  }
+DefinitionList isa_definitions(void) {
+  static const AluRow *const tables[] = {isa_integer_rows, isa_float_rows, isa_conversion_rows,
+                                         isa_special_rows};
+  if (in_order.count) return in_order;
+  FOR_ARRAY (table, tables)
+    for (const AluRow *row = *table; row->names; row++)
+      FOR_WORDS (pattern, row->names) isa_define_alu(row, *pattern, row->detail);
+  isa_define_comparisons();
+  isa_define_conversions();
+  isa_define_control();
+  isa_define_memory();
+  return in_order;
 }
 
 const Definition *isa_find(const char *mnemonic, unsigned operand_count) {
-  if (!definitions.count) {
-    for (const AluRow *row = isa_integer_rows; row->names; row++) define_row(row);
-    for (const AluRow *row = isa_float_rows; row->names; row++) define_row(row);
-    define_comparisons();
-    isa_define_control();
-    isa_define_memory();
-  }
+  isa_definitions();
   char key[64];
   size_t length = strlen(mnemonic);
   if (length >= sizeof key) return NULL;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/gpu.h"
+#include "oracle/common/conversion.h"
 #include "oracle/common/memory.h"
 #include "oracle/isa/memory_form.h"
 
@@ -56,7 +57,14 @@ typedef struct {
 // ---- Definitions --------------------------------------------------------------------------------------
 
 typedef struct {
-  enum { VALUE_UNSIGNED, VALUE_SIGNED, VALUE_FLOAT, VALUE_LANE_BIT } kind;
+  enum {
+    VALUE_UNSIGNED,
+    VALUE_SIGNED,
+    VALUE_FLOAT,
+    VALUE_LANE_BIT,
+    VALUE_INTEGER_PAIR,
+    VALUE_FLOAT_PAIR
+  } kind;
   unsigned bits;
   FloatFormat format;
 } ValueType;
@@ -91,12 +99,14 @@ typedef enum {
 // The ways to execute an instruction. The emulator has a function execute_NAME for each.
 // clang-format off
 #define ISA_EXECUTORS(X) \
-  X(scalar_alu) X(vector_alu) X(nothing) X(end_program) X(send_message) X(barrier) X(branch) \
+  X(scalar_alu) X(vector_alu) X(convert) X(sum_distances) \
+  X(nothing) X(pace) X(end_program) X(trap) X(halt) X(call) X(send_message) X(barrier) X(branch) \
   X(get_pc) X(set_pc) X(swap_pc) X(get_register) X(set_register) X(set_mode_field) \
-  X(start_indexing) X(stop_indexing) X(move_relative) \
+  X(set_index) X(stop_indexing) X(move_relative) \
   X(read_lane) X(write_lane) X(swap) X(permute_rows) X(move_pair) X(permute_through_lds) \
+  X(swap_rows) X(swizzle) \
   ISA_MEMORY_EXECUTORS(X) \
-  X(wait_by_modifiers) X(wait_by_number) X(wait_for_one) X(wait_with_lds)
+  X(wait_by_modifiers) X(wait_by_number) X(wait_for_one) X(wait_with_lds) X(wait_for_lgkm) X(wait_for_all)
 // clang-format on
 
 typedef enum {
@@ -108,26 +118,19 @@ typedef enum {
 // A branch's `detail`.
 enum { BRANCH_ALWAYS = 0, BRANCH_IF_SCC = 2, BRANCH_IF_VCC = 4, BRANCH_IF_EXEC = 6, BRANCH_IS_ZERO = 1 };
 
+// The `detail` of the instructions that index registers.
+enum { INDEX_SETS_OFFSET = 1, INDEX_SETS_OPERANDS = 2 };
+enum { RELATIVE_DESTINATION = 1, RELATIVE_SOURCE = 2, RELATIVE_BY_HALVES = 4, RELATIVE_SWAP = 8 };
+
 enum { LANES_IN_ROW = 16, MODE_DENORMALS_SHIFT = 4 };
 
-// The inputs of an ALU operation for one lane. Integers are extended as their type says.
-typedef struct {
-  i128 a, b, c;
-  double x, y, z;            // the same sources, where they are floats
-  uint64_t raw[MAX_SOURCES]; // and their bits
-  unsigned bits;             // of the first source
-  FloatFormat format;        // of the first source
-  unsigned lane, detail;
-  bool flag; // SCC or the lane's VCC bit coming in; an operation may set it to go out
-  bool is_ieee_mode;
-  const Modifiers *modifiers;
-} Alu;
+typedef struct AluOperation AluOperation; // see alu_operation.h
 
 typedef enum {
   ALU_REVERSED = 1 << 0,    // takes its first two sources in the other order
   ALU_ACCUMULATES = 1 << 1, // its destination is also its last source
   ALU_SCC_NONZERO = 1 << 2,
-  ALU_CARRIES = 1 << 3,   // SCC or the carry mask says whether the exact result did not fit
+  ALU_CARRIES = 1 << 3,   // SCC or the carry mask says whether the result did not fit its 32 bits
   ALU_SETS_FLAG = 1 << 4, // SCC or the mask gets Alu.flag
   ALU_READS_SCC = 1 << 5,
   ALU_READS_VCC = 1 << 6,
@@ -138,24 +141,25 @@ typedef enum {
   ALU_SATURATES = 1 << 11, // as if it had the clamp modifier
   ALU_MIXED = 1 << 12,     // op_sel_hi says which sources are halves
   ALU_WRITES_HIGH = 1 << 13,
-  ALU_WRITES_EXEC = 1 << 14, // v_cmpx
-  ALU_SAVES_EXEC = 1 << 15,  // s_*_saveexec
+  ALU_WRITES_EXEC = 1 << 14, // v_cmpx, and s_*_wrexec
+  ALU_SAVES_EXEC = 1 << 15,  // EXEC is its last source, and gets the result
   ALU_PACKS = 1 << 16,       // converts each of its two sources, into one half of the result
   ALU_TOWARD_ZERO = 1 << 17,
   ALU_KEEPS_DENORMALS = 1 << 18, // that come in, whatever the mode
   ALU_SUMS = 1 << 19,            // x * y + z, x + y, or with a `detail` x - y
+  ALU_TO_EVEN = 1 << 20,         // whatever the rounding mode
 } AluFlag;
 
-// A row of ops_int.c or ops_float.c. In `names`, "%" stands for each of `types` in turn.
+// A row of one of the ops_*.c. In `names`, "%" stands for each of `types` in turn.
 // `signature` lists the destinations, "=", and the sources, one letter each:
 //   t the type that % stands for   u, i 32-bit   U, I 64-bit   s, S 16-bit   y, Y 8-bit (unsigned, signed)
 //   h half   b bfloat   f float   d double   m one bit for each lane
-// `gpus` are those that have the operation under any of its names.
+//   p, H, B a pair of 16-bit integers, halves or bfloats, which op_sel and op_sel_hi pick
+// `gpus` are those that have the operation under any of its names; table_gpus.c narrows them for each.
 typedef struct {
   GpuSet gpus;
   const char *names, *types, *signature;
-  i128 (*integer)(Alu *);
-  double (*real)(Alu *);
+  const AluOperation *operation;
   unsigned flags, detail;
 } AluRow;
 
@@ -174,6 +178,8 @@ typedef struct {
   unsigned sources;
   MemoryForm memory;
   const char *own_modifiers; // the names of those that it takes beyond the common ones, or NULL
+  const Conversion *conversion;
+  const void *origin; // the row that it was made from, unless it is of memory or matrices
 } Definition;
 
 struct Instr {
@@ -187,6 +193,9 @@ struct Instr {
 
 // A mnemonic may mean different things with different numbers of operands.
 const Definition *isa_find(const char *mnemonic, unsigned operand_count);
+
+typedef VEC(const Definition *) DefinitionList;
+DefinitionList isa_definitions(void);
 
 const Instr *isa_decode(Arena *arena, const char *text);
 

@@ -66,11 +66,12 @@ Operand operand_decode(char *text) {
   if (*text == '-' && !isdigit((unsigned char)text[1]) && text[1] != '(') operand.negate = *text++;
   operand.negate |= unwrap(&text, "neg(");
   operand.absolute = unwrap(&text, "|") || unwrap(&text, "abs(");
-  unwrap(&text, "lit(");
+  operand.is_literal = unwrap(&text, "lit(");
   operand.text = text;
   char *end = text;
   if (isdigit((unsigned char)text[*text == '-'])) {
     operand.integer = (int64_t)strtoull(text, &end, 0);
+    operand.is_literal |= operand.integer < -16 || operand.integer > 64;
     if (*end == '.') operand.real = strtod(text, &end);
     if (!*end) operand.kind = strchr(text, '.') ? OPERAND_FLOAT : OPERAND_INTEGER;
   } else if (str_equal(text, "off")) {

@@ -45,6 +45,7 @@ typedef struct {
   unsigned reg, count;
   Part part;
   bool negate, absolute, sign_extend;
+  bool is_literal; // its bits follow the instruction, since no inline constant has them or lit() says so
   int64_t integer;
   double real;
   const char *text;

@@ -1,9 +1,6 @@
-// Integer and bitwise instructions. Each function returns its exact result; alu.c cuts it to size, and
-// derives carries and saturation from what did not fit.
+// Integer and bitwise instructions.
+#include "oracle/common/gpu_math.h"
 #include "oracle/isa/table.h"
-
-#define DEFINE(name, ...)                                                                                    \
-  static i128 name(Alu *s) { return __VA_ARGS__; }
 
 static unsigned shift_count(const Alu *s, i128 count) { return (unsigned)count & (s->bits - 1); }
 static i128 shifted_left(i128 value, unsigned count) { return (i128)((u128)value << count); }
@@ -20,19 +17,19 @@ static i128 bit_field(const Alu *s, unsigned offset, unsigned width) {
   return !width ? 0 : s->detail ? sext128((u128)field, width) : field & (i128)mask128(width);
 }
 
-static i128 reverse_bits(Alu *s) {
+INTEGER_OPERATION(reverse_bits) {
   uint64_t reversed = 0;
   for (unsigned i = 0; i < s->bits; i++) reversed = reversed << 1 | (s->raw[0] >> i & 1);
   return reversed;
 }
 
 // Counts from the top down to the first bit that differs from the sign, which for unsigned types is zero.
-static i128 find_high_bit(Alu *s) {
+INTEGER_OPERATION(find_high_bit) {
   uint64_t different = (uint64_t)(s->a < 0 ? ~s->a : s->a);
   return different ? __builtin_clzll(different) - (64 - (int)s->bits) : -1;
 }
 
-static i128 permute_bytes(Alu *s) {
+INTEGER_OPERATION(permute_bytes) {
   uint64_t data = s->raw[0] << 32 | s->raw[1], result = 0;
   for (int byte = 3; byte >= 0; byte--) {
     unsigned selector = s->raw[2] >> 8 * byte & 0xff;
@@ -43,7 +40,7 @@ static i128 permute_bytes(Alu *s) {
   return result;
 }
 
-static i128 truth_table(Alu *s) {
+INTEGER_OPERATION(truth_table) {
   uint64_t result = 0;
   for (unsigned bit = 0; bit < s->bits; bit++) {
     unsigned row = (s->raw[0] >> bit & 1) << 2 | (s->raw[1] >> bit & 1) << 1 | (s->raw[2] >> bit & 1);
@@ -58,7 +55,7 @@ static i128 field(uint64_t word, unsigned index, unsigned bits, bool is_signed) 
 
 enum { FIELD_BITS = 0xff, SIGNED = 0x100, SIGNED_BY_NEG = 0x200, SKIPS_ZERO = 0x400, TO_HIGH_HALF = 0x800 };
 
-static i128 dot_product(Alu *s) {
+INTEGER_OPERATION(dot_product) {
   unsigned bits = s->detail & FIELD_BITS;
   int64_t signs = s->detail & SIGNED ? 3 : s->detail & SIGNED_BY_NEG ? s->modifiers->neg_lo : 0;
   i128 sum = s->c;
@@ -67,17 +64,31 @@ static i128 dot_product(Alu *s) {
   return sum;
 }
 
-static i128 sum_of_distances(Alu *s) {
-  unsigned bits = s->detail & FIELD_BITS;
+static i128 distances(uint64_t fields, uint64_t references, unsigned detail) {
+  unsigned bits = detail & FIELD_BITS;
   i128 sum = 0;
   for (unsigned i = 0; i < 32 / bits; i++) {
-    i128 reference = field(s->raw[1], i, bits, false);
-    if (reference || !(s->detail & SKIPS_ZERO)) sum += distance(field(s->raw[0], i, bits, false), reference);
+    i128 reference = field(references, i, bits, false);
+    if (reference || !(detail & SKIPS_ZERO)) sum += distance(field(fields, i, bits, false), reference);
   }
-  return shifted_left(sum, s->detail & TO_HIGH_HALF ? 16 : 0) + s->c;
+  return sum;
 }
 
-static i128 average_bytes(Alu *s) {
+INTEGER_OPERATION(sum_of_distances) {
+  return shifted_left(distances(s->raw[0], s->raw[1], s->detail), s->detail & TO_HIGH_HALF ? 16 : 0) + s->c;
+}
+
+// Four sums, each from one byte further on.
+INTEGER_OPERATION(sliding_distances) {
+  uint64_t result = 0;
+  for (unsigned i = 0; i < 4; i++) {
+    i128 sum = distances(s->raw[0] >> 8 * i, s->raw[1], s->detail) + field(s->raw[2], i, 16, false);
+    result |= (uint64_t)(s->modifiers->flags & MOD_CLAMP ? MIN(sum, 0xffff) : sum & 0xffff) << 16 * i;
+  }
+  return result;
+}
+
+INTEGER_OPERATION(average_bytes) {
   i128 result = 0;
   for (unsigned i = 0; i < 4; i++)
     result |= (field(s->raw[0], i, 8, false) + field(s->raw[1], i, 8, false) +
@@ -86,89 +97,108 @@ static i128 average_bytes(Alu *s) {
   return result;
 }
 
-static i128 saturate_bytes(Alu *s) {
+INTEGER_OPERATION(saturate_bytes) {
   i128 low = field(s->raw[0], 0, 16, true), high = field(s->raw[0], 1, 16, true);
   return MIN(MAX(low, 0), 255) | MIN(MAX(high, 0), 255) << 8;
 }
 
-static i128 replicate_bits(Alu *s) {
+INTEGER_OPERATION(replicate_bits) {
   uint64_t result = 0;
   for (unsigned i = 0; i < 32; i++) result |= (s->raw[0] >> i & 1) * 3 << 2 * i;
   return result;
 }
 
-static i128 whole_quads(Alu *s) {
+INTEGER_OPERATION(whole_quads) {
   uint64_t result = 0;
   for (unsigned quad = 0; quad < s->bits; quad += 4) result |= s->raw[0] >> quad & 15 ? 15ull << quad : 0;
   return result;
 }
 
-static i128 absolute_difference(Alu *s) {
+INTEGER_OPERATION(bit_for_each_quad) {
+  uint64_t result = 0;
+  for (unsigned quad = 0; quad < s->bits / 4; quad++)
+    result |= (uint64_t)((s->raw[0] >> 4 * quad & 15) != 0) << quad;
+  return result;
+}
+
+// The carry is bit 64, which for signed operands is the sign.
+INTEGER_OPERATION(multiply_wide) {
+  i128 sum = s->a * s->b + s->c;
+  s->flag = sum >> 64 & 1;
+  return sum;
+}
+
+INTEGER_OPERATION(absolute_difference) {
   i128 wrapped = sext128((u128)(s->a - s->b), 32);
   return distance(wrapped, 0);
 }
 
 // clang-format off
-i128 isa_compare_integers(Alu *s) { return s->detail >> (s->a < s->b ? 0 : s->a == s->b ? 1 : 2) & 1; }
+INTEGER(move, s->a)
+INTEGER(add, s->a + s->b + s->c)
+INTEGER(add_with_scc, s->a + s->b + s->flag)
+INTEGER(subtract, s->a - s->b - s->c)
+INTEGER(subtract_with_scc, s->a - s->b - s->flag)
+INTEGER(multiply, (i128)((u128)s->a * (u128)s->b) + s->c)
+INTEGER(multiply_high, s->a * s->b >> 32)
+INTEGER(multiply24, low24(s, s->a) * low24(s, s->b) + s->c)
+INTEGER(multiply24_high, low24(s, s->a) * low24(s, s->b) >> 32)
+INTEGER(absolute, distance(s->a, 0))
+INTEGER(minimum, s->flag = s->a < s->b, MIN(s->a, s->b))
+INTEGER(maximum, s->flag = s->a > s->b, MAX(s->a, s->b))
+INTEGER(minimum3, MIN(MIN(s->a, s->b), s->c))
+INTEGER(maximum3, MAX(MAX(s->a, s->b), s->c))
+INTEGER(median, MAX(MIN(s->a, s->b), MIN(MAX(s->a, s->b), s->c)))
+INTEGER(min_then_max, MAX(MIN(s->a, s->b), s->c))
+INTEGER(max_then_min, MIN(MAX(s->a, s->b), s->c))
+INTEGER(bit_and, s->a & s->b)
+INTEGER(bit_or, s->a | s->b | s->c)
+INTEGER(bit_xor, s->a ^ s->b ^ s->c)
+INTEGER(bit_not, ~s->a)
+INTEGER(and_not, s->a & ~s->b)
+INTEGER(or_not, s->a | ~s->b)
+INTEGER(not_and, ~s->a & s->b)
+INTEGER(not_or, ~s->a | s->b)
+INTEGER(nand, ~(s->a & s->b))
+INTEGER(nor, ~(s->a | s->b))
+INTEGER(xnor, ~(s->a ^ s->b))
+INTEGER(and_or, (s->a & s->b) | s->c)
+INTEGER(xor_add, (s->a ^ s->b) + s->c)
+INTEGER(bit_select, (s->a & s->b) | (~s->a & s->c))
+INTEGER(shift_left, shifted_left(s->a, shift_count(s, s->b)))
+INTEGER(shift_right, s->a >> shift_count(s, s->b))
+INTEGER(shift_add, shifted_left(s->a, shift_count(s, s->b)) + s->c)
+INTEGER(shift_add64, shifted_left(s->a, (s->b & 7) > 4 ? 0 : s->b & 7) + s->c)
+INTEGER(fixed_shift_add, shifted_left(s->a, s->detail) + s->b)
+INTEGER(shift_or, shifted_left(s->a, shift_count(s, s->b)) | s->c)
+INTEGER(add_shift, shifted_left(s->a + s->b, shift_count(s, s->c)))
+INTEGER(shift_right_by_third, s->a >> shift_count(s, s->c))
+INTEGER(align_bits, (s->a << 32 | s->b) >> (s->c & 31))
+INTEGER(align_bytes, (s->a << 32 | s->b) >> (s->c & 3) * 8)
+INTEGER(vector_field, bit_field(s, s->b & 31, s->c & 31))
+INTEGER(scalar_field, bit_field(s, shift_count(s, s->b), s->b >> 16 & 0x7f))
+INTEGER(field_mask, shifted_left((i128)mask64((unsigned)s->a & (s->detail - 1)), (unsigned)s->b & (s->detail - 1)))
+INTEGER(count_ones, __builtin_popcountll(s->raw[0]) + s->b)
+INTEGER(count_zeros, s->bits - (unsigned)__builtin_popcountll(s->raw[0]))
+INTEGER(count_lower_lanes, __builtin_popcountll(s->raw[0] & mask64(s->lane) >> s->detail) + s->b)
+INTEGER(find_low_bit, s->raw[0] ? __builtin_ctzll(s->raw[0]) : -1)
+INTEGER(find_low_zero, ~s->raw[0] & mask64(s->bits) ? __builtin_ctzll(~s->raw[0]) : -1)
+INTEGER(next_random, gpu_math_random((uint32_t)s->a))
+INTEGER(test_bit, (s->a >> shift_count(s, s->b) & 1) == s->detail)
+INTEGER(set_bit, s->b | shifted_left(1, (unsigned)s->a & (s->detail - 1)))
+INTEGER(clear_bit, s->b & ~shifted_left(1, (unsigned)s->a & (s->detail - 1)))
+INTEGER(select_by_scc, s->flag ? s->a : s->b)
+INTEGER(select_by_mask, s->c ? s->b : s->a)
+INTEGER(pack_halves, field(s->raw[0], s->detail & 1, 16, false) | field(s->raw[1], s->detail >> 1, 16, false) << 16)
 
-DEFINE(move, s->a)
-DEFINE(add, s->a + s->b + s->c)
-DEFINE(add_with_scc, s->a + s->b + s->flag)
-DEFINE(subtract, s->a - s->b - s->c)
-DEFINE(subtract_with_scc, s->a - s->b - s->flag)
-DEFINE(multiply, (i128)((u128)s->a * (u128)s->b) + s->c)
-DEFINE(multiply_high, s->a * s->b >> 32)
-DEFINE(multiply24, low24(s, s->a) * low24(s, s->b) + s->c)
-DEFINE(multiply24_high, low24(s, s->a) * low24(s, s->b) >> 32)
-DEFINE(absolute, distance(s->a, 0))
-DEFINE(minimum, s->flag = s->a < s->b, MIN(s->a, s->b))
-DEFINE(maximum, s->flag = s->a > s->b, MAX(s->a, s->b))
-DEFINE(minimum3, MIN(MIN(s->a, s->b), s->c))
-DEFINE(maximum3, MAX(MAX(s->a, s->b), s->c))
-DEFINE(median, MAX(MIN(s->a, s->b), MIN(MAX(s->a, s->b), s->c)))
-DEFINE(min_then_max, MAX(MIN(s->a, s->b), s->c))
-DEFINE(max_then_min, MIN(MAX(s->a, s->b), s->c))
-DEFINE(bit_and, s->a & s->b)
-DEFINE(bit_or, s->a | s->b | s->c)
-DEFINE(bit_xor, s->a ^ s->b ^ s->c)
-DEFINE(bit_not, ~s->a)
-DEFINE(and_not, s->a & ~s->b)
-DEFINE(or_not, s->a | ~s->b)
-DEFINE(not_and, ~s->a & s->b)
-DEFINE(not_or, ~s->a | s->b)
-DEFINE(nand, ~(s->a & s->b))
-DEFINE(nor, ~(s->a | s->b))
-DEFINE(xnor, ~(s->a ^ s->b))
-DEFINE(and_or, (s->a & s->b) | s->c)
-DEFINE(xor_add, (s->a ^ s->b) + s->c)
-DEFINE(bit_select, (s->a & s->b) | (~s->a & s->c))
-DEFINE(shift_left, shifted_left(s->a, shift_count(s, s->b)))
-DEFINE(shift_right, s->a >> shift_count(s, s->b))
-DEFINE(shift_add, shifted_left(s->a, shift_count(s, s->b)) + s->c)
-DEFINE(shift_add64, shifted_left(s->a, (s->b & 7) > 4 ? 0 : s->b & 7) + s->c)
-DEFINE(fixed_shift_add, shifted_left(s->a, s->detail) + s->b)
-DEFINE(shift_or, shifted_left(s->a, shift_count(s, s->b)) | s->c)
-DEFINE(add_shift, shifted_left(s->a + s->b, shift_count(s, s->c)))
-DEFINE(shift_right_by_third, s->a >> shift_count(s, s->c))
-DEFINE(align_bits, (s->a << 32 | s->b) >> (s->c & 31))
-DEFINE(align_bytes, (s->a << 32 | s->b) >> (s->c & 3) * 8)
-DEFINE(vector_field, bit_field(s, s->b & 31, s->c & 31))
-DEFINE(scalar_field, bit_field(s, shift_count(s, s->b), s->b >> 16 & 0x7f))
-DEFINE(field_mask, shifted_left((i128)mask64((unsigned)s->a & (s->detail - 1)), (unsigned)s->b & (s->detail - 1)))
-DEFINE(count_ones, __builtin_popcountll(s->raw[0]) + s->b)
-DEFINE(count_zeros, s->bits - (unsigned)__builtin_popcountll(s->raw[0]))
-DEFINE(count_lower_lanes, __builtin_popcountll(s->raw[0] & mask64(s->lane) >> s->detail) + s->b)
-DEFINE(find_low_bit, s->raw[0] ? __builtin_ctzll(s->raw[0]) : -1)
-DEFINE(test_bit, (s->a >> shift_count(s, s->b) & 1) == s->detail)
-DEFINE(set_bit, s->b | shifted_left(1, (unsigned)s->a & (s->detail - 1)))
-DEFINE(clear_bit, s->b & ~shifted_left(1, (unsigned)s->a & (s->detail - 1)))
-DEFINE(select_by_scc, s->flag ? s->a : s->b)
-DEFINE(select_by_mask, s->c ? s->b : s->a)
-DEFINE(pack_halves, field(s->raw[0], s->detail & 1, 16, false) | field(s->raw[1], s->detail >> 1, 16, false) << 16)
-
-#define ROW(gpus, names, types, signature, function, flags, detail) {gpus, names, types, signature, function, NULL, flags, detail}
+#define ROW ALU_ROW
 #define LOGIC(gpus, name, function) ROW(gpus, name, "b32 b64", "t=tt", function, ALU_SCC_NONZERO, 0)
 #define SAVE_EXEC(gpus, name, function) ROW(gpus, name, "b32 b64", "t=tt", function, ALU_SCC_NONZERO | ALU_SAVES_EXEC, 0)
+// Before gfx9 these have the names that the forms without a carry-out have later.
+#define WITH_CARRY_OUT(stem, function, flags)                                                                \
+  ROW(GPUS_UNTIL(GFX7), stem "_i32", "", "um=uu", function, ALU_CARRIES | (flags), 0),                       \
+  ROW(GPUS_ONLY(GFX8), stem "_u32", "", "um=uu", function, ALU_CARRIES | (flags), 0),                        \
+  ROW(GPUS_UNTIL(GFX7) | GPUS_FROM(GFX9), stem "_co_u32", "", "um=uu", function, ALU_CARRIES | (flags), 0)
 
 const AluRow isa_integer_rows[] = {
     // Scalar
@@ -210,8 +240,11 @@ const AluRow isa_integer_rows[] = {
     SAVE_EXEC(GPUS_ALL, "s_nand_saveexec_%", nand),
     SAVE_EXEC(GPUS_ALL, "s_nor_saveexec_%", nor),
     SAVE_EXEC(GPUS_ALL, "s_xnor_saveexec_%", xnor),
+    ROW(GPUS_FROM(GFX9), "s_andn1_wrexec_% s_and_not0_wrexec_%", "b32 b64", "t=tt", not_and, ALU_SCC_NONZERO | ALU_SAVES_EXEC | ALU_WRITES_EXEC, 0),
+    ROW(GPUS_FROM(GFX9), "s_andn2_wrexec_% s_and_not1_wrexec_%", "b32 b64", "t=tt", and_not, ALU_SCC_NONZERO | ALU_SAVES_EXEC | ALU_WRITES_EXEC, 0),
     ROW(GPUS_ALL, "s_not_%", "b32 b64", "t=t", bit_not, ALU_SCC_NONZERO, 0),
     ROW(GPUS_ALL, "s_wqm_%", "b32 b64", "t=t", whole_quads, ALU_SCC_NONZERO, 0),
+    ROW(GPUS_ALL, "s_quadmask_%", "b32 b64", "t=t", bit_for_each_quad, ALU_SCC_NONZERO, 0),
     ROW(GPUS_ALL, "s_lshl_%", "b32 b64", "t=tu", shift_left, ALU_SCC_NONZERO, 0),
     ROW(GPUS_ALL, "s_lshr_%", "b32 b64", "t=tu", shift_right, ALU_SCC_NONZERO, 0),
     ROW(GPUS_ALL, "s_ashr_%", "i32 i64", "t=tu", shift_right, ALU_SCC_NONZERO, 0),
@@ -227,6 +260,7 @@ const AluRow isa_integer_rows[] = {
     ROW(GPUS_ALL, "s_bcnt1_i32_%", "b32 b64", "i=t", count_ones, ALU_SCC_NONZERO, 0),
     ROW(GPUS_ALL, "s_bcnt0_i32_%", "b32 b64", "i=t", count_zeros, ALU_SCC_NONZERO, 0),
     ROW(GPUS_ALL, "s_ff1_i32_% s_ctz_i32_% v_ffbl_% v_ctz_i32_%", "b32 b64", "i=t", find_low_bit, 0, 0),
+    ROW(GPUS_UNTIL(GFX103), "s_ff0_i32_%", "b32 b64", "i=t", find_low_zero, 0, 0),
     ROW(GPUS_ALL, "s_flbit_i32_%", "b32 b64 i64", "i=t", find_high_bit, 0, 0),
     ROW(GPUS_ALL, "s_clz_i32_% v_clz_i32_% v_ffbh_%", "u32 u64", "i=t", find_high_bit, 0, 0),
     ROW(GPUS_ALL, "s_flbit_i32 s_cls_i32 v_ffbh_i32 v_cls_i32", "", "i=i", find_high_bit, 0, 0),
@@ -243,18 +277,21 @@ const AluRow isa_integer_rows[] = {
     ROW(GPUS_FROM(GFX9), "s_pack_lh_b32_b16", "", "u=uu", pack_halves, 0, 2),
     ROW(GPUS_FROM(GFX9), "s_pack_hh_b32_b16", "", "u=uu", pack_halves, 0, 3),
 
-    // Vector. On gfx6 to gfx8 the plain additions have a carry-out, which their operand count shows.
+    // Vector
     ROW(GPUS_ALL, "v_mov_%", "b16 b32 b64", "t=t", move, 0, 0),
     ROW(GPUS(GFX908, GFX950), "v_accvgpr_read_b32 v_accvgpr_write_b32 v_accvgpr_mov_b32 v_accvgpr_read v_accvgpr_write", "", "u=u", move, 0, 0),
     ROW(GPUS_ALL, "v_cndmask_%", "b16 b32", "t=ttm", select_by_mask, 0, 0),
-    ROW(GPUS_ALL, "v_add_% v_add_nc_%", "u16 u32 i32", "t=tt", add, 0, 0),
-    ROW(GPUS_ALL, "v_sub_% v_sub_nc_%", "u16 u32 i32", "t=tt", subtract, 0, 0),
+    ROW(GPUS_FROM(GFX8), "v_add_u16 v_add_nc_u16", "", "s=ss", add, 0, 0),
+    ROW(GPUS_FROM(GFX9), "v_add_% v_add_nc_%", "u32 i32", "t=tt", add, 0, 0),
+    ROW(GPUS_FROM(GFX8), "v_sub_u16 v_sub_nc_u16", "", "s=ss", subtract, 0, 0),
+    ROW(GPUS_FROM(GFX9), "v_sub_% v_sub_nc_%", "u32 i32", "t=tt", subtract, 0, 0),
     ROW(GPUS_FROM(GFX9), "v_add_i16 v_add_nc_i16", "", "S=SS", add, ALU_KEEPS_HIGH, 0),
     ROW(GPUS_FROM(GFX9), "v_sub_i16 v_sub_nc_i16", "", "S=SS", subtract, ALU_KEEPS_HIGH, 0),
-    ROW(GPUS_FROM(GFX8), "v_subrev_% v_subrev_nc_%", "u16 u32", "t=tt", subtract, ALU_REVERSED, 0),
-    ROW(GPUS_ALL, "v_add_i32 v_add_u32 v_add_co_u32", "", "um=uu", add, ALU_CARRIES, 0),
-    ROW(GPUS_ALL, "v_sub_i32 v_sub_u32 v_sub_co_u32", "", "um=uu", subtract, ALU_CARRIES, 0),
-    ROW(GPUS_ALL, "v_subrev_i32 v_subrev_u32 v_subrev_co_u32", "", "um=uu", subtract, ALU_CARRIES | ALU_REVERSED, 0),
+    ROW(GPUS(GFX8, GFX950), "v_subrev_u16", "", "s=ss", subtract, ALU_REVERSED, 0),
+    ROW(GPUS_FROM(GFX9), "v_subrev_u32 v_subrev_nc_u32", "", "u=uu", subtract, ALU_REVERSED, 0),
+    WITH_CARRY_OUT("v_add", add, 0),
+    WITH_CARRY_OUT("v_sub", subtract, 0),
+    WITH_CARRY_OUT("v_subrev", subtract, ALU_REVERSED),
     ROW(GPUS_ALL, "v_addc_u32 v_addc_co_u32 v_add_co_ci_u32", "", "um=uum", add, ALU_CARRIES, 0),
     ROW(GPUS_ALL, "v_subb_u32 v_subb_co_u32 v_sub_co_ci_u32", "", "um=uum", subtract, ALU_CARRIES, 0),
     ROW(GPUS_ALL, "v_subbrev_u32 v_subbrev_co_u32 v_subrev_co_ci_u32", "", "um=uum", subtract, ALU_CARRIES | ALU_REVERSED, 0),
@@ -264,8 +301,8 @@ const AluRow isa_integer_rows[] = {
     ROW(GPUS(GFX9, GFX950), "v_mad_legacy_%", "u16 i16", "t=ttt", multiply, 0, 0),
     ROW(GPUS_FROM(GFX9), "v_mad_u32_u16", "", "u=ssu", multiply, 0, 0),
     ROW(GPUS_FROM(GFX9), "v_mad_i32_i16", "", "i=SSi", multiply, 0, 0),
-    ROW(GPUS_FROM(GFX7), "v_mad_u64_u32 v_mad_co_u64_u32", "", "Um=uuU", multiply, ALU_CARRIES, 0),
-    ROW(GPUS_FROM(GFX7), "v_mad_i64_i32 v_mad_co_i64_i32", "", "Im=iiI", multiply, ALU_CARRIES, 0),
+    ROW(GPUS_FROM(GFX7), "v_mad_u64_u32 v_mad_co_u64_u32", "", "Um=uuU", multiply_wide, ALU_SETS_FLAG, 0),
+    ROW(GPUS_FROM(GFX7), "v_mad_i64_i32 v_mad_co_i64_i32", "", "Im=iiI", multiply_wide, ALU_SETS_FLAG, 0),
     ROW(GPUS_ALL, "v_mul_u32_u24", "", "u=uu", multiply24, 0, false),
     ROW(GPUS_ALL, "v_mul_i32_i24", "", "i=ii", multiply24, 0, true),
     ROW(GPUS_ALL, "v_mad_u32_u24", "", "u=uuu", multiply24, 0, false),
@@ -324,12 +361,15 @@ const AluRow isa_integer_rows[] = {
     ROW(GPUS_ALL, "v_sad_u32", "", "u=uuu", sum_of_distances, 0, 32),
     ROW(GPUS_ALL, "v_sad_hi_u8", "", "u=uuu", sum_of_distances, 0, 8 | TO_HIGH_HALF),
     ROW(GPUS_ALL, "v_msad_u8", "", "u=uuu", sum_of_distances, 0, 8 | SKIPS_ZERO),
-    ROW(GPUS(GFX9, GFX103), "v_dot2_u32_u16", "", "u=uuu", dot_product, 0, 16),
+    ROW(GPUS_FROM(GFX7), "v_qsad_pk_u16_u8", "", "U=UuU", sliding_distances, 0, 8),
+    ROW(GPUS_ALL, "v_mqsad_pk_u16_u8", "", "U=UuU", sliding_distances, 0, 8 | SKIPS_ZERO),
+    ROW(GPUS_ONLY(GFX950), "v_prng_b32", "", "u=u", next_random, 0, 0),
+    ROW(GPUS(GFX9, GFX103), "v_dot2_u32_u16", "", "u=ppu", dot_product, 0, 16),
     ROW(GPUS_FROM(GFX9), "v_dot4_u32_u8", "", "u=uuu", dot_product, 0, 8),
     ROW(GPUS_FROM(GFX9), "v_dot8_u32_u4", "", "u=uuu", dot_product, 0, 4),
-    ROW(GPUS(GFX9, GFX103), "v_dot2_i32_i16", "", "i=uui", dot_product, 0, 16 | SIGNED),
-    ROW(GPUS_FROM(GFX9), "v_dot4_i32_i8", "", "i=uui", dot_product, 0, 8 | SIGNED),
-    ROW(GPUS_FROM(GFX9), "v_dot8_i32_i4", "", "i=uui", dot_product, 0, 4 | SIGNED),
+    ROW(GPUS(GFX9, GFX103), "v_dot2_i32_i16", "", "i=ppi", dot_product, 0, 16 | SIGNED),
+    ROW(GPUS(GFX9, GFX103), "v_dot4_i32_i8", "", "i=uui", dot_product, 0, 8 | SIGNED),
+    ROW(GPUS(GFX9, GFX103), "v_dot8_i32_i4", "", "i=uui", dot_product, 0, 4 | SIGNED),
     ROW(GPUS(GFX908, GFX950), "v_dot2c_i32_i16", "", "i=uui", dot_product, ALU_ACCUMULATES, 16 | SIGNED),
     ROW(GPUS(GFX908, GFX103), "v_dot4c_i32_i8", "", "i=uui", dot_product, ALU_ACCUMULATES, 8 | SIGNED),
     ROW(GPUS(GFX908, GFX950), "v_dot8c_i32_i4", "", "i=uui", dot_product, ALU_ACCUMULATES, 4 | SIGNED),

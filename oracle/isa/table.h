@@ -1,13 +1,19 @@
 // What the files that hold the table of instructions share.
 #pragma once
 
-#include "oracle/isa/isa.h"
+#include "oracle/isa/alu_operation.h"
 #include "support/text.h"
 
 // Lives as long as the table.
 extern Arena isa_arena;
 
 void isa_define(Definition definition, unsigned operand_count);
+
+// Defines the name that `pattern` gives for each of the row's types.
+void isa_define_alu(const AluRow *row, const char *pattern, unsigned detail);
+
+// The generations that may have an ALU instruction of this name.
+GpuSet isa_gpus_for_name(const char *name);
 
 #define isa_name(...) arena_printf(&isa_arena, __VA_ARGS__)
 
@@ -17,11 +23,9 @@ void isa_define(Definition definition, unsigned operand_count);
     FOR_EACH (word, word##s)
 
 // Each ends with an empty row.
-extern const AluRow isa_integer_rows[], isa_float_rows[];
+extern const AluRow isa_integer_rows[], isa_float_rows[], isa_conversion_rows[], isa_special_rows[];
 
-// A comparison's `detail` has a bit each for less, equal, greater and unordered.
-i128 isa_compare_integers(Alu *alu);
-i128 isa_compare_floats(Alu *alu);
-
+void isa_define_comparisons(void);
+void isa_define_conversions(void);
 void isa_define_control(void);
 void isa_define_memory(void);

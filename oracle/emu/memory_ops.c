@@ -1,256 +1,205 @@
-// Loads, stores, atomics and cache instructions, on every path to memory.
-#include "oracle/emu/wave.h"
+// Vector loads, stores and atomics: their events, and moving their data between registers and memory.
+#include "oracle/emu/memory_ops.h"
 
-// Where each lane's access goes. A lane that is missing from `lanes` is out of range: it stores nothing, and
-// loads zero.
-typedef struct {
-  uint64_t locations[MAX_WAVE_SIZE];
-  uint64_t lanes;
-} Targets;
+#include <stdlib.h>
 
-// The operands of a vector memory instruction by their roles, whose order differs by path.
-typedef struct {
-  const Operand *result, *address, *data, *base;
-} Roles;
+enum {
+  GPU_SAMPLE_COUNTER = GPUS_FROM(GFX12),
+  GPU_REGISTER_ECC = GPUS(GFX908, GFX950), // unless it is off, a 16-bit load clears the other half
+  GPU_FLUSHING_ATOMIC_ADD = GPUS(GFX908, GFX950) | GPUS_ONLY(GFX11), // of floats outside LDS
+};
 
-static const MemoryForm *form_of(const Instr *instr) { return &instr->definition->memory; }
-static unsigned thread_of(const Wave *wave, uint64_t lane) {
-  return wave->index * wave->size + (unsigned)lane;
+unsigned modifier_number(const Instr *instr, const char *name) {
+  const char *text = isa_modifier(instr, name);
+  if (!text || *text != '[') return text ? (unsigned)strtoul(text, NULL, 0) : 0;
+  unsigned bits = 0;
+  for (unsigned at = 0; at < 32 && (*text == '[' || *text == ','); at++)
+    bits |= (unsigned)(strtoul(text + 1, (char **)&text, 0) & 1) << at;
+  return bits;
 }
 
-static void record(Wave *wave, MemoryEvent *event, uint64_t lane, uint64_t location, unsigned size) {
+// ---- Events -------------------------------------------------------------------------------------------
+
+void memory_record(Wave *wave, MemoryEvent *event, uint64_t lane, uint64_t location, unsigned size) {
   if (size) event->spaces |= 1u << location_space(location);
   if (wave->emulator->dispatch->watched >> lane & 1)
     VEC_PUSH(wave->emulator->arena, wave->accesses[lane], (GcnAccess){event, location, size});
 }
 
 void memory_ops_record_for_wave(Wave *wave, MemoryEvent *event) {
-  FOR_LANES (lane, wave->emulator->dispatch->watched & mask64(wave->size)) record(wave, event, lane, 0, 0);
+  FOR_LANES (lane, wave->emulator->dispatch->watched & mask64(wave->size))
+    memory_record(wave, event, lane, 0, 0);
 }
 
-static void read_resource(Wave *wave, const Operand *operand, uint32_t words[4]) {
-  for (unsigned i = 0; i < 4; i++)
-    words[i] = (uint32_t)wave_read_scalar(
-        wave, &(Operand){.kind = operand->kind, .reg = operand->reg + i, .text = ""}, TYPE_U32);
-}
-
-static uint64_t resource_base(const uint32_t words[4]) {
-  return words[0] | (uint64_t)(words[1] & 0xffff) << 32;
-}
-
-static uint32_t extended(const MemoryForm *form, uint32_t value) {
-  return form->is_signed ? (uint32_t)sext64(value, 8 * form->size) : value;
-}
-
-// ---- Scalar loads -------------------------------------------------------------------------------------
-
-void execute_load_scalar(Wave *wave, const Instr *instr) {
-  const MemoryForm *form = form_of(instr);
-  const Operand *offset_operand = &instr->operands[2];
-  uint64_t offset =
-      offset_operand->kind == OPERAND_INTEGER
-          ? (uint64_t)offset_operand->integer * (wave_has(wave, GPU_SCALAR_BYTE_OFFSETS) ? 1 : 4)
-          : wave_read_scalar(wave, offset_operand, TYPE_U32);
-  uint32_t words[16] = {0};
-  if (form->path == MEMORY_SCALAR_BUFFER) read_resource(wave, &instr->operands[1], words);
-  uint64_t base = form->path == MEMORY_SCALAR_BUFFER ? resource_base(words)
-                                                     : wave_read_scalar(wave, &instr->operands[1], TYPE_U64);
-  // The hardware drops the low bits of a misaligned address.
-  uint64_t address =
-      (base + offset + (uint64_t)instr->modifiers.offset) & ~(uint64_t)(MIN(form->size, 4u) - 1);
-  memset(words, 0, sizeof words);
-  memory_read(&wave->emulator->memory, address, words, form->size);
-  MemoryEvent *event = waits_issue(wave, 1u << COUNTER_SCALAR, 1u << COUNTER_SCALAR);
-  FOR_LANES (lane, wave_exec(wave) & wave->emulator->dispatch->watched)
-    record(wave, event, lane, address, form->size);
-  for (unsigned i = 0; i * 4 < form->size; i++) {
-    Operand target = instr->operands[0];
-    target.reg += i;
-    wave_write_scalar(wave, &target, 32, extended(form, words[i]));
-    if (target.reg < REG_NULL) wave->scoreboard.scalar[target.reg] = event;
-  }
-}
-
-// ---- Addresses ----------------------------------------------------------------------------------------
-
-// Adds a vector operand, of one or two dwords, to each lane's location.
-static void add_vector(Wave *wave, const Operand *operand, Targets *targets) {
-  for (unsigned dword = 0; operand->kind == OPERAND_VECTOR && dword < MIN(operand->count, 2u); dword++) {
-    const uint32_t *values = wave_read_vector(wave, operand, dword);
-    FOR_LANES (lane, targets->lanes) targets->locations[lane] += (uint64_t)values[lane] << 32 * dword;
-  }
-}
-
-static void locate_in_buffer(Wave *wave, const Instr *instr, const Roles *roles, Targets *targets) {
-  uint32_t words[4];
-  read_resource(wave, roles->base, words);
-  uint64_t base = resource_base(words) + wave_read_scalar(wave, roles->base + 1, TYPE_U32);
-  // Scratch is swizzled: what the base and the scalar offset add counts for the whole wave.
-  int64_t into_scratch = (int64_t)(base - SCRATCH_ADDRESS - WAVE_SCRATCH_OFFSET(wave->index));
-  bool is_swizzled = words[1] >> 31,
-       is_scratch = is_swizzled && into_scratch >= 0 && into_scratch < WAVE_SCRATCH_OFFSET(0);
-  FOR_LANES (lane, targets->lanes) {
-    uint64_t *location = &targets->locations[lane];
-    if (is_scratch)
-      *location = location_private(thread_of(wave, lane),
-                                   (uint32_t)(*location + (uint64_t)into_scratch / wave->size));
-    else if (instr->modifiers.flags & MOD_ADDR64)
-      *location = (*location + base) & mask64(48);
-    else if ((uint64_t)(uint32_t)*location + form_of(instr)->size > words[2])
-      targets->lanes &= ~(1ull << lane);
-    else
-      *location = base + (uint32_t)*location;
-  }
-}
-
-static void locate(Wave *wave, const Instr *instr, const Roles *roles, int64_t offset, Targets *targets) {
-  MemoryPath path = form_of(instr)->path;
-  bool has_scalar_base =
-      (path == MEMORY_GLOBAL || path == MEMORY_SCRATCH) && roles->base->kind != OPERAND_OFF;
-  uint64_t start =
-      (uint64_t)offset +
-      (has_scalar_base ? wave_read_scalar(wave, roles->base, path == MEMORY_GLOBAL ? TYPE_U64 : TYPE_U32)
-                       : 0);
-  targets->lanes = wave_exec(wave);
-  FOR_LANES (lane, targets->lanes) targets->locations[lane] = start;
-  add_vector(wave, roles->address, targets);
-  if (path == MEMORY_BUFFER) return locate_in_buffer(wave, instr, roles, targets);
-  FOR_LANES (lane, targets->lanes) {
-    uint64_t *location = &targets->locations[lane];
-    if (path == MEMORY_LDS && wave_has(wave, GPU_LDS_BOUND_IN_M0) &&
-        (uint32_t)*location >= wave->scalar[REG_M0])
-      targets->lanes &= ~(1ull << lane);
-    // A global instruction knows no apertures: what it does with such an address is as good as lost.
-    *location = path == MEMORY_LDS       ? location_local((uint32_t)*location)
-                : path == MEMORY_SCRATCH ? location_private(thread_of(wave, lane), (uint32_t)*location)
-                : path == MEMORY_FLAT    ? location_flat(thread_of(wave, lane), *location)
-                                         : *location & mask64(56);
-  }
-}
-
-// ---- Vector memory ------------------------------------------------------------------------------------
-
-static bool returns_data(const Instr *instr) {
+bool memory_returns_data(const Instr *instr) {
   const MemoryForm *form = form_of(instr);
   if (form->path != MEMORY_BUFFER || form->action != ACTION_ATOMIC) return instr->definition->results;
   return instr->modifiers.flags & (MOD_GLC | MOD_SC0) || strstr(instr->modifiers.temporal, "RETURN");
 }
 
-static Roles assign_roles(const Instr *instr) {
-  const Operand *operands = instr->operands;
-  if (form_of(instr)->path == MEMORY_BUFFER)
-    return (Roles){&operands[0], &operands[1], &operands[0], &operands[2]};
-  const Operand *address = operands + instr->definition->results;
-  return (Roles){operands, address, address + 1, &operands[instr->operand_count - 1]};
+// On gfx6 a store's registers must stay as they are until the export counter says that it has read them.
+static MemoryEvent *issue_late_reader(Wave *wave, const Instr *instr, unsigned counters) {
+  const Operand *data = memory_roles(instr).data;
+  counters |= 1u << COUNTER_EXPORT;
+  MemoryEvent *event = waits_issue(wave, counters, counters);
+  for (unsigned i = 0; data->kind == OPERAND_VECTOR && i < data->count; i++)
+    wave->scoreboard.being_stored[data->reg + i] = event;
+  return event;
 }
 
-static MemoryEvent *issue(Wave *wave, const Instr *instr, const Targets *targets) {
-  MemoryPath path = form_of(instr)->path;
-  unsigned vector = 1u << (returns_data(instr) || !wave_has(wave, GPU_SPLIT_STORE_COUNTER) ? COUNTER_LOAD
-                                                                                           : COUNTER_STORE),
-           lds = 1u << COUNTER_LDS;
-  if (wave_has(wave, GPU_STORES_READ_LATE) && form_of(instr)->action != ACTION_LOAD)
-    vector |= 1u << COUNTER_EXPORT;
-  if (path != MEMORY_FLAT)
-    return path == MEMORY_LDS ? waits_issue(wave, lds, lds) : waits_issue(wave, vector, vector);
+static MemoryEvent *issue(Wave *wave, const Instr *instr, const Piece *piece) {
+  const MemoryForm *form = form_of(instr);
+  unsigned lds = 1u << COUNTER_LDS;
+  if (form->path == MEMORY_LDS) return waits_issue(wave, lds, lds);
+  if ((image_takes_sampler(form->image) || form->image == IMAGE_LOAD_FRAGMENTS) &&
+      wave_has(wave, GPU_SAMPLE_COUNTER))
+    return waits_issue(wave, 1u << COUNTER_SAMPLE, 1u << COUNTER_SAMPLE);
+  bool is_load = form->action == ACTION_LOAD;
+  unsigned vector = 1u << (is_load || memory_returns_data(instr) || !wave_has(wave, GPU_SPLIT_STORE_COUNTER)
+                               ? COUNTER_LOAD
+                               : COUNTER_STORE);
+  if (!is_load && wave_has(wave, GPU_STORES_READ_LATE)) return issue_late_reader(wave, instr, vector);
+  if (form->path != MEMORY_FLAT) return waits_issue(wave, vector, vector);
   // A flat access counts on both counters, but its data comes through the one for where it went.
   unsigned awaits = 0;
-  FOR_LANES (lane, targets->lanes)
-    awaits |= location_space(targets->locations[lane]) == SPACE_LOCAL ? lds : vector;
+  FOR_LANES (lane, piece->lanes)
+    awaits |= location_space(piece->locations[lane]) == SPACE_LOCAL ? lds : vector;
   MemoryEvent *event = waits_issue(wave, vector | lds, awaits);
   if (!awaits) event->completed = event->issued;
   return event;
 }
 
-typedef struct {
-  uint32_t lanes[MAX_WAVE_SIZE][4];
-} Data;
-
-static void read_data(Wave *wave, const Operand *operand, Part part, unsigned first_dword, unsigned size,
-                      Data *data) {
-  Operand source = *operand;
-  if (part) source.part = part;
-  for (unsigned dword = 0; dword * 4 < size; dword++) {
-    const uint32_t *values = wave_read_vector(wave, &source, first_dword + dword);
-    FOR_LANES (lane, wave_exec(wave))
-      data->lanes[lane][dword] = values[lane] >> (source.part == PART_WORD_1 ? 16 : 0);
+// What a load puts straight into LDS is there only once the load counter says so.
+static void check_loads_to_lds(Wave *wave, const Piece *piece) {
+  Emulator *emulator = wave->emulator;
+  FOR_EACH (pending, wave->scoreboard.queues[COUNTER_LOAD]) {
+    const Statement *load = (*pending)->statement;
+    if (load->decoded->definition->executor != EXECUTOR_load_to_lds || emulator->missing_wait.user) continue;
+    FOR_LANES (lane, piece->lanes) {
+      uint64_t location = piece->locations[lane];
+      const Page *page = memory_page(&emulator->memory, location);
+      StoreNote note = {.note = page->note[location % PAGE_BYTES]};
+      if (page->tag[location % PAGE_BYTES] && note.wave == wave->index &&
+          note.step + 1u == (*pending)->issued)
+        emulator->missing_wait = (MissingWait){wave->current, load, "its LDS", "reads"};
+    }
   }
 }
 
-static void write_data(Wave *wave, const MemoryForm *form, const Operand *operand, unsigned first_dword,
-                       MemoryEvent *event, const Data *data) {
-  Operand target = *operand;
-  target.part = form->part;
-  unsigned shift = form->part == PART_WORD_1 ? 16 : 0;
-  uint32_t mask = form->part ? 0xffffu << shift : UINT32_MAX;
-  for (unsigned dword = 0; dword * 4 < form->size; dword++) {
-    uint32_t *values = wave_load_target(wave, &target, first_dword + dword, event);
-    FOR_LANES (lane, wave_exec(wave))
-      values[lane] = (values[lane] & ~mask) | (extended(form, data->lanes[lane][dword]) << shift & mask);
-  }
-}
+// ---- Memory -------------------------------------------------------------------------------------------
 
-static void store_bytes(Wave *wave, uint64_t lane, uint64_t location, const void *bytes, unsigned size) {
+void memory_store(Wave *wave, uint64_t lane, uint64_t location, const void *bytes, unsigned size) {
   StoreNote note = {.step = (uint32_t)wave->trace.count - 1, .lane = (uint32_t)lane, .wave = wave->index};
   memory_write(&wave->emulator->memory, location, bytes, size, note.note);
 }
 
-static void update_lane(Wave *wave, const MemoryForm *form, uint64_t lane, uint64_t location,
-                        const uint32_t *first, const uint32_t *second, uint32_t *result) {
-  uint64_t old = 0, operand = 0, expected = 0;
-  memory_read(&wave->emulator->memory, location, &old, form->size);
-  memcpy(&operand, form->compare_first ? second : first, form->size);
-  if (form->atomic == ATOMIC_COMPARE_EXCHANGE)
-    memcpy(&expected, form->compare_first ? first : second, form->size);
-  uint64_t updated = atomic_apply(form->atomic, 8 * form->size, old, operand, expected);
-  store_bytes(wave, lane, location, &updated, form->size);
-  memcpy(result, &old, form->size);
+static uint64_t flushed(uint64_t bits) {
+  return float_class(FLOAT_SINGLE, bits) & FLOAT_DENORMAL ? bits & float_sign_bit(FLOAT_SINGLE) : bits;
+}
+
+static uint64_t updated_float(const Wave *wave, const MemoryForm *form, uint64_t location, unsigned size,
+                              uint64_t old, uint64_t operand) {
+  // Only its dmask says that an image atomic is of doubles.
+  FloatFormat format = size == 8 && form->format == FLOAT_SINGLE ? FLOAT_DOUBLE : form->format;
+  bool flushes = form->atomic == ATOMIC_FADD && format == FLOAT_SINGLE &&
+                 (location_space(location) == SPACE_LOCAL ? !wave->mode.keeps_denormals[1][0]
+                                                          : wave_has(wave, GPU_FLUSHING_ATOMIC_ADD));
+  if (flushes) old = flushed(old), operand = flushed(operand);
+  uint64_t updated = atomic_apply_float(form->atomic, format, 8 * size, old, operand);
+  return flushes ? flushed(updated) : updated;
+}
+
+// `data` holds the operand, and after it the second one of a comparison. It gets the old value.
+static void update_lane(Wave *wave, const MemoryForm *form, uint64_t lane, uint64_t location, unsigned size,
+                        uint32_t *data) {
+  uint64_t old = 0, given[2] = {0};
+  memory_read(&wave->emulator->memory, location, &old, size);
+  memcpy(&given[0], data, size);
+  if (form->atomic == ATOMIC_COMPARE_EXCHANGE) memcpy(&given[1], data + size / 4, size);
+  uint64_t updated = form->atomic >= ATOMIC_FADD
+                         ? updated_float(wave, form, location, size, old, given[0])
+                         : atomic_apply(form->atomic, 8 * size, old, given[form->compare_first],
+                                        given[!form->compare_first]);
+  memory_store(wave, lane, location, &updated, size);
+  memcpy(data, &old, size);
+}
+
+MemoryEvent *memory_transfer(Wave *wave, const Instr *instr, const Targets *targets, Data *data) {
+  const MemoryForm *form = form_of(instr);
+  MemoryEvent *event = issue(wave, instr, targets->pieces);
+  unsigned size = targets->size;
+  if (form->action == ACTION_LOAD) memset(data, 0, wave->size * sizeof data->lanes[0]);
+  for (unsigned i = 0; i < targets->count; i++) {
+    const Piece *piece = &targets->pieces[i];
+    if (form->action != ACTION_STORE && (form->path == MEMORY_LDS || form->path == MEMORY_FLAT))
+      check_loads_to_lds(wave, piece);
+    FOR_LANES (lane, piece->lanes) {
+      uint64_t location = piece->locations[lane];
+      uint32_t *dwords = data->lanes[lane] + i * size / 4;
+      memory_record(wave, event, lane, location, size);
+      if (form->action == ACTION_LOAD)
+        memory_read(&wave->emulator->memory, location, dwords, size);
+      else if (form->action == ACTION_STORE)
+        memory_store(wave, lane, location, dwords, size);
+      else
+        update_lane(wave, form, lane, location, size, dwords);
+    }
+    FOR_LANES (lane, form->action == ACTION_ATOMIC ? wave_exec(wave) & ~piece->lanes : 0)
+      memset(data->lanes[lane] + i * size / 4, 0, size);
+  }
+  return event;
+}
+
+// ---- Registers ----------------------------------------------------------------------------------------
+
+void memory_read_data(Wave *wave, const Operand *operand, unsigned first, unsigned dwords, unsigned at,
+                      Data *data) {
+  Operand source = *operand;
+  Part part = form_of(wave->current->decoded)->part;
+  if (part) source.part = part;
+  for (unsigned dword = 0; dword < dwords; dword++) {
+    const uint32_t *values = wave_read_vector(wave, &source, first + dword);
+    for (unsigned lane = 0; lane < wave->size; lane++)
+      data->lanes[lane][at + dword] = values[lane] >> (source.part == PART_WORD_1 ? 16 : 0);
+  }
+}
+
+void memory_write_data(Wave *wave, const Instr *instr, unsigned dwords, MemoryEvent *event,
+                       const Data *data) {
+  const MemoryForm *form = form_of(instr);
+  bool clears_rest = wave_has(wave, GPU_REGISTER_ECC) && !wave->emulator->lacks_ecc;
+  Operand target = instr->operands[0];
+  target.part = clears_rest ? PART_DWORD : form->part;
+  unsigned shift = form->part == PART_WORD_1 ? 16 : 0;
+  uint32_t written = form->part ? 0xffffu << shift : UINT32_MAX, kept = clears_rest ? 0 : ~written;
+  uint64_t exec = wave_exec(wave);
+  for (unsigned dword = 0; dword < dwords; dword++) {
+    uint32_t *values = wave_load_target(wave, &target, dword, event);
+    FOR_LANES (lane, exec)
+      values[lane] = (values[lane] & kept) | (form_extend(form, data->lanes[lane][dword]) << shift & written);
+  }
+  if (!isa_modifier(instr, "tfe") && !isa_modifier(instr, "lwe")) return;
+  // All memory is resident.
+  target.part = PART_DWORD;
+  uint32_t *status = wave_load_target(wave, &target, dwords, event);
+  FOR_LANES (lane, exec) status[lane] = 0;
 }
 
 void execute_access_vector(Wave *wave, const Instr *instr) {
   const MemoryForm *form = form_of(instr);
-  Roles roles = assign_roles(instr);
-  unsigned parts = form->pair_stride ? 2 : 1, dwords = (form->size + 3) / 4;
-  Targets targets[2];
-  Data sent[2], received[2];
-  for (unsigned part = 0; part < parts; part++) {
-    int64_t index = part ? instr->modifiers.offset1 : instr->modifiers.offset0;
-    locate(wave, instr, &roles, form->pair_stride ? index * form->pair_stride : instr->modifiers.offset,
-           &targets[part]);
+  unsigned dwords = (form->size + 3) / 4;
+  Targets targets;
+  Data data;
+  memory_locate(wave, instr, wave_exec(wave), form->size, &targets);
+  if (form->action != ACTION_LOAD) {
+    const Operand *first = memory_roles(instr).data;
+    bool is_lds = form->path == MEMORY_LDS;
+    memory_read_data(wave, first, 0, dwords, 0, &data);
+    // The second value is another operand for LDS, and the next registers of the same operand elsewhere.
+    if (form->pair_stride || (form->action == ACTION_ATOMIC && form->atomic == ATOMIC_COMPARE_EXCHANGE))
+      memory_read_data(wave, first + is_lds, is_lds ? 0 : dwords, dwords, dwords, &data);
   }
-  // The second value is another operand for LDS, and the next registers of the same operand elsewhere.
-  bool has_second =
-           form->pair_stride || (form->action == ACTION_ATOMIC && form->atomic == ATOMIC_COMPARE_EXCHANGE),
-       is_lds = form->path == MEMORY_LDS;
-  for (unsigned i = 0; form->action != ACTION_LOAD && i <= has_second; i++)
-    read_data(wave, roles.data + (is_lds ? i : 0), form->part, is_lds ? 0 : i * dwords, form->size, &sent[i]);
-  MemoryEvent *event = issue(wave, instr, &targets[0]);
-  for (unsigned i = 0;
-       event->awaits & 1u << COUNTER_EXPORT && roles.data->kind == OPERAND_VECTOR && i < roles.data->count;
-       i++)
-    wave->scoreboard.being_stored[roles.data->reg + i] = event;
-  for (unsigned part = 0; part < parts; part++) {
-    FOR_LANES (lane, wave_exec(wave))
-      memset(received[part].lanes[lane], 0, sizeof received[part].lanes[lane]);
-    FOR_LANES (lane, targets[part].lanes) {
-      uint64_t location = targets[part].locations[lane];
-      record(wave, event, lane, location, form->size);
-      if (form->action == ACTION_LOAD)
-        memory_read(&wave->emulator->memory, location, received[part].lanes[lane], form->size);
-      if (form->action == ACTION_STORE) store_bytes(wave, lane, location, sent[part].lanes[lane], form->size);
-      if (form->action == ACTION_ATOMIC)
-        update_lane(wave, form, lane, location, sent[0].lanes[lane], sent[1].lanes[lane],
-                    received[0].lanes[lane]);
-    }
-    if (returns_data(instr)) write_data(wave, form, roles.result, part * dwords, event, &received[part]);
-  }
-}
-
-void execute_control_cache(Wave *wave, const Instr *instr) {
-  const MemoryForm *form = form_of(instr);
-  bool counts_as_store = form->action == ACTION_WRITE_BACK && wave_has(wave, GPU_SPLIT_STORE_COUNTER);
-  unsigned counter = 1u << (form->path == MEMORY_SCALAR ? COUNTER_SCALAR
-                            : counts_as_store           ? COUNTER_STORE
-                                                        : COUNTER_LOAD);
-  memory_ops_record_for_wave(wave, waits_issue(wave, counter, counter));
+  MemoryEvent *event = memory_transfer(wave, instr, &targets, &data);
+  if (memory_returns_data(instr))
+    memory_write_data(wave, instr, form->pair_stride ? 2 * dwords : dwords, event, &data);
 }

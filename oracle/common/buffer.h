@@ -1,0 +1,52 @@
+// Buffer resources: where an access through one goes, and whether it is in range.
+#pragma once
+
+#include "backend/gpu.h"
+
+enum { BUFFER_WORDS = 4 };
+
+// The first four are the values of OOB_SELECT. Before gfx10 the instruction and the stride decide.
+typedef enum { CHECK_RECORD, CHECK_INDEX, CHECK_NOT_EMPTY, CHECK_BYTES, CHECK_BY_ACCESS } BufferCheck;
+
+typedef struct {
+  uint64_t base;
+  uint32_t stride, records;
+  unsigned format, selects;            // for texel.h
+  unsigned element_size, index_stride; // the former is 0 unless it is swizzled
+  BufferCheck check;
+  bool adds_lane, is_bound;
+} BufferResource;
+
+// One lane's operands.
+typedef struct {
+  bool has_index;
+  uint32_t index, offset, scalar_offset;
+  unsigned lane;
+} BufferPlace;
+
+BufferResource buffer_decode(const Generation *generation, const uint32_t words[BUFFER_WORDS]);
+
+// An unswizzled resource of four floats to a texel, which takes any offset, or with a stride any index, that
+// is not negative.
+void buffer_encode(const Generation *generation, uint64_t base, uint32_t stride,
+                   uint32_t words[BUFFER_WORDS]);
+
+uint64_t buffer_address(const BufferResource *resource, BufferPlace place);
+
+// For what is checked as a whole: an atomic, a texel, or one dword of a plain access.
+bool buffer_is_in_range(const BufferResource *resource, BufferPlace place, unsigned size);
+
+typedef enum { BUFFER_INSIDE, BUFFER_OUTSIDE, BUFFER_BY_DWORDS } BufferSpan;
+
+// Whether the dwords of a plain access lie in a row and all fare alike, and if so how.
+BufferSpan buffer_span(const BufferResource *resource, BufferPlace place, unsigned size);
+
+// The bytes that a scalar load may read.
+static inline uint64_t buffer_scalar_size(const BufferResource *resource) {
+  return (uint64_t)MAX(resource->stride, 1u) * resource->records;
+}
+
+static inline BufferPlace buffer_advance(BufferPlace place, uint32_t bytes) {
+  place.offset += bytes;
+  return place;
+}

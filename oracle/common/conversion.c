@@ -36,7 +36,7 @@ static const ConversionRow rows[] = {
 };
 
 const Conversion *conversion_list(void) {
-  static Conversion list[64];
+  static Conversion list[MAX_CONVERSIONS];
   if (list->row) return list;
   Conversion *next = list;
   FOR_ARRAY (row, rows)

@@ -30,14 +30,14 @@ static void fetch_pair(Wave *wave, const Instr *instr, const Operand *operand, u
                        LaneRange range, Source *source) {
   const Modifiers *modifiers = &instr->modifiers;
   bool is_float = source->type.kind == VALUE_FLOAT_PAIR;
-  // The manuals contradict each other, and the assembler, on these.
-  if (is_float &&
-      (operand->kind == OPERAND_FLOAT || operand->negate || operand->absolute || modifiers->neg_hi & 4))
+  // The manuals contradict each other, and the assembler, on these. They define negation for floats only.
+  bool is_open = is_float ? operand->kind == OPERAND_FLOAT || modifiers->neg_hi & 4
+                          : modifiers->neg_lo || modifiers->neg_hi;
+  if (is_open || operand->negate || operand->absolute)
     wave_unmodelled(wave, instr, "such a constant or modifier");
   fetch_registers(wave, operand, source->type, 32, range, source->values);
   unsigned low = 16 * (modifiers->op_sel >> index & 1), high = 16 * (modifiers->op_sel_hi >> index & 1);
-  uint64_t flipped =
-      is_float ? (modifiers->neg_lo >> index & 1) << 15 | (modifiers->neg_hi >> index & 1) << 31 : 0;
+  uint64_t flipped = (modifiers->neg_lo >> index & 1) << 15 | (modifiers->neg_hi >> index & 1) << 31;
   FOR_RANGE (lane, range)
     source->values[lane] =
         ((source->values[lane] >> low & 0xffff) | (source->values[lane] >> high & 0xffff) << 16) ^ flipped;

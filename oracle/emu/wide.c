@@ -21,16 +21,6 @@ static void fetch_dwords(Wave *wave, const Operand *operand, ValueType element, 
   }
 }
 
-static uint32_t field_of(const uint32_t *dwords, unsigned at, unsigned bits) {
-  return (uint32_t)((dwords[at / 32] | (uint64_t)dwords[at / 32 + 1] << 32) >> at % 32 & mask64(bits));
-}
-
-static void set_field(uint32_t *dwords, unsigned at, unsigned bits, uint32_t value) {
-  uint64_t mask = mask64(bits) << at % 32, placed = (uint64_t)value << at % 32 & mask;
-  for (unsigned i = 0; i < 2; i++)
-    dwords[at / 32 + i] = (dwords[at / 32 + i] & ~(uint32_t)(mask >> 32 * i)) | (uint32_t)(placed >> 32 * i);
-}
-
 static void store_dwords(Wave *wave, const Operand *operand, unsigned bits, uint64_t lanes, Dwords dwords) {
   for (unsigned i = 0; i * 32 < bits; i++) {
     uint32_t *target = wave_write_vector(wave, operand, i);
@@ -98,15 +88,16 @@ void execute_convert(Wave *wave, const Instr *instr) {
   FOR_LANES (lane, lanes) {
     uint32_t elements[MAX_CONVERTED];
     for (unsigned i = 0; i < row->count; i++)
-      elements[i] = modified(
-          wave, &operands[i % row->sources], from,
-          field_of(sources[i % row->sources][lane], from_shift + i / row->sources * from->bits, from->bits));
+      elements[i] = modified(wave, &operands[i % row->sources], from,
+                             conversion_field(sources[i % row->sources][lane],
+                                              from_shift + i / row->sources * from->bits, from->bits));
     conversion_run(conversion,
                    (ConversionControls){wave->emulator->generation, row->is_stochastic ? *seeds[lane] : 0,
                                         row->is_scaled ? *scales[lane] : 0, wave->mode.saturates_overflow},
                    elements);
     for (unsigned i = 0; i < row->count; i++)
-      set_field(result[lane], to_shift + i * conversion->to->bits, conversion->to->bits, elements[i]);
+      conversion_set_field(result[lane], to_shift + i * conversion->to->bits, conversion->to->bits,
+                           elements[i]);
   }
   store_dwords(wave, &instr->operands[0], result_bits, lanes, result);
 }
@@ -122,8 +113,8 @@ void execute_sum_distances(Wave *wave, const Instr *instr) {
     for (unsigned i = 0; i < 4; i++) {
       uint64_t sum = sums[lane][i];
       for (unsigned at = 0; at < 32; at += 8) {
-        int reference = (int)field_of(references[lane], at, 8);
-        if (reference) sum += (unsigned)abs((int)field_of(bytes[lane], 8 * i + at, 8) - reference);
+        int reference = (int)conversion_field(references[lane], at, 8);
+        if (reference) sum += (unsigned)abs((int)conversion_field(bytes[lane], 8 * i + at, 8) - reference);
       }
       sums[lane][i] = (uint32_t)(instr->modifiers.flags & MOD_CLAMP ? MIN(sum, UINT32_MAX) : sum);
     }

@@ -1,5 +1,10 @@
 // Gives a parsed module its meaning: finds each operation's row, and works out the constant expressions.
-#include "oracle/interp/intrinsic.h"
+#include "oracle/interp/intrinsic_packed.h"
+
+static const IrIntrinsic *find_intrinsic(const char *name) {
+  const IrIntrinsic *found = intrinsic_find(name);
+  return found ? found : intrinsic_find_packed(name);
+}
 
 // Overloaded intrinsics end in their types, so the name is shortened until a table has it.
 static void bind_intrinsic(Arena *arena, IrInstr *instr) {
@@ -8,7 +13,7 @@ static void bind_intrinsic(Arena *arena, IrInstr *instr) {
   for (;;) {
     instr->name = stem;
     instr->operation = reduced ? operation_find_reduction(reduced) : operation_find_intrinsic(stem);
-    instr->intrinsic = intrinsic_find(stem);
+    instr->intrinsic = find_intrinsic(stem);
     instr->opcode = instr->intrinsic ? OP_INTRINSIC : reduced ? OP_REDUCE : OP_ELEMENTWISE;
     if (instr->operation || instr->intrinsic) return;
     // Only a type may be cut off; anything else makes it another intrinsic.

@@ -33,14 +33,14 @@ static uint64_t parse_value(const char *text) {
     double number = strtod(text, &end);
     const char *letter = *end ? strchr(letters, *end++) : NULL;
     if (!letter) fail_msg("%s is no value", text);
-    value = float_encode((FloatFormat)(letter - letters), number);
+    value = float_encode(letter ? (FloatFormat)(letter - letters) : FLOAT_SINGLE, number);
   }
   return *end == ',' ? (uint16_t)value | parse_value(end + 1) << 16 : value;
 }
 
 static Holding parse_holding(const char *text) {
-  const char *value = strchr(text, '='), *lane = strchr(text, '@');
-  if (!value) fail_msg("%s has no value", text);
+  const char *value = strchrnul(text, '='), *lane = strchr(text, '@');
+  if (!*value) fail_msg("%s has no value", text);
   Holding holding = {operand_decode(arena_strndup(&test_arena, text, strcspn(text, "@="))),
                      lane ? (unsigned)strtoul(lane + 1, NULL, 10) : 0, str_equal(value, "=lane")};
   if (!holding.reg.count) fail_msg("%s names no register", text);
@@ -182,7 +182,7 @@ TEST(sums_are_noted) {
 // Gives the assembler each name with no operands. It has other words for one that the GPU lacks.
 static void ask_assembler(const char *assembler, const char *cpu, StringList names, GpuSet *gpus) {
   FILE *input = tmpfile(), *errors = tmpfile();
-  assert_true(input && errors);
+  if (!input || !errors) abort();
   fprintf(input, "%s\n", text_join(&test_arena, names, "\n"));
   assert_int_equal(fseek(input, 0, SEEK_SET), 0);
   const Generation *generation = gpu_generation(gpu_find(cpu));

@@ -2,20 +2,10 @@
 // On disk it is one file that plain llc runs too; docs/commands.md describes the format.
 #pragma once
 
-#include "backend/gpu.h"
-#include "backend/release.h"
+#include "backend/config.h"
 #include "support/file.h"
 
-typedef enum { SELECTOR_DAG, SELECTOR_GLOBAL } Selector;
-typedef enum { OS_NONE, OS_HSA, OS_PAL, OS_MESA } TargetOs;
 typedef enum { FORMAT_IR, FORMAT_BITCODE, FORMAT_MIR } CaseFormat;
-
-typedef struct {
-  const char *triple, *cpu, *features;
-  int level;
-  Selector selector;
-  StringList options; // llc's other options, each one word
-} Config;
 
 typedef struct {
   Config config;
@@ -23,38 +13,21 @@ typedef struct {
   const char *text; // followed by a zero byte
   size_t size;
   uint64_t seed;
+  bool assumes_gpu;    // nothing names one
+  bool lacks_pipeline; // it is MIR, and nothing says which passes it is for
 } Case;
 
-extern const char *const selector_names[2];
+typedef VEC(Case) CaseList;
 
-// Takes the configuration from the first llc RUN line, and what that leaves open from the module.
+// One case for each llc RUN line. What a line leaves open comes from the module, unless that is bitcode.
+bool case_parse_all(Arena *arena, Bytes contents, CaseList *parsed, Error *error);
+
+// The first of them.
 bool case_parse(Arena *arena, Bytes contents, Case *parsed, Error *error);
 bool case_load(Arena *arena, const char *path, Case *loaded, Error *error);
 
 // The file form of a textual case.
 const char *case_serialize(Arena *arena, const Case *subject);
 
-// Sets the GPU from a name or a target id such as "gfx90a:xnack+".
-void config_set_cpu(Arena *arena, Config *config, const char *target_id);
-
-// Takes the GPU and the wave size from a listing that names them.
-void config_adopt_listing(Arena *arena, Config *config, const char *listing);
-
-// llc's arguments for a configuration, and the same as a command for a shell.
-StringList config_arguments(Arena *arena, const Config *config);
-const char *config_command(Arena *arena, const Config *config);
-
-// These leave the list that other copies of the configuration share as it is.
-void config_add_option(Arena *arena, Config *config, const char *option);
-void config_remove_option(Arena *arena, Config *config, const char *name);
-
-// The text after "=" of an option such as "verify-machineinstrs": "" when it has none, NULL when it is
-// absent.
-const char *config_option(const Config *config, const char *name);
-
-// +1 or -1 when the feature string turns `name` on or off, else 0.
-int config_feature(const char *features, const char *name);
-
-TargetOs config_os(const Config *config);
-
-unsigned config_wave_size(const Generation *generation, const char *features);
+// The case for another GPU or target id. Its functions' own attributes, which llc would put first, follow.
+Case case_on_gpu(Arena *arena, const Case *subject, const char *target_id);

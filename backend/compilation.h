@@ -6,7 +6,7 @@
 typedef enum {
   PRODUCT_LISTING,
   PRODUCT_OBJECT,
-  PRODUCT_IR, // the module as LLVM prints it, verified but not compiled
+  PRODUCT_IR, // the module as LLVM prints it, verified but not compiled; bitcode keeps its own triple
 } Product;
 
 typedef struct {
@@ -21,7 +21,8 @@ typedef enum {
   COMPILE_REJECTED, // the input or the configuration is at fault, not the backend
   COMPILE_FAILED,   // LLVM crashed or gave up; the log says how
   COMPILE_TIMED_OUT,
-  COMPILE_BROKEN, // our own machinery failed
+  COMPILE_BROKEN,   // our own machinery failed, this time
+  COMPILE_UNUSABLE, // the compiler cannot compile anything
 } CompileStatus;
 
 typedef struct {

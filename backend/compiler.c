@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -93,6 +94,12 @@ static const char *problem_or_null(Compiler *compiler, const Error *problem) {
 }
 
 static bool open_library(Compiler *compiler, Error *error) {
+  struct rlimit limit;
+  if (!getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur < sizeof(Mailbox))
+    return FAIL(
+        error,
+        "the file-size limit (ulimit -f) is %llu MiB, and the memory that is shared with LLVM counts as a file of %zu MiB",
+        (unsigned long long)limit.rlim_cur >> 20, (sizeof(Mailbox) >> 20) + 1);
   compiler->mailbox_file = memfd_create("gcnfuzz-mailbox", MFD_CLOEXEC);
   compiler->log_file = memfd_create("gcnfuzz-log", MFD_CLOEXEC);
   void *mailbox = MAP_FAILED;
@@ -230,4 +237,12 @@ Compilation compiler_run(Compiler *compiler, Arena *arena, const Case *subject, 
     return no_compilation(COMPILE_REJECTED, arena_printf(arena, "LLVM %s does not know the GPU '%s'",
                                                          compiler->info.version, cpu));
   return compilation;
+}
+
+bool compiler_read_cases(Compiler *compiler, Arena *arena, Bytes contents, CaseList *cases, Error *error) {
+  if (!case_parse_all(arena, contents, cases, error)) return false;
+  if (cases->at->format != FORMAT_BITCODE) return true;
+  Compilation printed = compiler_run(compiler, arena, cases->at, (CompileOptions){.product = PRODUCT_IR});
+  return printed.status != COMPILE_OK ||
+         case_parse_all(arena, (Bytes){(char *)printed.output, printed.output_size}, cases, error);
 }

@@ -24,3 +24,7 @@ Compilation compiler_run(Compiler *compiler, Arena *arena, const Case *subject, 
 // The time to allow a case where many are compiled: ten times what this compiler has been taking for such a
 // one. A hang counts only if it also outlasts the default.
 double compiler_quick_seconds(const Compiler *compiler, const Case *subject);
+
+// As case_parse_all, but bitcode becomes text. What LLVM cannot read stays as it is, to be rejected in its
+// turn.
+bool compiler_read_cases(Compiler *compiler, Arena *arena, Bytes contents, CaseList *cases, Error *error);

@@ -4,10 +4,39 @@
 #include "support/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+// Every descendant of llc holds the pipe open.
+static bool left_a_process(int pipe_end) {
+  enum { GRACE_MILLISECONDS = 2000 };
+  return !TEMP_FAILURE_RETRY(poll(&(struct pollfd){.fd = pipe_end}, 1, GRACE_MILLISECONDS));
+}
+
+static Compilation unusable(Arena *arena, const char *llc, const char *fault, const char *log) {
+  return (Compilation){
+      .status = COMPILE_UNUSABLE,
+      .output = "",
+      .dags = "",
+      .log = arena_printf(arena, "%s is broken: it %s%s%.300s", llc, fault, *log ? ": " : "", log)};
+}
+
+static void await(pid_t child, double seconds, Compilation *result) {
+  int status = 0;
+  if (process_wait(child, seconds, &status)) {
+    result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    result->status = result->signal == SIGKILL ? COMPILE_BROKEN : status ? COMPILE_FAILED : COMPILE_OK;
+    return;
+  }
+  // An abort makes llc say which pass it was in.
+  result->status = COMPILE_TIMED_OUT;
+  kill(-child, SIGABRT);
+  if (!process_wait(child, 2, &status)) process_kill(child);
+}
 
 static Compilation run(Arena *arena, StringList arguments, const char *input, size_t size, double seconds) {
   Compilation result = {.status = COMPILE_BROKEN, .output = "", .dags = ""};
@@ -19,28 +48,30 @@ static Compilation run(Arena *arena, StringList arguments, const char *input, si
   VEC_PUSH(arena, plan.environment, "LLVM_DISABLE_SYMBOLIZATION=1");
   Error error;
   pid_t child = -1;
-  if (plan.output < 0 || plan.errors < 0 || pwrite(plan.input, input, size, 0) != (ssize_t)size)
+  int life[2] = {-1, -1};
+  if (plan.output < 0 || plan.errors < 0 || pwrite(plan.input, input, size, 0) != (ssize_t)size ||
+      pipe2(life, O_CLOEXEC))
     error_set(&error, "cannot hand the program to llc: %s", strerror(errno));
   else
-    child = process_start(&plan, &error);
+    plan.inherited[0] = life[1], child = process_start(&plan, &error);
+  close(life[1]);
   if (child < 0) {
     result.log = arena_strdup(arena, error.message);
+    if (access(arguments.at[0], X_OK)) result.status = COMPILE_UNUSABLE;
   } else {
-    int status = 0;
-    if (process_wait(child, seconds, &status)) {
-      result.status = status ? COMPILE_FAILED : COMPILE_OK;
-      result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    } else {
-      // An abort makes llc say which pass it was in.
-      result.status = COMPILE_TIMED_OUT;
-      kill(child, SIGABRT);
-      if (!process_wait(child, 2, &status)) process_kill(child);
-    }
+    await(child, seconds, &result);
     Bytes output = file_read_descriptor(arena, plan.output);
     result.output = output.data;
     result.output_size = output.size;
-    result.log = file_read_descriptor(arena, plan.errors).data;
+    result.log = result.status == COMPILE_BROKEN ? "llc was killed from outside"
+                                                 : file_read_descriptor(arena, plan.errors).data;
+    if (left_a_process(life[0])) {
+      kill(-child, SIGKILL);
+      if (result.status <= COMPILE_FAILED)
+        result = unusable(arena, arguments.at[0], "leaves a process running", "");
+    }
   }
+  close(life[0]);
   close(plan.input);
   close(plan.output);
   close(plan.errors);
@@ -52,6 +83,7 @@ bool llc_version(Arena *arena, const char *llc, const char **version, Error *err
   VEC_PUSH(arena, arguments, llc);
   VEC_PUSH(arena, arguments, "--version");
   Compilation answer = run(arena, arguments, "", 0, COMPILE_DEFAULT_SECONDS);
+  if (answer.status == COMPILE_UNUSABLE) return FAIL(error, "%s", answer.log);
   static const char marker[] = "LLVM version ";
   const char *found = strstr(answer.output, marker);
   if (!found) return FAIL(error, "%s is not an llc: --version names no LLVM version. %s", llc, answer.log);
@@ -86,7 +118,7 @@ static const char *module_in_mir(Arena *arena, const char *mir) {
   return text_string(&module);
 }
 
-Compilation llc_run(Arena *arena, const char *llc, const Case *subject, CompileOptions options) {
+static Compilation compile(Arena *arena, const char *llc, const Case *subject, CompileOptions options) {
   static const char *const product_options[] = {
       [PRODUCT_LISTING] = "-asm-verbose=0",
       [PRODUCT_OBJECT] = "-filetype=obj",
@@ -94,13 +126,56 @@ Compilation llc_run(Arena *arena, const char *llc, const Case *subject, CompileO
   };
   StringList arguments = {0}, configured = config_arguments(arena, &subject->config);
   VEC_PUSH(arena, arguments, llc);
+  // The first words are the triple and the GPU, which would replace those of the bitcode.
+  if (subject->format == FORMAT_BITCODE && options.product == PRODUCT_IR)
+    configured.at[0] = "-march=amdgcn", configured.at[1] = "-mcpu=";
   FOR_EACH (word, configured) VEC_PUSH(arena, arguments, *word);
   if (subject->format == FORMAT_MIR) VEC_PUSH(arena, arguments, "-x=mir");
   VEC_PUSH(arena, arguments, product_options[options.product]);
   VEC_PUSH(arena, arguments, "-o=-");
   // This limit is on the wall clock, so it leaves room for a busy machine.
-  Compilation compilation = run(arena, arguments, subject->text, subject->size, 2 * options.seconds);
-  if (was_rejected(&compilation)) compilation.status = COMPILE_REJECTED;
+  return run(arena, arguments, subject->text, subject->size, 2 * options.seconds);
+}
+
+static bool is_llcs_output(const Compilation *compilation, Product product) {
+  const char *output = compilation->output;
+  if (product == PRODUCT_OBJECT) return str_after(output, "\177ELF");
+  return str_after(output, "---") || strstr(output, "\t.text") || strstr(output, "\t.section");
+}
+
+// A failure is the case's only if llc can compile something.
+static Compilation confirm_failure(Arena *arena, const char *llc, Compilation failure) {
+  static const char program[] = "define void @f() { ret void }\n";
+  Case trivial = {{"amdgcn-amd-amdhsa", "gfx900", ""}, FORMAT_IR, program, strlen(program)};
+  Compilation probe = compile(arena, llc, &trivial, (CompileOptions){.seconds = COMPILE_DEFAULT_SECONDS});
+  bool works = probe.status == COMPILE_BROKEN ||
+               (probe.status == COMPILE_OK && is_llcs_output(&probe, PRODUCT_LISTING));
+  return works ? failure : unusable(arena, llc, "fails even on an empty function", probe.log);
+}
+
+// Whether MIR fails because it cannot be read, before any pass runs.
+static bool is_unreadable(Arena *arena, const char *llc, const Case *subject, CompileOptions options) {
+  Case bare = *subject;
+  bare.config.options = (StringList){0};
+  config_add_option(arena, &bare.config, "-run-pass=none");
+  Compilation read = compile(arena, llc, &bare, options);
+  return read.status == COMPILE_FAILED && !read.signal && !strstr(read.log, "Bad machine code");
+}
+
+Compilation llc_run(Arena *arena, const char *llc, const Case *subject, CompileOptions options) {
+  Compilation compilation = compile(arena, llc, subject, options);
+  // MIR without a function gives no output at all.
+  if (compilation.status == COMPILE_OK && !is_llcs_output(&compilation, options.product))
+    return *compilation.output || subject->format != FORMAT_MIR
+               ? unusable(arena, llc, "prints something that is no code",
+                          options.product == PRODUCT_OBJECT ? "" : compilation.output)
+               : confirm_failure(arena, llc, compilation);
+  bool has_failed = compilation.status == COMPILE_FAILED;
+  if (was_rejected(&compilation) || (has_failed && subject->format == FORMAT_MIR && !compilation.signal &&
+                                     is_unreadable(arena, llc, subject, options)))
+    compilation.status = COMPILE_REJECTED;
+  if (has_failed || (compilation.status == COMPILE_TIMED_OUT && options.seconds >= COMPILE_DEFAULT_SECONDS))
+    return confirm_failure(arena, llc, compilation);
   if (compilation.status == COMPILE_OK && options.product == PRODUCT_IR) {
     compilation.output = module_in_mir(arena, compilation.output);
     compilation.output_size = strlen(compilation.output);

@@ -1,26 +1,68 @@
 #include "backend/runline.h"
 
+#include "backend/options.h"
 #include "support/text.h"
 
-const char *runline_command(const char *line) {
+// What follows `keyword` when `line` is a comment that starts with it, else NULL.
+static const char *directive(const char *line, const char *keyword) {
   line += strspn(line, " \t");
   size_t comment = strspn(line, ";#/");
-  return comment ? str_after(line + comment + strspn(line + comment, " \t"), "RUN:") : NULL;
+  return comment ? str_after(line + comment + strspn(line + comment, " \t"), keyword) : NULL;
 }
 
-// The whole commands of a text, with their continuation lines joined.
+const char *runline_command(const char *line) { return directive(line, "RUN:"); }
+
+typedef struct {
+  const char *name, *value;
+} Substitution;
+
+typedef VEC(Substitution) Substitutions;
+
+// Takes "%{name} = value".
+static void define(Arena *arena, Substitutions *defined, const char *text) {
+  text += strspn(text, " \t");
+  const char *name = arena_strndup(arena, text, strcspn(text, " \t=")), *equals = strchr(text, '=');
+  if (!equals || !str_after(name, "%{")) return;
+  const char *value = equals + 1 + strspn(equals + 1, " \t");
+  FOR_EACH (known, *defined)
+    if (str_equal(known->name, name)) return (void)(known->value = value);
+  VEC_PUSH(arena, *defined, (Substitution){name, value});
+}
+
+// As lit does, the latest first, so that each may use the earlier ones. Definitions can double a command
+// again and again, so its length is bounded.
+static const char *substitute(Arena *arena, const Substitutions *defined, const char *command) {
+  enum { LONGEST = 1 << 16 };
+  for (size_t i = defined->count; i--;) {
+    const Substitution *known = &defined->at[i];
+    if (!strstr(command, known->name)) continue;
+    Text expanded = {.arena = arena};
+    for (const char *found; expanded.length < LONGEST && (found = strstr(command, known->name));
+         command = found + strlen(known->name))
+      text_printf(&expanded, "%.*s%s", (int)(found - command), command, known->value);
+    text_printf(&expanded, "%.*s", LONGEST, command);
+    command = text_string(&expanded);
+  }
+  return command;
+}
+
+// The whole commands of a text, with their continuation lines joined and their substitutions made.
 static StringList find_commands(Arena *arena, const char *text) {
   StringList commands = {0};
+  Substitutions defined = {0};
   Text joined = {.arena = arena};
   for (const char *line = text; *line; line = strchrnul(line, '\n'), line += *line == '\n') {
-    const char *command = runline_command(line);
-    if (!command) continue;
-    size_t length = strcspn(command, "\n");
-    while (length && (command[length - 1] == ' ' || command[length - 1] == '\t')) length--;
-    bool continues = length && command[length - 1] == '\\';
-    text_add_bytes(&joined, command, length - continues);
+    const char *command = runline_command(line), *rest = command ? command : directive(line, "DEFINE:");
+    if (!rest && !(rest = directive(line, "REDEFINE:"))) continue;
+    size_t length = strcspn(rest, "\n");
+    while (length && (rest[length - 1] == ' ' || rest[length - 1] == '\t')) length--;
+    bool continues = length && rest[length - 1] == '\\';
+    text_add_bytes(&joined, rest, length - continues);
     if (continues) continue;
-    VEC_PUSH(arena, commands, text_string(&joined));
+    if (command)
+      VEC_PUSH(arena, commands, substitute(arena, &defined, text_string(&joined)));
+    else
+      define(arena, &defined, text_string(&joined));
     joined = (Text){.arena = arena};
   }
   return commands;
@@ -54,23 +96,9 @@ static StringList split_words(Arena *arena, const char *command) {
 static bool is_llc(const char *word) {
   const char *slash = strrchr(word, '/');
   const char *rest = str_after(slash ? slash + 1 : word + (*word == '%'), "llc");
+  // A path from Windows has lost its backslashes by now.
+  if (str_ends_with(word, "llc.exe")) return true;
   return rest && (!*rest || (*rest == '-' && !rest[strspn(rest, "-0123456789")]));
-}
-
-// Options whose value may be the next word.
-static const char valued_options[] =
-    "mtriple march mcpu mattr O o x filetype run-pass start-before start-after "
-    "stop-before stop-after passes relocation-model debug-only";
-
-// Options that only choose what llc prints or where. Those that name a file are dropped for safety too:
-// reading a case must not write anywhere.
-static bool is_dropped(const char *name) {
-  static const char *const prefixes[] = {"debug", "print-", "pass-remarks", "time-",
-                                         "stats", "view-",  "load"};
-  FOR_ARRAY (prefix, prefixes)
-    if (str_after(name, *prefix)) return true;
-  return str_in_list(name, "o x filetype show-mc-encoding show-mc-inst asm-verbose asm-show-inst") ||
-         strstr(name, "output") || str_ends_with(name, "-file") || strstr(name, "-dir");
 }
 
 static bool apply_option(Arena *arena, Config *config, const char *name, const char *value, Error *error) {
@@ -91,8 +119,11 @@ static bool apply_option(Arena *arena, Config *config, const char *name, const c
     config->features = arena_printf(arena, "%s%s%s", config->features, *config->features ? "," : "", text);
   } else if (str_equal(name, "global-isel")) {
     config->selector = str_in_list(text, "0 false False FALSE") ? SELECTOR_DAG : SELECTOR_GLOBAL;
-  } else if (!is_dropped(name)) {
-    VEC_PUSH(arena, config->options, arena_printf(arena, "-%s%s%s", name, value ? "=" : "", text));
+  } else {
+    OptionStanding standing = options_standing(arena, name, text);
+    const char *option = arena_printf(arena, "-%s%s%s", name, value ? "=" : "", text);
+    if (standing == OPTION_IS_ALLOWED) VEC_PUSH(arena, config->options, option);
+    if (standing == OPTION_IS_UNKNOWN) VEC_PUSH(arena, config->dropped, option);
   }
   return true;
 }
@@ -105,29 +136,24 @@ static bool apply_words(Arena *arena, const char **word, const char **end, Confi
       const char *start = *word + strspn(*word, "-"), *equals = strchrnul(start, '=');
       const char *name = arena_strndup(arena, start, (size_t)(equals - start)),
                  *value = *equals ? equals + 1 : NULL;
-      if (!value && word + 1 < end && str_in_list(name, valued_options)) value = *++word;
+      if (!value && word + 1 < end && options_needs_value(name)) value = *++word;
       if (!apply_option(arena, config, name, value, error)) return false;
     }
   }
   return true;
 }
 
-bool runline_apply(Arena *arena, const char *text, Config *config, Error *error) {
+bool runline_read(Arena *arena, const char *text, const Config *initial, ConfigList *configs, Error *error) {
   StringList commands = find_commands(arena, text);
-  Config initial = *config;
-  bool found = false;
   FOR_EACH (command, commands) {
+    // This one works on what an earlier command wrote.
+    if (configs->count && strstr(*command, "%t") && !strstr(*command, "%s")) continue;
     StringList words = split_words(arena, *command);
-    FOR_EACH (word, words) {
-      if (!is_llc(*word)) continue;
-      Config candidate = initial;
-      if (!apply_words(arena, word + 1, words.at + words.count, &candidate, error)) return false;
-      bool is_ours = !candidate.triple || str_after(candidate.triple, "amdgcn");
-      // A command for another target stands only if there is none for ours, so that the error can name it.
-      if (is_ours || !found) *config = candidate;
-      if (is_ours) return true;
-      found = true;
-    }
+    if (!words.count) continue;
+    const char **word = words.at, **end = words.at + words.count;
+    while (word < end && !is_llc(*word)) word++;
+    if (word < end && !apply_words(arena, word + 1, end, VEC_PUSH(arena, *configs, *initial), error))
+      return false;
   }
   return true;
 }

@@ -115,8 +115,7 @@ static int bisect_named(const Arguments *arguments, CompilerList compilers, cons
   Arena arena = {0};
   Subject subject;
   Error error;
-  if (!subject_load(&subject, arguments, name, compiler_info(compilers.at[compilers.count - 1])->major,
-                    DB_WRITE, &error))
+  if (!subject_load(&subject, arguments, name, compilers.at[compilers.count - 1], DB_WRITE, &error))
     return complain(&error);
   // A file's finding is the one that the newest compiler to have any shows.
   for (size_t i = compilers.count; i-- && !subject.specimen.finding;) {

@@ -18,39 +18,56 @@ typedef struct {
 
 static const Verdict *judge(const Checker *checker, Arena *arena, const Case *subject, JudgeOptions options) {
   if (!checker->listing) return judge_case(arena, checker->compiler, subject, options);
-  // LLVM still verifies the IR, and turns bitcode into text.
+  // LLVM still verifies the IR.
   Compilation printed =
       compiler_run(checker->compiler, arena, subject, (CompileOptions){.product = PRODUCT_IR});
   if (printed.status != COMPILE_OK)
-    return arena_copy(arena, &(Verdict){.arena = arena, .outcome = OUTCOME_REJECTED, .reason = printed.log},
-                      sizeof(Verdict));
+    return arena_copy(
+        arena,
+        &(Verdict){
+            .arena = arena, .outcome = OUTCOME_REJECTED, .reason = printed.log, .compilation = printed},
+        sizeof(Verdict));
   Case textual = *subject;
-  if (subject->format != FORMAT_IR) textual.text = printed.output;
+  if (subject->format == FORMAT_MIR) textual.text = printed.output;
   return judge_listing(arena, &textual, checker->listing, compiler_info(checker->compiler)->major, options);
+}
+
+// A listing is the output of one RUN line: the first that names its GPU, or else the first of all.
+static Case case_for_listing(Arena *arena, CaseList cases, const char *listing) {
+  Case chosen = cases.at[0];
+  for (size_t i = cases.count; i--;) {
+    Config adopted = cases.at[i].config;
+    config_adopt_listing(arena, &adopted, listing);
+    if (str_equal(adopted.cpu, cases.at[i].config.cpu)) chosen = cases.at[i];
+  }
+  config_adopt_listing(arena, &chosen.config, listing);
+  return chosen;
 }
 
 static int check_file(const Checker *checker, Arena *arena, const char *path) {
   const Arguments *arguments = checker->arguments;
-  Case subject;
+  Bytes contents;
+  CaseList cases;
   Error error;
-  if (!case_load(arena, path, &subject, &error) ||
-      !argument_number(arguments, OPTION_SEED, 0, UINT64_MAX, &subject.seed, &error))
-    return complain(&error);
-  if (checker->listing) config_adopt_listing(arena, &subject.config, checker->listing);
+  if (!file_read(arena, path, &contents, &error)) return complain(&error);
+  if (!compiler_read_cases(checker->compiler, arena, contents, &cases, &error))
+    return error_set(&error, "%s: %s", path, error.message), complain(&error);
+  if (checker->listing) cases.at[0] = case_for_listing(arena, cases, checker->listing), cases.count = 1;
   JudgeOptions options = judge_thoroughly;
   // The object takes two more compilations, so among many files it is checked for a sample.
-  options.checks_object =
-      checker->paths.count <= OBJECT_SAMPLE || hash_bytes(subject.text, subject.size) % OBJECT_SAMPLE == 0;
+  options.checks_object = checker->paths.count <= OBJECT_SAMPLE ||
+                          hash_bytes(cases.at->text, cases.at->size) % OBJECT_SAMPLE == 0;
   options.function = argument(arguments, OPTION_FUNCTION);
-  ConfigList configs = subject_configs(arena, &checker->scope, &subject.config);
+  options.lists_gaps = argument(arguments, OPTION_VERBOSE);
+  cases = subject_cases(arena, &checker->scope, cases);
   int status = STATUS_CLEAN;
-  FOR_EACH (config, configs) {
-    subject.config = *config;
-    const Verdict *verdict = judge(checker, arena, &subject, options);
-    if (verdict->outcome == OUTCOME_CLEAN && !verdict->functions.count && subject.format != FORMAT_MIR &&
-        options.function)
+  FOR_EACH (subject, cases) {
+    if (!argument_number(arguments, OPTION_SEED, 0, UINT64_MAX, &subject->seed, &error))
+      return complain(&error);
+    const Verdict *verdict = judge(checker, arena, subject, options);
+    if (verdict->listing && !verdict->functions.count && options.function)
       return error_set(&error, "%s defines no function @%s", path, options.function), complain(&error);
-    status = status_worst(status, print_verdict(arguments, path, &subject, checker->compiler, verdict));
+    status = status_worst(status, print_verdict(arguments, path, subject, checker->compiler, verdict));
   }
   return status;
 }
@@ -120,8 +137,9 @@ const Command command_check = {
     "FILE...",
     "judge .ll, .bc or .mir files",
     "Compiles each file and judges every function in it. A folder stands for the files under it, and - for\n"
-    "standard input. A file's first llc RUN line is its configuration, unless --cpu, -O or --isel say otherwise.",
-    TAKES(LLVM) | TAKES_NARROWING | TAKES(ASM) | TAKES(FUNCTION) | TAKES(SEED) | TAKES(JOBS) | TAKES(JSON),
+    "standard input. Each llc RUN line of a file is a configuration, unless --cpu, -O or --isel say otherwise.",
+    TAKES(LLVM) | TAKES_NARROWING | TAKES(ASM) | TAKES(FUNCTION) | TAKES(SEED) | TAKES(JOBS) |
+        TAKES(VERBOSE) | TAKES(JSON),
     1,
     SIZE_MAX,
     run};

@@ -24,6 +24,7 @@ typedef enum { STATUS_CLEAN, STATUS_FINDING, STATUS_BAD_INPUT, STATUS_INCONCLUSI
   X(NO_FEEDBACK, "--no-feedback", "", "make every input from nothing, to measure what guidance is worth")    \
   X(SUPPRESSIONS, "--suppressions", "FILE", "findings to suppress (default DIR/suppressions.txt)")           \
   X(ASM, "--asm", "FILE.s", "judge this listing instead of compiling")                                       \
+  X(VERBOSE, "--verbose", "", "list the lines that were never executed, and the stores never compared")      \
   X(FUNCTION, "--function", "NAME", "only this function")                                                    \
   X(GIT_BISECT, "--git-bisect", "", "exit 125 where git bisect should skip the commit")                      \
   X(OUT, "--out", "PATH", "where to write")                                                                  \
@@ -111,13 +112,14 @@ int close_store(Db *db, int status);
 typedef struct {
   const char *name;
   Specimen specimen; // its finding is NULL for a file, until that is judged
+  CaseList cases;    // one for each RUN line; the specimen starts with the first
   const Row *row;    // of a stored finding
   Db db;             // likewise
 } Subject;
 
 // `name` is a finding's id, a case file, or an input that an engine saved.
-bool subject_load(Subject *subject, const Arguments *arguments, const char *name, int release, DbMode mode,
-                  Error *error);
+bool subject_load(Subject *subject, const Arguments *arguments, const char *name, Compiler *compiler,
+                  DbMode mode, Error *error);
 
 // Gives a file's specimen its first finding, in the first configuration that has one. Otherwise prints the
 // verdict. Returns the status that `check` would.
@@ -128,12 +130,8 @@ static inline int status_of_work(int judged) {
   return judged == STATUS_FINDING ? STATUS_CLEAN : judged == STATUS_CLEAN ? STATUS_INCONCLUSIVE : judged;
 }
 
-// The configurations that --cpu, -O and --isel make of a case's own.
-typedef VEC(Config) ConfigList;
-ConfigList subject_configs(Arena *arena, const Scope *scope, const Config *own);
-
-// Why LLVM turned a case down, for a person.
-const char *subject_rejection(Arena *arena, const char *name, const Compiler *compiler, const char *log);
+// What --cpu, -O and --isel make of a file's cases, each once.
+CaseList subject_cases(Arena *arena, const Scope *scope, CaseList own);
 
 // The worse of two statuses.
 int status_worst(int a, int b);

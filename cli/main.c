@@ -2,6 +2,7 @@
 #include "fuzz/gen/input.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 
 static const Command *const commands[] = {&command_fuzz,    &command_check,  &command_repro,  &command_gen,
@@ -38,6 +39,8 @@ static int run_command(Arena *arena, char **words) {
 
 int main(int argc, char **argv) {
   if (argc < 2) return print_usage(stderr), STATUS_BAD_INPUT;
+  // A write past a file-size limit then fails, with a message.
+  signal(SIGXFSZ, SIG_IGN);
   Arena arena = {0};
   int status = run_command(&arena, argv + 1);
   arena_free(&arena);

@@ -78,8 +78,7 @@ static int reduce_waiting(const Arguments *arguments, Recorder *recorder) {
 static int reduce_one(const Arguments *arguments, Recorder *recorder) {
   Subject subject;
   Error error;
-  if (!subject_load(&subject, arguments, arguments->operands.at[0], compiler_info(recorder->compiler)->major,
-                    DB_WRITE, &error))
+  if (!subject_load(&subject, arguments, arguments->operands.at[0], recorder->compiler, DB_WRITE, &error))
     return complain(&error);
   recorder->db = &subject.db;
   int status = subject.row ? reduce_stored(arguments, recorder, arguments->arena, subject.row)

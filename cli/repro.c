@@ -10,15 +10,13 @@ static bool shows_finding(const Verdict *verdict, const Finding *original) {
 
 static int replay(const Arguments *arguments, Compiler *compiler, const Subject *subject,
                   const Scope *scope) {
-  Case replayed = subject->specimen.subject;
-  ConfigList configs = subject_configs(arguments->arena, scope, &replayed.config);
+  CaseList cases = subject_cases(arguments->arena, scope, subject->cases);
   JudgeOptions options = judge_thoroughly;
   options.fresh = true;
   int status = STATUS_CLEAN;
-  FOR_EACH (config, configs) {
-    replayed.config = *config;
-    const Verdict *verdict = judge_case(arguments->arena, compiler, &replayed, options);
-    int own = print_verdict(arguments, subject->name, &replayed, compiler, verdict);
+  FOR_EACH (replayed, cases) {
+    const Verdict *verdict = judge_case(arguments->arena, compiler, replayed, options);
+    int own = print_verdict(arguments, subject->name, replayed, compiler, verdict);
     // Another bug in the way says nothing of this one, and nor does a check that could not be made.
     const Finding *original = subject->specimen.finding;
     bool is_other = own == STATUS_FINDING && original && !shows_finding(verdict, original),
@@ -42,8 +40,7 @@ static int run(const Arguments *arguments) {
   Compiler *compiler = compiler_open(argument(arguments, OPTION_LLVM), 0, &error);
   // A commit that did not build is one to skip, but a finding that is not there would fail at every commit.
   if (!compiler) return complain(&error), is_for_git ? GIT_BISECT_SKIP : STATUS_BAD_INPUT;
-  bool is_loaded = subject_load(&subject, arguments, arguments->operands.at[0],
-                                compiler_info(compiler)->major, DB_READ, &error);
+  bool is_loaded = subject_load(&subject, arguments, arguments->operands.at[0], compiler, DB_READ, &error);
   int status =
       is_loaded ? close_store(&subject.db, replay(arguments, compiler, &subject, &scope)) : complain(&error);
   compiler_close(compiler);

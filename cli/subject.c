@@ -10,24 +10,24 @@ static bool is_case_file(const char *name, Bytes contents) {
          (strstr(contents.data, "define ") || strstr(contents.data, "RUN:"));
 }
 
-static bool load_file(Subject *subject, const Arguments *arguments, int release, Error *error) {
+static bool load_file(Subject *subject, const Arguments *arguments, Compiler *compiler, Error *error) {
   Bytes contents;
-  Scope scope = {.release = release};
+  Scope scope = {.release = compiler_info(compiler)->major};
   if (!file_read(arguments->arena, subject->name, &contents, error) ||
       !argument_scope(arguments, &scope, error))
     return false;
   if (is_case_file(subject->name, contents))
-    return case_parse(arguments->arena, contents, &subject->specimen.subject, error) ||
+    return compiler_read_cases(compiler, arguments->arena, contents, &subject->cases, error) ||
            FAIL(error, "%s: %s", subject->name, error->message);
   if (!gen_check_version((const uint8_t *)contents.data, contents.size, error))
     return FAIL(error, "%s: %s", subject->name, error->message);
-  subject->specimen.subject =
-      gen_case(arguments->arena, &scope, (const uint8_t *)contents.data, contents.size);
+  VEC_PUSH(arguments->arena, subject->cases,
+           gen_case(arguments->arena, &scope, (const uint8_t *)contents.data, contents.size));
   return true;
 }
 
-bool subject_load(Subject *subject, const Arguments *arguments, const char *name, int release, DbMode mode,
-                  Error *error) {
+bool subject_load(Subject *subject, const Arguments *arguments, const char *name, Compiler *compiler,
+                  DbMode mode, Error *error) {
   *subject = (Subject){.name = name, .specimen.listing = ""};
   const char *digits = name + (*name == '#');
   bool is_id =
@@ -35,49 +35,52 @@ bool subject_load(Subject *subject, const Arguments *arguments, const char *name
   // A file that is named by digits alone is meant only where there is no campaign.
   if (!is_id || (file_exists(name) &&
                  !file_exists(arena_printf(arguments->arena, "%s/findings.db", argument_folder(arguments)))))
-    return load_file(subject, arguments, release, error);
+    return load_file(subject, arguments, compiler, error) &&
+           (subject->specimen.subject = subject->cases.at[0], true);
   if (store_open(&subject->db, argument_folder(arguments), mode))
     subject->row = store_find(&subject->db, arguments->arena, name, error);
   if (subject->db.has_failed) *error = subject->db.error;
   if (subject->row)
     subject->name = arena_printf(arguments->arena, "finding %s", row_text(subject->row, "id"));
   if (subject->row && store_read_specimen(arguments->arena, subject->row, &subject->specimen, error))
-    return true;
+    return VEC_PUSH(arguments->arena, subject->cases, subject->specimen.subject);
   db_close(&subject->db);
   return false;
 }
 
-ConfigList subject_configs(Arena *arena, const Scope *scope, const Config *own) {
-  ConfigList configs = {0};
-  for (size_t cpu = 0; cpu < MAX(scope->cpus.count, (size_t)1); cpu++) {
-    for (unsigned levels = scope->levels ? scope->levels : 1u << own->level; levels; levels &= levels - 1) {
-      for (unsigned selectors = scope->selectors ? scope->selectors : 1u << own->selector; selectors;
-           selectors &= selectors - 1) {
-        Config *config = VEC_PUSH(arena, configs, *own);
-        if (scope->cpus.count) config_set_cpu(arena, config, scope->cpus.at[cpu]);
-        config->level = __builtin_ctz(levels);
-        config->selector = (Selector)__builtin_ctz(selectors);
-      }
+static void add_variants(Arena *arena, const Scope *scope, Case subject, Map *seen, CaseList *cases) {
+  unsigned all_selectors = scope->selectors ? scope->selectors : 1u << subject.config.selector;
+  for (unsigned levels = scope->levels ? scope->levels : 1u << subject.config.level; levels;
+       levels &= levels - 1) {
+    for (unsigned selectors = all_selectors; selectors; selectors &= selectors - 1) {
+      subject.config.level = __builtin_ctz(levels);
+      subject.config.selector = (Selector)__builtin_ctz(selectors);
+      const char *key = arena_printf(arena, "%s %s", config_command(arena, &subject.config),
+                                     text_join(arena, subject.config.dropped, " "));
+      if (!map_find(seen, key)) map_set(arena, seen, key, VEC_PUSH(arena, *cases, subject));
     }
   }
-  return configs;
+}
+
+CaseList subject_cases(Arena *arena, const Scope *scope, CaseList own) {
+  CaseList cases = {0};
+  Map seen = {0};
+  FOR_EACH (subject, own) {
+    if (!scope->cpus.count) add_variants(arena, scope, *subject, &seen, &cases);
+    FOR_EACH (cpu, scope->cpus) add_variants(arena, scope, case_on_gpu(arena, subject, *cpu), &seen, &cases);
+  }
+  return cases;
 }
 
 int subject_judge(Subject *subject, const Arguments *arguments, Compiler *compiler) {
   Arena *arena = arguments->arena;
-  Case *judged = &subject->specimen.subject;
+
   Scope scope = {0};
   Error error;
   if (!argument_scope(arguments, &scope, &error)) return complain(&error);
-  if (judged->format == FORMAT_BITCODE) {
-    Compilation printed = compiler_run(compiler, arena, judged, (CompileOptions){.product = PRODUCT_IR});
-    if (printed.status == COMPILE_OK)
-      *judged = (Case){judged->config, FORMAT_IR, printed.output, printed.output_size, judged->seed};
-  }
-  ConfigList configs = subject_configs(arena, &scope, &judged->config);
+  CaseList cases = subject_cases(arena, &scope, subject->cases);
   int status = STATUS_CLEAN;
-  FOR_EACH (config, configs) {
-    judged->config = *config;
+  FOR_EACH (judged, cases) {
     const Verdict *verdict = judge_case(arena, compiler, judged, judge_thoroughly);
     if (verdict->findings.count)
       return subject->specimen = (Specimen){*judged, verdict->findings.at[0], verdict->compilation.output},
@@ -85,27 +88,6 @@ int subject_judge(Subject *subject, const Arguments *arguments, Compiler *compil
     status = status_worst(status, print_verdict(arguments, subject->name, judged, compiler, verdict));
   }
   return status;
-}
-
-const char *subject_rejection(Arena *arena, const char *name, const Compiler *compiler, const char *log) {
-  static const char *const signs_of_age[] = {"expected type",
-                                             "expected instruction opcode",
-                                             "unterminated attribute group",
-                                             "Unknown attribute kind",
-                                             "Producer: '",
-                                             "expected ')' at end of argument list",
-                                             "expected '{' in function body",
-                                             "ptr type is only supported",
-                                             "expected top-level entity"};
-  const CompilerInfo *info = compiler_info(compiler);
-  const char *place = strstr(log, "<stdin>"), *hint = "";
-  FOR_ARRAY (sign, signs_of_age)
-    if (strstr(log, *sign))
-      hint = arena_printf(
-          arena, "If a later LLVM wrote this file, it is too new for LLVM %s: choose another with --llvm.",
-          info->version);
-  return arena_printf(arena, "LLVM %s does not accept %s%s%s%s%s", info->version, name, place ? "" : ": ",
-                      place ? place + strlen("<stdin>") : log, str_ends_with(log, "\n") ? "" : "\n", hint);
 }
 
 int status_worst(int a, int b) {

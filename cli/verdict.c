@@ -1,25 +1,68 @@
 #include "cli/verdict.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
+static json_t *skips_to_json(const Verdict *verdict) {
+  json_t *skips = json_array();
+  FOR_EACH (skip, verdict->skipped)
+    for (Rule rule = 0; rule < RULE_UNKNOWN; rule++)
+      if (rule_table[rule].family == skip->family)
+        json_array_append_new(skips, json_pack("{ss so so}", "rule", rule_name(rule), "reason",
+                                               json_text(skip->reason), "function",
+                                               skip->function ? json_text(skip->function) : json_null()));
+  return skips;
+}
+
+static json_t *lines_to_json(const Culprit *lines, size_t count) {
+  json_t *array = json_array();
+  for (size_t i = 0; i < count; i++)
+    json_array_append_new(array,
+                          json_pack("{si so}", "line", lines[i].line, "text", json_text(lines[i].text)));
+  return array;
+}
+
 static json_t *verdict_to_json(const char *name, const Case *subject, const Compiler *compiler,
-                               const Verdict *verdict) {
-  json_t *findings = json_array(), *functions = json_array(), *unavailable = json_array();
+                               const Verdict *verdict, bool is_verbose) {
+  Arena *arena = verdict->arena;
+  json_t *findings = json_array(), *functions = json_array(), *unavailable = json_array(),
+         *dropped = json_array();
   FOR_EACH (finding, verdict->findings) json_array_append_new(findings, evidence_to_json(*finding));
-  FOR_EACH (check, verdict->unavailable) json_array_append_new(unavailable, json_text(*check));
+  FOR_EACH (option, subject->config.dropped) json_array_append_new(dropped, json_text(*option));
+  FOR_EACH (skip, verdict->skipped)
+    if (!skip->function)
+      json_array_append_new(
+          unavailable, json_text(arena_printf(arena, "%s: %s", family_names[skip->family], skip->reason)));
   FOR_EACH (function, verdict->functions)
     json_array_append_new(
         functions,
-        json_pack("{so ss so}", "name", json_text(function->name), "verdict",
+        json_pack("{so ss so sI sI}", "name", json_text(function->name), "verdict",
                   outcome_names[function->outcome], "reason",
-                  function->outcome == OUTCOME_INCONCLUSIVE ? json_text(function->reason) : json_null()));
+                  function->outcome == OUTCOME_INCONCLUSIVE ? json_text(function->reason) : json_null(),
+                  "runs", (json_int_t)function->runs, "compared", (json_int_t)function->compared));
   bool has_reason = verdict->outcome == OUTCOME_INCONCLUSIVE || verdict->outcome == OUTCOME_REJECTED;
-  return json_pack("{so ss so ss? so so so so}", "case", json_text(name), "verdict",
-                   outcome_names[verdict->outcome], "reason",
-                   has_reason ? json_text(verdict->reason) : json_null(), "llvm",
-                   compiler ? compiler_info(compiler)->version : NULL, "command",
-                   json_text(config_command(verdict->arena, &subject->config)), "findings", findings,
-                   "functions", functions, "unavailable", unavailable);
+  return json_pack(
+      "{so ss so ss so so so so sI sI sI sI so so so* so*}", "case", json_text(name), "verdict",
+      outcome_names[verdict->outcome], "reason", has_reason ? json_text(verdict->reason) : json_null(),
+      "llvm", compiler_info(compiler)->version, "command", json_text(config_command(arena, &subject->config)),
+      "findings", findings, "functions", functions, "unavailable", unavailable, "runs",
+      (json_int_t)verdict->runs, "compared", (json_int_t)verdict->compared, "executed",
+      (json_int_t)verdict->executed, "instructions", (json_int_t)verdict->instructions, "skipped",
+      skips_to_json(verdict), "dropped", dropped, "unexecuted",
+      is_verbose ? lines_to_json(verdict->unexecuted.at, verdict->unexecuted.count) : NULL, "uncompared",
+      is_verbose ? lines_to_json(verdict->uncompared.at, verdict->uncompared.count) : NULL);
+}
+
+static void print_gaps(const char *name, const Case *subject, const Verdict *verdict) {
+  FOR_EACH (option, subject->config.dropped)
+    print_text("%s: dropped %s, which is not known to be harmless\n", name, *option);
+  FOR_EACH (skip, verdict->skipped)
+    print_text("%s: not checked: %s%s%s: %s\n", name, family_names[skip->family],
+               skip->function ? " in @" : "", skip->function ? skip->function : "", skip->reason);
+  FOR_EACH (line, verdict->unexecuted)
+    print_text("%s: never executed: line %u of the listing: %s\n", name, line->line, line->text);
+  FOR_EACH (line, verdict->uncompared)
+    print_text("%s: never compared: line %u: %s\n", name, line->line, line->text);
 }
 
 static void print_for_people(const char *name, const Case *subject, const Compiler *compiler,
@@ -28,7 +71,7 @@ static void print_for_people(const char *name, const Case *subject, const Compil
   const Config *config = &subject->config;
   size_t counts[OUTCOME_REJECTED] = {0};
   FOR_EACH (finding, verdict->findings) print_finding(arena, name, *finding);
-  if (verdict->findings.count && compiler)
+  if (verdict->findings.count)
     print_text("  %-9s %s   (LLVM %s)\n", "command", config_command(arena, config),
                compiler_info(compiler)->version);
   FOR_EACH (function, verdict->functions) {
@@ -36,15 +79,20 @@ static void print_for_people(const char *name, const Case *subject, const Compil
     if (function->outcome == OUTCOME_INCONCLUSIVE)
       print_text("%s: @%s is inconclusive: %s\n", name, function->name, function->reason);
   }
-  FOR_EACH (check, verdict->unavailable) print_text("%s: not checked: %s\n", name, *check);
+  print_gaps(name, subject, verdict);
   if (verdict->outcome == OUTCOME_FINDING) return;
   const char *tally =
       verdict->outcome == OUTCOME_INCONCLUSIVE && !counts[OUTCOME_INCONCLUSIVE] ? verdict->reason
       : subject->format == FORMAT_MIR                                           ? "MIR"
                                       : arena_printf(arena, "%zu of %zu functions clean",
                                                      counts[OUTCOME_CLEAN], verdict->functions.count);
-  print_text("%s: %s (%s; %s -O%d %s)\n", name, outcome_names[verdict->outcome], tally, config->cpu,
+  print_text("%s: %s (%s; %s -O%d %s)", name, outcome_names[verdict->outcome], tally, config->cpu,
              config->level, selector_names[config->selector]);
+  if (verdict->runs)
+    print_text(": %" PRIu64 " runs, %" PRIu64 " bytes compared, %" PRIu64 " of %" PRIu64
+               " instructions executed",
+               verdict->runs, verdict->compared, verdict->executed, verdict->instructions);
+  print_text("\n");
 }
 
 int print_verdict(const Arguments *arguments, const char *name, const Case *subject, const Compiler *compiler,
@@ -55,12 +103,11 @@ int print_verdict(const Arguments *arguments, const char *name, const Case *subj
                                     [OUTCOME_REJECTED] = STATUS_BAD_INPUT};
   Error error;
   if (argument(arguments, OPTION_JSON))
-    print_json(verdict_to_json(name, subject, compiler, verdict));
+    print_json(verdict_to_json(name, subject, compiler, verdict, argument(arguments, OPTION_VERBOSE)));
   else if (verdict->outcome != OUTCOME_REJECTED)
     print_for_people(name, subject, compiler, verdict);
   if (verdict->outcome == OUTCOME_REJECTED)
-    error_set(&error, "%s", subject_rejection(verdict->arena, name, compiler, verdict->reason)),
-        complain(&error);
+    error_set(&error, "%s", rejection_explain(name, subject, compiler, verdict)), complain(&error);
   fflush(stdout);
   return (int)statuses[verdict->outcome];
 }

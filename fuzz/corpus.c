@@ -13,7 +13,7 @@ static const char *named_by_contents(Arena *arena, const char *folder, const voi
 
 bool corpus_add(Arena *arena, const char *folder, const uint8_t *input, size_t size, Error *error) {
   const char *path = named_by_contents(arena, arena_printf(arena, "%s/corpus", folder), input, size);
-  return file_exists(path) || file_replace(path, input, size, error);
+  return file_exists(path) || file_write(path, input, size, error);
 }
 
 void corpus_remove(Arena *arena, const char *folder, const uint8_t *input, size_t size) {
@@ -80,8 +80,8 @@ void corpus_save_reached(Board *board, uint64_t llvm_identity) {
   text_add_bytes(&file, (const char *)&stamp, sizeof stamp);
   text_add_bytes(&file, (const char *)&board->reached, sizeof board->reached);
   text_add_bytes(&file, blocks.data, blocks.size);
-  file_replace(arena_printf(&arena, "%s/coverage.cache", board->settings.folder), file.data, file.length,
-               &(Error){0});
+  file_write(arena_printf(&arena, "%s/coverage.cache", board->settings.folder), file.data, file.length,
+             &(Error){0});
   arena_free(&arena);
 }
 

@@ -22,7 +22,7 @@ static void plan_libfuzzer(Arena *arena, const EngineJob *job, const char *drive
             arena_printf(
                 arena,
                 "-seed=%u -max_len=%d -len_control=0 -mutate_depth=1 -entropic=0 -reduce_inputs=0 -timeout=0 "
-                "-rss_limit_mb=0 -verbosity=0 -reload=5",
+                "-rss_limit_mb=0 -verbosity=0 -reload=5 -handle_xfsz=0",
                 seed_of(job), MAX_INPUT_SIZE));
   VEC_PUSH(arena, plan->arguments, arena_printf(arena, "-artifact_prefix=%s/", job->work));
   VEC_PUSH(arena, plan->arguments, arena_printf(arena, "%s/queue", job->work));

@@ -12,6 +12,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -79,6 +80,7 @@ static bool keep_unfinished_input(Error *error) {
 
 static bool start(Error *error) {
   enum { MOST_ALLOWANCE = 40 };
+  signal(SIGXFSZ, SIG_IGN);
   if (harness.is_alone && !read_environment(error)) return false;
   Settings *settings = &harness.board->settings;
   const char *llvm = *settings->llvm ? settings->llvm : NULL;
@@ -209,6 +211,8 @@ static void judge_input(const uint8_t *input, size_t size) {
                           gen_checks_object(&header),
                           .seconds = compiler_quick_seconds(harness.compiler, &subject)};
   const Verdict *verdict = judge_case(&harness.arena, harness.compiler, &subject, options);
+  if (verdict->compilation.status == COMPILE_UNUSABLE)
+    error_set(&error, "%s", verdict->reason), give_up(&error);
   // A user's own program may be meant to fail, or be for another GPU than the campaign's.
   bool is_unfit = header.body == BODY_IR &&
                   (verdict->outcome == OUTCOME_REJECTED || (!verdict->listing && is_unchanged_seed(&header)));

@@ -13,6 +13,7 @@ typedef struct {
   bool fresh;           // as in CompileOptions
   double seconds;       // likewise
   const char *function; // the only one to run, or NULL for all
+  bool lists_gaps;      // fills in the verdict's `unexecuted` and `uncompared`
 } JudgeOptions;
 
 // Everything there is, as `check` and `repro` use it.

@@ -4,12 +4,18 @@
 #include "support/hash.h"
 
 // A broken rule comes before a wrong value, which it may well be the cause of.
-static bool apply_checks(Trial *trial, Verdict *verdict) {
+static bool apply_checks(Trial *trial, Tally *tally, Verdict *verdict) {
   trial->verdict = verdict;
+  trial->tally = tally;
   if (trial->emulator.status == EMULATOR_BAD_JUMP) return values_check(trial);
   return ordering_check_waits(trial) && abi_check(trial) && values_check(trial) &&
          ordering_check_accesses(trial) && atomics_check(trial);
 }
+
+typedef struct {
+  const char *reason; // or NULL
+  bool is_our_limit;  // and not the program's own race
+} Retreat;
 
 // What to try, from the top, while IR gives a run no meaning: tamer data, and then one lane.
 static const struct {
@@ -21,37 +27,42 @@ static const struct {
     {DATA_SMALL, true, false},  {DATA_ALIGNED, true, false},
 };
 
-static Trial *run_defined(Arena *scratch, const Program *program, TrialPlan plan) {
+// Notes in `retreat` why it had to go down to one lane.
+static Trial *run_defined(Arena *scratch, const Program *program, TrialPlan plan, Retreat *retreat) {
   arena_reset(scratch);
   Trial *trial = trial_run(scratch, program, plan);
   FOR_ARRAY (attempt, attempts) {
     RefStatus status = trial->ref->status;
     if (attempt->has_one_lane && plan.shape == SHAPE_SINGLE) break;
     if (status != REF_UNDEFINED && !(status == REF_LANES_INTERACT && attempt->parts_lanes)) continue;
+    if (attempt->has_one_lane && trial->plan.shape != SHAPE_SINGLE)
+      *retreat = (Retreat){trial->problem, trial->ref->lacks_lane_model};
+    TrialPlan tamer = plan;
+    tamer.shape = attempt->has_one_lane ? SHAPE_SINGLE : plan.shape;
+    tamer.style = attempt->style;
     arena_reset(scratch);
-    trial =
-        trial_run(scratch, program,
-                  (TrialPlan){plan.seed, attempt->has_one_lane ? SHAPE_SINGLE : plan.shape, attempt->style});
+    trial = trial_run(scratch, program, tamer);
   }
   return trial;
 }
 
 // Hardware may round an approximate result either way, so a failure counts only if it shows both ways.
-static bool survives_rounding(Arena *scratch, const Program *program, TrialPlan plan) {
+static bool survives_rounding(Tally *tally, Arena *scratch, const Program *program, TrialPlan plan) {
   for (plan.rounding_bias = -1; plan.rounding_bias <= 1; plan.rounding_bias += 2) {
     Trial *trial = trial_run(scratch, program, plan);
-    if (trial->problem || apply_checks(trial, &(Verdict){.arena = scratch})) return false;
+    if (trial->problem || apply_checks(trial, tally, &(Verdict){.arena = scratch})) return false;
   }
   return true;
 }
 
 // Runs a failed trial again, watching the lane at fault so that its loads can be shown.
-static void record_failure(Verdict *verdict, Arena *scratch, const Trial *failed, const Finding *first_look,
+static void record_failure(Tally *tally, Arena *scratch, const Trial *failed, const Finding *first_look,
                            unsigned data_set) {
+  Verdict *verdict = tally->verdict;
   TrialPlan plan = failed->plan;
   if (first_look->thread >= 0)
     plan.also_watched = 1ull << (unsigned)first_look->thread % failed->dispatch.wave_size;
-  if (!apply_checks(trial_run(scratch, failed->program, plan), verdict))
+  if (!apply_checks(trial_run(scratch, failed->program, plan), tally, verdict))
     verdict->findings.at[verdict->findings.count - 1]->data_set = data_set;
 }
 
@@ -74,15 +85,39 @@ static bool wants_set(const Program *program, unsigned data_sets, unsigned set, 
          (set < data_sets || (set % SHAPE_COUNT == SHAPE_SINGLE && has_uniform_numbers(program->function)));
 }
 
-FunctionVerdict judge_function(Verdict *verdict, Arena *scratch, const Program *program, unsigned data_sets) {
+static FunctionVerdict ending(FunctionVerdict result, Outcome outcome, const char *reason) {
+  result.outcome = outcome;
+  result.reason = reason;
+  return result;
+}
+
+static FunctionVerdict judge_failure(Tally *tally, Arena *scratch, const Trial *trial, unsigned set,
+                                     FunctionVerdict result) {
+  const Program *program = trial->program;
+  const char *doubt = program->placement.doubt ? program->placement.doubt : program->descriptor.doubt;
+  if (doubt) return ending(result, OUTCOME_INCONCLUSIVE, doubt);
+  if (trial->emulator.used_approximation && !survives_rounding(tally, scratch, program, trial->plan))
+    return ending(result, OUTCOME_INCONCLUSIVE,
+                  "a result that depends on how hardware rounds an approximation");
+  record_failure(tally, scratch, trial, trial->verdict->findings.at[0], set);
+  return ending(result, OUTCOME_FINDING, NULL);
+}
+
+FunctionVerdict judge_function(Tally *tally, Arena *scratch, const Program *program, unsigned data_sets) {
   enum { MOST_SETS_FACTOR = 8 };
+  Verdict *verdict = tally->verdict;
   FunctionVerdict result = {program->function->name, OUTCOME_INCONCLUSIVE, NULL};
-  size_t finished = 0, compared = 0, left_open = 0, steps = 0;
+  Retreat retreat = {0};
+  size_t left_open = 0, steps = 0;
+  bool had_several_lanes = false;
+  const char *doubt = NULL;
   for (unsigned set = 0; set < data_sets * MOST_SETS_FACTOR; set++) {
-    if (!wants_set(program, data_sets, set, finished, steps)) continue;
-    Trial *trial =
-        run_defined(scratch, program,
-                    (TrialPlan){.seed = hash_pair(program->subject->seed, set), .shape = set % SHAPE_COUNT});
+    // A function with nothing compared yet gets the further sets of one that has not finished.
+    if (!wants_set(program, data_sets, set, result.compared || !left_open ? result.runs : 0, steps)) continue;
+    TrialPlan plan = {.seed = hash_pair(program->subject->seed, set),
+                      .shape = set % SHAPE_COUNT,
+                      .notes_authors = tally->lists_gaps};
+    Trial *trial = run_defined(scratch, program, plan, &retreat);
     steps += trial->ref->steps + (trial->emulator.waves ? 8 * trial->emulator.waves->trace.count : 0);
     if (trial->problem) {
       result.reason = arena_strdup(verdict->arena, trial->problem);
@@ -90,19 +125,23 @@ FunctionVerdict judge_function(Verdict *verdict, Arena *scratch, const Program *
       return result;
     }
     Verdict first_look = {.arena = scratch};
-    if (!apply_checks(trial, &first_look)) {
-      const char *doubt = program->placement.doubt ? program->placement.doubt : program->descriptor.doubt;
-      if (doubt) return (FunctionVerdict){result.name, OUTCOME_INCONCLUSIVE, doubt};
-      if (trial->emulator.used_approximation && !survives_rounding(scratch, program, trial->plan))
-        return (FunctionVerdict){result.name, OUTCOME_INCONCLUSIVE,
-                                 "a result that depends on how hardware rounds an approximation"};
-      record_failure(verdict, scratch, trial, first_look.findings.at[0], set);
-      return (FunctionVerdict){result.name, OUTCOME_FINDING, NULL};
-    }
-    finished++;
-    compared += trial->compared;
+    if (!apply_checks(trial, tally, &first_look)) return judge_failure(tally, scratch, trial, set, result);
+    tally_add(tally, trial);
+    result.runs++;
+    result.compared += trial->compared;
     left_open += trial->left_open;
+    doubt = doubt ? doubt : trial->doubt;
+    had_several_lanes |= !trial_is_single(trial);
   }
-  if (finished && left_open && !compared) result.reason = "IR leaves every result open";
-  return finished && (compared || !left_open) ? (FunctionVerdict){result.name, OUTCOME_CLEAN, NULL} : result;
+  if (!result.runs) return result;
+  if (doubt) return ending(result, OUTCOME_INCONCLUSIVE, doubt);
+  if (!result.compared && (left_open || ref_has_outputs(scratch, program->module, program->function)))
+    return ending(result, OUTCOME_INCONCLUSIVE,
+                  left_open ? "IR leaves every result open" : "no run reached a store that can be compared");
+  if (retreat.reason && !had_several_lanes) {
+    if (retreat.is_our_limit) return ending(result, OUTCOME_INCONCLUSIVE, retreat.reason);
+    verdict_skip(verdict, FAMILY_VALUES, result.name,
+                 arena_printf(scratch, "run on one lane only, since with more: %s", retreat.reason));
+  }
+  return ending(result, OUTCOME_CLEAN, NULL);
 }

@@ -7,6 +7,9 @@ const char *const kind_names[KIND_COUNT] = {
 };
 const char *const severity_names[SEVERITY_COUNT] = {"high", "medium", "low"};
 
+const char *const family_names[FAMILY_COUNT] = {
+    "failure", "chain", "waits", "volatile", "nontemporal", "memory model", "abi", "wrong-code", "object"};
+
 #define STAGE_WAITS "SI Insert Waitcnts"
 #define STAGE_MODEL "SI Memory Legalizer"
 #define STAGE_MODEL_OR_WAITS STAGE_MODEL " or " STAGE_WAITS
@@ -14,8 +17,8 @@ const char *const severity_names[SEVERITY_COUNT] = {"high", "medium", "low"};
 #define STAGE_PRINTER "AMDGPU Assembly Printer"
 
 const RuleInfo rule_table[RULE_UNKNOWN + 1] = {
-#define RULE(constant, name, kind, severity, stage, traits)                                                  \
-  {name, KIND_##kind, SEVERITY_##severity, stage, traits},
+#define RULE(constant, name, family, kind, severity, stage, traits)                                          \
+  {name, FAMILY_##family, KIND_##kind, SEVERITY_##severity, stage, traits},
 #include "oracle/rules.def"
 #undef RULE
     {.name = "unknown"},

@@ -38,6 +38,22 @@ typedef enum {
   RULE_UNKNOWN, // in a stored finding that is damaged, or from a later release
 } Rule;
 
+// Rules that are applied, or skipped, together.
+typedef enum {
+  FAMILY_FAILURE,
+  FAMILY_CHAIN,
+  FAMILY_WAITS,
+  FAMILY_VOLATILE,
+  FAMILY_NONTEMPORAL,
+  FAMILY_ATOMICS,
+  FAMILY_ABI,
+  FAMILY_VALUES,
+  FAMILY_OBJECT,
+  FAMILY_COUNT
+} RuleFamily;
+
+extern const char *const family_names[FAMILY_COUNT];
+
 // What triage needs to know of a rule.
 typedef enum {
   KEYED_AT_ONCE = 1 << 0, // a hit's key can be told without reducing and bisecting it
@@ -51,6 +67,7 @@ typedef enum {
 
 typedef struct {
   const char *name;
+  RuleFamily family;
   FindingKind kind;
   Severity severity;
   const char *stage; // that answers for it when no optional pass does, or NULL

@@ -22,6 +22,12 @@ void verdict_inconclusive(Verdict *verdict, const char *reason) {
   verdict->reason = reason;
 }
 
+void verdict_skip(Verdict *verdict, RuleFamily family, const char *function, const char *reason) {
+  FOR_EACH (skip, verdict->skipped)
+    if (skip->family == family && skip->function == function && str_equal(skip->reason, reason)) return;
+  VEC_PUSH(verdict->arena, verdict->skipped, (Skip){family, arena_strdup(verdict->arena, reason), function});
+}
+
 // Further lines of `value` line up under its first.
 static void add_field(Text *text, const char *label, const char *value) {
   for (; *value; label = "") {

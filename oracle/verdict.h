@@ -30,10 +30,18 @@ typedef struct {
   VEC(Culprit) culprits;
 } Finding;
 
+// Rules that were not applied, or not in full.
+typedef struct {
+  RuleFamily family;
+  const char *reason;
+  const char *function; // NULL when it holds for the whole case
+} Skip;
+
 typedef struct {
   const char *name;
   Outcome outcome;
   const char *reason; // why it is inconclusive
+  uint64_t runs, compared;
 } FunctionVerdict;
 
 typedef struct Verdict {
@@ -42,13 +50,21 @@ typedef struct Verdict {
   const char *reason; // why it is inconclusive or rejected
   VEC(Finding *) findings;
   VEC(FunctionVerdict) functions;
-  StringList unavailable; // checks that this LLVM cannot support, each with the reason
+  VEC(Skip) skipped;
+  uint64_t runs, compared;         // the latter in bytes
+  uint64_t executed, instructions; // of the listing
+  // If the options ask for them: the lines of the listing that never ran, and of the IR whose stores were
+  // never compared.
+  VEC(Culprit) unexecuted, uncompared;
   Compilation compilation;
   const struct Listing *listing; // NULL when nothing was compiled
 } Verdict;
 
 Finding *verdict_add(Verdict *verdict, Rule rule, const char *title);
 void verdict_inconclusive(Verdict *verdict, const char *reason);
+
+// `function` is as in Skip. A skip that the verdict has already is not added again.
+void verdict_skip(Verdict *verdict, RuleFamily family, const char *function, const char *reason);
 
 // Adds the evidence, as indented lines for a person to read.
 void finding_describe(const Finding *finding, Text *text);

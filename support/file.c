@@ -45,12 +45,29 @@ Bytes file_read_descriptor(Arena *arena, int descriptor) {
   return contents;
 }
 
+static bool write_and_close(FILE *file, const void *data, size_t size) {
+  if (!file) return false;
+  bool is_written = fwrite(data, 1, size, file) == size;
+  return fclose(file) == 0 && is_written;
+}
+
 bool file_write(const char *path, const void *data, size_t size, Error *error) {
-  FILE *file = fopen(path, "wbe");
-  if (!file) return FAIL(error, "cannot write %s: %s", path, strerror(errno));
-  bool written = fwrite(data, 1, size, file) == size;
-  written &= fclose(file) == 0;
-  return written || FAIL(error, "cannot write %s: %s", path, strerror(errno));
+  struct stat old;
+  char resolved[PATH_MAX], temporary[PATH_MAX];
+  bool exists = stat(path, &old) == 0;
+  // A device or a pipe cannot be replaced, and has nothing to lose.
+  if (exists && (!S_ISREG(old.st_mode) || str_after(path, "/dev/")))
+    return write_and_close(fopen(path, "wbe"), data, size) ||
+           FAIL(error, "cannot write %s: %s", path, strerror(errno));
+  const char *target = realpath(path, resolved) ? resolved : path, *slash = strrchr(target, '/');
+  snprintf(temporary, sizeof temporary, "%.*s.gcnfuzz.%d", slash ? (int)(slash + 1 - target) : 0, target,
+           getpid());
+  if ((!exists || !access(target, W_OK)) && write_and_close(fopen(temporary, "wbe"), data, size) &&
+      (!exists || !chmod(temporary, old.st_mode)) && !rename(temporary, target))
+    return true;
+  error_set(error, "cannot write %s: %s", path, strerror(errno));
+  unlink(temporary);
+  return false;
 }
 
 bool file_make_folders(const char *path, Error *error) {
@@ -104,16 +121,6 @@ Bytes file_normalise_text(Arena *arena, Bytes contents) {
     else if (contents.data[i + 1] != '\n')
       clean.data[clean.size++] = '\n';
   return clean;
-}
-
-bool file_replace(const char *path, const void *data, size_t size, Error *error) {
-  char temporary[PATH_MAX];
-  const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-  snprintf(temporary, sizeof temporary, "%.*s.%s.%d", (int)(name - path), path, name, getpid());
-  if (file_write(temporary, data, size, error) && !rename(temporary, path)) return true;
-  error_set(error, "cannot write %s: %s", path, strerror(errno));
-  unlink(temporary);
-  return false;
 }
 
 static void add_tree(Arena *arena, const char *folder, const char *suffixes, StringList *paths) {

@@ -20,10 +20,8 @@ Bytes file_read_descriptor(Arena *arena, int descriptor);
 // Drops a byte-order mark and carriage returns, as editors on Windows leave them.
 Bytes file_normalise_text(Arena *arena, Bytes contents);
 
+// A reader sees the old file or the new one, whole, even after a failure or a kill.
 bool file_write(const char *path, const void *data, size_t size, Error *error);
-
-// Writes so that a reader, or a kill, never leaves a part of the file in sight.
-bool file_replace(const char *path, const void *data, size_t size, Error *error);
 
 void file_remove_tree(const char *path);
 bool file_make_folders(const char *path, Error *error);

@@ -54,7 +54,7 @@ static int64_t id_for_key(Db *db, Arena *arena, const char *key) {
 static const char *example_pattern(Recorder *recorder, Arena *arena, const Entry *entry) {
   if (!entry->is_reduced || signature_is_immediate(entry->specimen.finding)) return NULL;
   Specimen moved = entry->specimen;
-  moved.subject.config.cpu = BISECT_USUAL_GPU;
+  moved.subject = case_on_gpu(arena, &moved.subject, BISECT_USUAL_GPU);
   return signature_pattern(arena,
                            bisect_is_portable(arena, recorder->compiler, &moved) ? &moved : &entry->specimen);
 }

@@ -81,8 +81,8 @@ static bool verify(void *module) {
 
 // llc hands the target's data layout to the parser, which needs it for default alignments and address
 // spaces. The C API cannot, so the layout goes in front of the text, on the same line.
-static void *parse_module(Arena *arena, void *context, const MachineKey *key, const char *input,
-                          size_t size) {
+static void *parse_module(Arena *arena, void *context, const MachineKey *key, const char *input, size_t size,
+                          bool keeps_target) {
   const Machine *machine = machine_for(key);
   if (!machine) return NULL;
   bool is_text = strlen(input) == size;
@@ -103,6 +103,7 @@ static void *parse_module(Arena *arena, void *context, const MachineKey *key, co
     llvm.DisposeMessage(message);
     return NULL;
   }
+  if (!is_text && keeps_target) return module;
   llvm.SetTarget(module, key->triple);
   llvm.SetDataLayout(module, machine->layout);
   return verify(module) ? module : NULL;
@@ -146,7 +147,8 @@ void compile_request(Mailbox *mailbox) {
   llvm.ContextSetDiagnosticHandler(context, on_diagnostic, &had_error);
   // The status always says whom to blame should the process die now.
   mailbox->status = COMPILE_REJECTED;
-  void *module = parse_module(&arena, context, &mailbox->machine, mailbox->input, mailbox->input_size);
+  void *module = parse_module(&arena, context, &mailbox->machine, mailbox->input, mailbox->input_size,
+                              mailbox->wanted.product == PRODUCT_IR);
   if (module) {
     mailbox->status = COMPILE_FAILED;
     CompileStatus status =
@@ -184,7 +186,7 @@ void compile_warm_up(const MachineKey *key) {
   void *context = llvm.ContextCreate(), *buffer;
   char *message;
   llvm.ContextSetDiagnosticHandler(context, on_diagnostic, &had_error);
-  void *module = parse_module(&arena, context, key, program, strlen(program));
+  void *module = parse_module(&arena, context, key, program, strlen(program), false);
   if (module && !llvm.TargetMachineEmitToMemoryBuffer(machine_for(key)->handle, module, ASSEMBLY_FILE,
                                                       &message, &buffer))
     llvm.DisposeMemoryBuffer(buffer);

@@ -72,5 +72,5 @@ Case gen_case(Arena *arena, const Scope *scope, const uint8_t *input, size_t siz
           ? arena_strndup(arena, (const char *)input + sizeof header, size - sizeof header)
           : write_module(arena, &made.config, scope->release, records, gen_records(input, size, records));
   made.size = strlen(made.text);
-  return made;
+  return header.body == BODY_IR && scope->cpus.count ? case_on_gpu(arena, &made, made.config.cpu) : made;
 }

@@ -1,12 +1,21 @@
 // The memory-model part of the ordering oracle. It asks what the executed sequence guarantees: a wait that
-// nothing needs may be missing. Only runs of one lane are judged, since one lane may act for a whole wave.
+// nothing needs may be missing. Only waves of one lane are judged, since one lane may act for a whole wave.
 #include "oracle/checks/checks.h"
 #include "oracle/checks/history.h"
 #include "oracle/target/cache.h"
 
 #include <assert.h>
 
-enum { MAX_ACCESSES = 256 };
+// The IR accesses that touch some bytes.
+typedef struct {
+  const RefAccess *first, *last; // NULL when there are none
+  bool is_unshared;              // for one of them, so no order is asked of it
+} Span;
+
+typedef struct {
+  Span reads, writes;
+  const GcnAccess *first, *last;
+} ByteUse;
 
 // An atomic access or a barrier: a point at which threads can synchronise.
 typedef struct {
@@ -19,6 +28,9 @@ typedef struct {
 typedef struct {
   const History *history;
   const Target *target;
+  ByteTable bytes;
+  Span *origins;                   // for each machine access, what it may stand for
+  VEC(const GcnAccess *) controls; // the cache instructions
   VEC(SyncPoint) points;
 } Model;
 
@@ -57,13 +69,52 @@ static IrScope scope_of(const Model *model, const RefAccess *access) {
 
 // ---- Finding the instructions -------------------------------------------------------------------------
 
-// Whether an instruction near `access` could as well stand for another IR access.
-static bool is_ambiguous(const History *history, const RefAccess *access) {
-  for (const RefAccess *other = history->ir; other < history->ir_end; other++)
-    if (other != access && other->size && other->location < align_up(access->location + access->size, 4) &&
-        access->location / 4 * 4 < other->location + other->size)
-      return true;
-  return false;
+static void join(Span *span, Span other) {
+  if (!other.first) return;
+  span->first = span->first ? MIN(span->first, other.first) : other.first;
+  span->last = span->last ? MAX(span->last, other.last) : other.last;
+  span->is_unshared |= other.is_unshared;
+}
+
+static void index_accesses(Model *model) {
+  const History *history = model->history;
+  Arena *arena = history->trial->arena;
+  model->bytes = (ByteTable){arena, sizeof(ByteUse)};
+  for (const RefAccess *ir = history->ir; ir < history->ir_end; ir++) {
+    Span own = {ir, ir, ir->is_unshared || location_space(ir->location) == SPACE_PRIVATE};
+    for (uint64_t i = 0; i < ir->size && !ir->is_placed; i++) {
+      ByteUse *use = byte_table_at(&model->bytes, ir->location + i);
+      if (ir->kind & ACCESS_READS) join(&use->reads, own);
+      if (ir->kind & ACCESS_WRITES) join(&use->writes, own);
+    }
+  }
+  model->origins = ARENA_NEW(arena, Span, (size_t)(history->machine_end - history->machine) + 1);
+  for (const GcnAccess *machine = history->machine; machine < history->machine_end; machine++) {
+    if (!machine->size) VEC_PUSH(arena, model->controls, machine);
+    for (uint64_t i = 0; i < machine->size; i++) {
+      ByteUse *use = byte_table_at(&model->bytes, machine->location + i);
+      use->last = machine, use->first = use->first ? use->first : machine;
+      if (machine_kind(machine) & ACCESS_READS) join(&model->origins[machine - history->machine], use->reads);
+      if (machine_kind(machine) & ACCESS_WRITES)
+        join(&model->origins[machine - history->machine], use->writes);
+    }
+  }
+}
+
+// Finds the instructions of an atomic access. Returns why they cannot be told from others, or NULL.
+static const char *locate(Model *model, SyncPoint *point) {
+  const RefAccess *ir = point->ir;
+  if (ir->is_placed) return "an atomic on a variable that the compiler places";
+  Span users = {0};
+  for (uint64_t at = ir->location / 4 * 4; at < align_up(ir->location + ir->size, 4); at++) {
+    const ByteUse *use = byte_table_at(&model->bytes, at);
+    join(&users, use->reads), join(&users, use->writes);
+    if (at - ir->location >= ir->size || !use->first) continue;
+    point->first = point->first ? MIN(point->first, use->first) : use->first;
+    point->last = point->last ? MAX(point->last, use->last) : use->last;
+  }
+  if (users.first != users.last) return "an atomic whose dword is accessed more than once";
+  return point->last ? NULL : "an atomic that has no instruction of its own";
 }
 
 static bool report(const Model *model, Rule rule, const char *title, const RefAccess *ir,
@@ -105,27 +156,22 @@ static void find_points(Model *model) {
     if (is_barrier(ir)) {
       while (barrier < history->machine_end && machine_action(barrier) != ACTION_NONE) barrier++;
       if (barrier < history->machine_end) point.first = point.last = barrier++;
-    } else if (point.space != SPACE_PRIVATE && !is_constant(ir) && !is_ambiguous(history, ir)) {
-      for (const GcnAccess *machine = history->machine; machine < history->machine_end; machine++)
-        if (accesses_overlap(ir, machine))
-          point.last = machine, point.first = point.first ? point.first : machine;
+    } else if (point.space != SPACE_PRIVATE && !is_constant(ir)) {
+      const char *problem = locate(model, &point);
+      if (problem && point.scope >= SCOPE_GROUP)
+        trial_skip(history->trial, FAMILY_ATOMICS, ir->instr, problem);
+      if (problem) continue;
     }
     if (point.last) VEC_PUSH(history->trial->arena, model->points, point);
   }
 }
 
 // The IR access that a machine access stands for, provided that all candidates lie on one side of `cause`.
-static const RefAccess *origin_of(const History *history, const GcnAccess *machine, const RefAccess *cause,
+static const RefAccess *origin_of(const Model *model, const GcnAccess *machine, const RefAccess *cause,
                                   bool before) {
-  const RefAccess *origin = NULL;
-  for (const RefAccess *ir = history->ir; ir < history->ir_end && machine->size; ir++) {
-    if (!(ir->kind & machine_kind(machine)) || !accesses_overlap(ir, machine)) continue;
-    if (ir == cause || (ir < cause) != before || ir->is_unshared ||
-        location_space(ir->location) == SPACE_PRIVATE)
-      return NULL;
-    origin = ir;
-  }
-  return origin;
+  const Span *span = &model->origins[machine - model->history->machine];
+  return span->first && !span->is_unshared && (before ? span->last < cause : span->first > cause) ? span->last
+                                                                                                  : NULL;
 }
 
 // ---- Orders -------------------------------------------------------------------------------------------
@@ -155,13 +201,15 @@ static bool overtakes_caller(const Model *model, const Edge *edge) {
 }
 
 // Returns the cache instruction that is issued between two steps, or NULL.
-static const GcnAccess *find_control(const History *history, const CacheControl *control, uint32_t after,
+static const GcnAccess *find_control(const Model *model, const CacheControl *control, uint32_t after,
                                      uint32_t before) {
-  for (const GcnAccess *machine = history->machine; machine < history->machine_end; machine++)
+  FOR_EACH (entry, model->controls) {
+    const GcnAccess *machine = *entry;
     if (machine->event->issued > after && machine->event->issued < before &&
         str_in_list(machine_instr(machine)->mnemonic, control->names) &&
         cache_has_bits(machine_instr(machine), control->bits))
       return machine;
+  }
   return NULL;
 }
 
@@ -176,7 +224,7 @@ static bool release_holds(const Model *model, const Edge *edge) {
   const GcnAccess *signal = edge->point->last;
   uint32_t deadline = signal->event->issued, last_store = 0;
   for (const GcnAccess *machine = history->machine; machine < history->machine_end; machine++) {
-    if (!origin_of(history, machine, edge->cause, true) || !is_ordered_with(edge, machine)) continue;
+    if (!origin_of(model, machine, edge->cause, true) || !is_ordered_with(edge, machine)) continue;
     AddressSpace space = location_space(machine->location);
     // A load may be delayed to where its value is used: that takes a store, which LLVM would see, to notice.
     bool is_store = machine_kind(machine) & ACCESS_WRITES;
@@ -197,7 +245,7 @@ static bool release_holds(const Model *model, const Edge *edge) {
                      ? cache_controls_for(model->target, ACTION_WRITE_BACK, edge->scope, controls)
                      : 0;
   for (const CacheControl *control = controls; control < controls + count; control++) {
-    const GcnAccess *write_back = find_control(history, control, last_store, deadline);
+    const GcnAccess *write_back = find_control(model, control, last_store, deadline);
     if (!write_back)
       return report(model, RULE_RELEASE_WRITE_BACK, "a release does not write the cache back", edge->cause,
                     signal, NULL, describe_control(model, control));
@@ -213,12 +261,11 @@ static bool caches_are_fresh(const Model *model, const Edge *edge, const GcnAcce
   CacheControl controls[MAX_CACHE_CONTROLS];
   size_t count = cache_controls_for(model->target, ACTION_INVALIDATE, edge->scope, controls);
   for (const CacheControl *control = controls; control < controls + count; control++) {
-    const GcnAccess *early = find_control(model->history, control, signal->event->issued, deadline);
+    const GcnAccess *early = find_control(model, control, signal->event->issued, deadline);
     if (!early)
       return report(model, RULE_ACQUIRE_INVALIDATE, "an acquire does not invalidate the cache", edge->cause,
                     signal, load, describe_control(model, control));
-    if (!signal->event->completed ||
-        !find_control(model->history, control, signal->event->completed, deadline))
+    if (!signal->event->completed || !find_control(model, control, signal->event->completed, deadline))
       return report(model, RULE_ACQUIRE_WAIT,
                     "an acquire invalidates the cache before its atomic has completed", edge->cause, signal,
                     early, "a wait between the two");
@@ -229,8 +276,9 @@ static bool caches_are_fresh(const Model *model, const Edge *edge, const GcnAcce
 static bool acquire_holds(const Model *model, const Edge *edge) {
   const History *history = model->history;
   const GcnAccess *signal = edge->point->last;
+  bool are_fresh = false;
   for (const GcnAccess *machine = history->machine; machine < history->machine_end; machine++) {
-    const RefAccess *origin = origin_of(history, machine, edge->cause, false);
+    const RefAccess *origin = origin_of(model, machine, edge->cause, false);
     if (!origin || !is_ordered_with(edge, machine)) continue;
     AddressSpace space = location_space(machine->location);
     // Within a work-group all waves run this code, and LLVM keeps a load scalar only if no store can reach
@@ -249,7 +297,9 @@ static bool acquire_holds(const Model *model, const Edge *edge) {
                     edge->cause, signal, machine, "a wait between the two");
     bool may_hit = machine_action(machine) == ACTION_LOAD && space == SPACE_GLOBAL && !is_atomic(origin) &&
                    !(origin->instr->attributes.flags & IR_VOLATILE);
-    if (may_hit && !caches_are_fresh(model, edge, machine, machine->event->issued)) return false;
+    if (may_hit && !are_fresh && !caches_are_fresh(model, edge, machine, machine->event->issued))
+      return false;
+    are_fresh |= may_hit;
   }
   return !orders_caller(model, edge) || caches_are_fresh(model, edge, NULL, UINT32_MAX);
 }
@@ -276,8 +326,19 @@ static bool total_order_holds(const Model *model, const SyncPoint *load) {
 
 // A fence takes effect through the atomics and barriers around it; an atomic is its own point.
 static bool orders_hold(const Model *model, const RefAccess *cause) {
+  enum { SHARE_OF_A_FIRST_LOOK = 16 };
+  const History *history = model->history;
   IrOrdering ordering = cause->instr->ordering;
+  // In a long loop the later turns give way to instructions that have not been judged at all.
+  bool is_repeated = history->trial->tally->instrs[cause->instr->number].judged >> FAMILY_ATOMICS & 1;
+  uint64_t cost =
+      (uint64_t)(history->machine_end - history->machine) * (is_fence(cause) ? model->points.count : 1);
+  if (is_repeated && !history_afford(history, 0, 1)) return true;
+  if (!history_afford(history, cost, SHARE_OF_A_FIRST_LOOK))
+    return trial_skip(history->trial, FAMILY_ATOMICS, cause->instr, "too many accesses");
+  if (is_fence(cause)) trial_judge(history->trial, FAMILY_ATOMICS, cause->instr);
   FOR_EACH (point, model->points) {
+    if (point->ir == cause) trial_judge(history->trial, FAMILY_ATOMICS, cause->instr);
     if (point->ir != cause && !is_fence(cause)) continue;
     Edge edge = {cause, point, MIN(scope_of(model, cause), point->scope),
                  cause->instr->one_address_space || point->ir->instr->one_address_space};
@@ -295,18 +356,31 @@ static bool orders_hold(const Model *model, const RefAccess *cause) {
   return true;
 }
 
+static bool asks_for_order(const RefAccess *access) {
+  return access->instr->ordering >= ORDER_RELEASE || access_acquires(access);
+}
+
 static bool history_is_right(const History *history) {
-  Model model = {.history = history, .target = &history->trial->program->target};
-  if (history->ir_end - history->ir > MAX_ACCESSES) return true;
+  Trial *trial = history->trial;
+  Model model = {.history = history, .target = &trial->program->target};
+  bool has_work = false;
+  for (const RefAccess *ir = history->ir; ir < history->ir_end; ir++) {
+    if (!is_atomic(ir) && !asks_for_order(ir)) continue;
+    has_work = trial_is_single(trial);
+    if (!has_work && is_atomic(ir) && scope_of(&model, ir) >= SCOPE_GROUP &&
+        location_space(ir->location) != SPACE_PRIVATE && !is_constant(ir))
+      trial_skip(trial, FAMILY_ATOMICS, ir->instr, "an atomic that no run of one lane reached");
+  }
+  if (!has_work) return true;
+  index_accesses(&model);
   find_points(&model);
-  FOR_EACH (point, model.points)
+  FOR_EACH (point, model.points) {
     if (point->ir->size && !access_is_right(&model, point)) return false;
+    if (!asks_for_order(point->ir)) trial_judge(trial, FAMILY_ATOMICS, point->ir->instr);
+  }
   for (const RefAccess *cause = history->ir; cause < history->ir_end && model.points.count; cause++)
-    if ((cause->instr->ordering >= ORDER_RELEASE || access_acquires(cause)) && !orders_hold(&model, cause))
-      return false;
+    if (asks_for_order(cause) && !orders_hold(&model, cause)) return false;
   return true;
 }
 
-bool atomics_check(Trial *trial) {
-  return !trial_is_single(trial) || history_check_each(trial, history_is_right);
-}
+bool atomics_check(Trial *trial) { return history_check_each(trial, history_is_right); }

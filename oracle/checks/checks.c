@@ -66,3 +66,16 @@ void trial_blame(Trial *trial, Finding *finding, const Statement *statement) {
 void trial_blame_all(Trial *trial, Finding *finding, StatementList statements) {
   FOR_EACH (statement, statements) trial_blame(trial, finding, *statement);
 }
+
+bool trial_skip(Trial *trial, RuleFamily family, const IrInstr *instr, const char *reason) {
+  InstrTally *known = &trial->tally->instrs[instr->number];
+  // A run of one lane has the last word, since other runs are passed over for their lanes alone.
+  if (!(known->judged >> family & 1) && (!known->excuse || trial_is_single(trial)))
+    known->family = family, known->excuse = reason;
+  return true;
+}
+
+bool trial_judge(Trial *trial, RuleFamily family, const IrInstr *instr) {
+  trial->tally->instrs[instr->number].judged |= 1u << family;
+  return true;
+}

@@ -2,11 +2,13 @@
 // one finding to the trial's verdict.
 #pragma once
 
-#include "oracle/launch/trial.h"
-#include "oracle/verdict.h"
+#include "oracle/checks/tally.h"
 
 // values.c: memory and results equal the interpreter's.
 bool values_check(Trial *trial);
+
+// calls.c: so do the calls to functions outside the module.
+bool calls_check(Trial *trial);
 
 // abi.c: a call preserves what it has to, and a kernel stays within what its descriptor asks for.
 bool abi_check(Trial *trial);
@@ -24,6 +26,11 @@ bool atomics_check(Trial *trial);
 Finding *trial_report(Trial *trial, Rule rule, const char *title, int thread);
 void trial_blame(Trial *trial, Finding *finding, const Statement *statement);
 void trial_blame_all(Trial *trial, Finding *finding, StatementList statements);
+
+// Notes that a family of rules has passed over an instruction, or has judged it. The verdict names the skip
+// unless some run does the latter. `reason` is a constant. Both return true.
+bool trial_skip(Trial *trial, RuleFamily family, const IrInstr *instr, const char *reason);
+bool trial_judge(Trial *trial, RuleFamily family, const IrInstr *instr);
 
 // Formats in the verdict's arena.
 const char *trial_text(Trial *trial, const char *format, ...) PRINTF_LIKE(2);

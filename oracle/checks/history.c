@@ -13,7 +13,8 @@ bool history_check_each(Trial *trial, bool (*check)(const History *)) {
                          ir->accesses.at ? ir->accesses.at : &no_ir,
                          NULL,
                          machine->at ? machine->at : &no_machine,
-                         NULL};
+                         NULL,
+                         &(uint64_t){0}};
       history.ir_end = history.ir + ir->accesses.count;
       history.machine_end = history.machine + machine->count;
       if (!check(&history)) return false;
@@ -33,4 +34,23 @@ Finding *history_report(const History *history, Rule rule, const char *title, co
   if (first) trial_blame(trial, finding, first->event->statement);
   if (second) trial_blame(trial, finding, second->event->statement);
   return finding;
+}
+
+bool history_afford(const History *history, uint64_t comparisons, unsigned share) {
+  enum { ALLOWED = 1 << 22 };
+  return (*history->work += comparisons) <= (uint64_t)ALLOWED * share;
+}
+
+void *byte_table_at(ByteTable *table, uint64_t location) {
+  uint64_t number = location / PAGE_BYTES;
+  if (!table->recent || table->recent_number != number) {
+    table->recent_number = number;
+    table->recent = map_get(&table->pages, (const char *)&number, sizeof number);
+  }
+  if (!table->recent) {
+    table->recent = arena_alloc(table->arena, PAGE_BYTES * table->entry_size);
+    map_put(table->arena, &table->pages, arena_copy(table->arena, &number, sizeof number), sizeof number,
+            table->recent);
+  }
+  return table->recent + location % PAGE_BYTES * table->entry_size;
 }

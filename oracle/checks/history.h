@@ -8,7 +8,23 @@ typedef struct {
   unsigned thread;
   const RefAccess *ir, *ir_end;
   const GcnAccess *machine, *machine_end;
+  uint64_t *work; // that has gone into comparing accesses with each other
 } History;
+
+// Adds to the work, and returns whether it is still within `share` times what a history is allowed.
+bool history_afford(const History *history, uint64_t comparisons, unsigned share);
+
+// What a check has noted about each byte, so that it need not compare each access with every other.
+typedef struct {
+  Arena *arena;
+  size_t entry_size;
+  Map pages;
+  uint64_t recent_number;
+  char *recent;
+} ByteTable;
+
+// An entry starts as zero.
+void *byte_table_at(ByteTable *table, uint64_t location);
 
 // Calls `check` for each thread that the trial watched, until one fails.
 bool history_check_each(Trial *trial, bool (*check)(const History *));

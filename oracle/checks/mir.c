@@ -104,6 +104,11 @@ static size_t count_breaches(Arena *arena, const Target *target, const char *mir
   return count;
 }
 
+static void skip_memory_operands(Verdict *verdict, const char *reason) {
+  verdict_skip(verdict, FAMILY_VOLATILE, NULL, reason);
+  verdict_skip(verdict, FAMILY_NONTEMPORAL, NULL, reason);
+}
+
 void mir_compare(Verdict *verdict, const Config *config, int release, const char *input, const char *output,
                  bool is_legalised) {
   static const MirRule rules[] = {
@@ -115,8 +120,7 @@ void mir_compare(Verdict *verdict, const Config *config, int release, const char
   const Gpu *gpu = gpu_find(config->cpu);
   if (!gpu) return verdict_inconclusive(verdict, arena_printf(verdict->arena, "the GPU %s", config->cpu));
   if (!release_has(release, RELEASE_CACHE_POLICY_OPERAND))
-    return (void)VEC_PUSH(verdict->arena, verdict->unavailable,
-                          "memory operands: before LLVM 13, MIR has no cache policy operand");
+    return skip_memory_operands(verdict, "before LLVM 13, MIR has no cache policy operand");
   Target target = {.generation = gpu_generation(gpu), .release = release};
   FOR_ARRAY (rule, rules) {
     const char *culprit = NULL;
@@ -133,21 +137,34 @@ void mir_compare(Verdict *verdict, const Config *config, int release, const char
   }
 }
 
+static void say_if_input_is_at_fault(Verdict *verdict, Compiler *compiler, const Case *subject) {
+  Case bare = *subject;
+  bare.config.options = (StringList){0};
+  config_add_option(verdict->arena, &bare.config, "-run-pass=none");
+  if (compiler_run(compiler, verdict->arena, &bare, (CompileOptions){0}).status == COMPILE_FAILED)
+    verdict->findings.at[0]->explanation = "the MIR fails as it stands, before any pass has run";
+}
+
 void mir_check(Verdict *verdict, Compiler *compiler, const Case *subject) {
+  if (verdict->findings.count) say_if_input_is_at_fault(verdict, compiler, subject);
+  if (verdict->compilation.status != COMPILE_OK) return;
+  if (subject->lacks_pipeline)
+    return verdict_inconclusive(
+        verdict, "the MIR is valid, but no RUN line names passes for it, as with -start-after or -run-pass");
   static const char legalizer[] = "si-memory-legalizer";
   Arena *arena = verdict->arena;
   const char *output = verdict->compilation.output, *passes = config_option(&subject->config, "run-pass");
   passes = passes ? passes : config_option(&subject->config, "passes");
   bool is_legalised = passes && strstr(passes, legalizer);
-  VEC_PUSH(arena, verdict->unavailable, "wrong-code, abi: MIR has no IR to compare a run with");
+  static const RuleFamily need_a_run[] = {FAMILY_VALUES, FAMILY_ABI, FAMILY_WAITS, FAMILY_ATOMICS};
+  FOR_ARRAY (family, need_a_run) verdict_skip(verdict, *family, NULL, "MIR has no IR to compare a run with");
   if (!str_after(output, "---")) {
     // A listing has lost the memory operands.
     Case stopped = *subject;
     config_add_option(arena, &stopped.config, arena_printf(arena, "-stop-after=%s", legalizer));
     Compilation compilation = compiler_run(compiler, arena, &stopped, (CompileOptions){0});
     if (compilation.status != COMPILE_OK)
-      return (void)VEC_PUSH(arena, verdict->unavailable,
-                            "memory operands: these options skip the memory legalizer");
+      return skip_memory_operands(verdict, "these options skip the memory legalizer");
     output = compilation.output;
     is_legalised = true;
   }

@@ -46,13 +46,16 @@ static unsigned line_at(Section code, size_t offset) {
 
 // ---- The comparison -----------------------------------------------------------------------------------
 
-// Module-level assembly reaches LLVM's assembler through the same door as any other case.
+// Module-level assembly reaches LLVM's assembler through the same door as any other case. Debug information
+// is left out: it changes no code, and the assembler does not take it there.
 static Case as_module(Arena *arena, const Case *subject, const char *text, const Listing *listing) {
-  static const char own_directives[] = ".amdgcn_target .amd_amdgpu_isa .hsa_code_object_version "
-                                       ".hsa_code_object_isa .ident .amdgpu_lds .amd_amdgpu_pal_metadata";
+  static const char own_directives[] =
+      ".amdgcn_target .amd_amdgpu_isa .hsa_code_object_version "
+      ".hsa_code_object_isa .ident .amdgpu_lds .amd_amdgpu_pal_metadata .file .loc";
   Text module = {.arena = arena};
   const Statement *next = listing->statements.at, *end = next + listing->statements.count;
   unsigned number = 0;
+  bool is_debug = false;
   for (const char *line = text; *line; line = strchrnul(line, '\n'), line += *line == '\n') {
     const char *start = line + strspn(line, " \t"),
                *word = arena_strndup(arena, start, strcspn(start, " \t\n"));
@@ -61,7 +64,10 @@ static Case as_module(Arena *arena, const Case *subject, const char *text, const
       if (next->text) text_printf(&module, "module asm \"%s%u:\"\n", line_label, number);
     // Padding, and the header that may follow it, must not count as the instruction before.
     if (str_equal(word, ".p2align")) text_printf(&module, "module asm \"%s%u:\"\n", line_label, number);
-    if (str_in_list(word, own_directives)) continue;
+    if (str_equal(word, ".section"))
+      is_debug = str_after(start + strlen(word) + strspn(start + strlen(word), " \t"), ".debug_");
+    is_debug &= !str_equal(word, ".text");
+    if (is_debug || str_in_list(word, own_directives) || str_after(word, ".cfi_")) continue;
     text_add(&module, "module asm \"");
     for (const char *c = start; *c && *c != '\n'; c++)
       *c == '"' || *c == '\\' ? text_printf(&module, "\\%02X", *c) : text_add_bytes(&module, c, 1);
@@ -132,8 +138,8 @@ static void compare_section(Verdict *verdict, Elf *direct, Elf *assembled, const
     // moves.
     if (statement && is_short_literal(statement->text, word_at(ours, at + 4)) &&
         line_at(theirs, at + 4) != statement->line)
-      return (void)VEC_PUSH(arena, verdict->unavailable,
-                            "object: LLVM's assembler shortens a literal of this listing");
+      return verdict_skip(verdict, FAMILY_OBJECT, NULL,
+                          "LLVM's assembler shortens a literal of this listing");
     const char *what =
         statement ? arena_strndup(arena, statement->text, strcspn(statement->text, " \t")) : name;
     Finding *finding = verdict_add(verdict, RULE_OBJECT,
@@ -150,26 +156,25 @@ static void compare_section(Verdict *verdict, Elf *direct, Elf *assembled, const
   }
 }
 
-void object_check(Verdict *verdict, Compiler *compiler, const Case *subject, const char *listing,
-                  double seconds) {
+void object_check(Verdict *verdict, Compiler *compiler, const Case *subject, const IrModule *module,
+                  const char *listing, double seconds) {
   Arena *arena = verdict->arena;
-  const char *own_cpu =
-      memmem(subject->text, subject->size, "\"target-cpu\"=\"", strlen("\"target-cpu\"=\""));
-  for (; own_cpu; own_cpu = strstr(own_cpu + 1, "\"target-cpu\"=\""))
-    if (!str_after(strchr(own_cpu, '=') + 2, subject->config.cpu))
-      return (void)VEC_PUSH(arena, verdict->unavailable, "object: its functions are for different GPUs");
+  FOR_EACH (function, module->functions) {
+    const char *cpu = ir_attribute(*function, "target-cpu");
+    if (cpu && !str_equal(cpu, subject->config.cpu))
+      return verdict_skip(verdict, FAMILY_OBJECT, NULL, "its functions are for different GPUs");
+  }
   CompileOptions options = {.product = PRODUCT_OBJECT, .seconds = seconds};
   Compilation direct = compiler_run(compiler, arena, subject, options);
   if (direct.status == COMPILE_FAILED) {
     failure_check(verdict, &direct);
     verdict->findings.at[verdict->findings.count - 1]->explanation = "it fails only with -filetype=obj";
   }
-  if (direct.status != COMPILE_OK) return;
+  if (direct.status != COMPILE_OK) return verdict_skip(verdict, FAMILY_OBJECT, NULL, "LLVM wrote no object");
   Case assembly = as_module(arena, subject, listing, verdict->listing);
   Compilation assembled = compiler_run(compiler, arena, &assembly, options);
   if (assembled.status != COMPILE_OK)
-    return (void)VEC_PUSH(arena, verdict->unavailable,
-                          "object: LLVM's assembler does not take this listing back");
+    return verdict_skip(verdict, FAMILY_OBJECT, NULL, "LLVM's assembler does not take this listing back");
   elf_version(EV_CURRENT);
   Elf *ours = elf_memory((char *)direct.output, direct.output_size),
       *theirs = elf_memory((char *)assembled.output, assembled.output_size);

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "backend/compiler.h"
+#include "oracle/ir/ir.h"
 #include "oracle/verdict.h"
 
 // Compiles the case to an object, assembles `listing`, and compares their code and kernel descriptors.
-void object_check(Verdict *verdict, Compiler *compiler, const Case *subject, const char *listing,
-                  double seconds);
+void object_check(Verdict *verdict, Compiler *compiler, const Case *subject, const IrModule *module,
+                  const char *listing, double seconds);

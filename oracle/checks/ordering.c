@@ -3,9 +3,6 @@
 #include "oracle/checks/history.h"
 #include "oracle/target/cache.h"
 
-// The checks compare each access with every other. A longer history is judged by its values alone.
-enum { MAX_PAIRS = 1 << 22 };
-
 bool ordering_check_waits(Trial *trial) {
   const MissingWait *wait = &trial->emulator.missing_wait;
   if (!wait->user) return true;
@@ -37,8 +34,20 @@ static bool is_judged_volatile(const History *history, const RefAccess *access) 
     return false;
   if (!has_flag(access, IR_ATOMIC) && access->kind != ACCESS_UPDATES) return true;
   // One lane may update memory for its whole wave, and an atomic in private memory is a load and a store.
-  return location_space(access->location) != SPACE_PRIVATE && trial_is_single(history->trial);
+  if (location_space(access->location) == SPACE_PRIVATE) return false;
+  if (!trial_is_single(history->trial))
+    trial_skip(history->trial, FAMILY_VOLATILE, access->instr,
+               "a volatile atomic that no run of one lane reached");
+  return trial_is_single(history->trial);
 }
+
+// A bit for each AccessKind that touches a byte in some way.
+typedef struct {
+  uint8_t judged_volatile, plain; // the latter may be merged, widened or repeated
+  uint8_t any, hinted, unhinted_in_machine;
+} ByteUse;
+
+static unsigned kind_bit(AccessKind kind) { return 1u << kind; }
 
 static const IrType *type_of(const RefAccess *access) {
   const IrInstr *instr = access->instr;
@@ -137,25 +146,34 @@ static bool explain_mismatch(const History *history, const RefAccess *access, co
 }
 
 // Whether a machine access could stand for a plain access, widened or not.
-static bool has_plain_neighbour(const History *history, const GcnAccess *machine) {
+static bool has_plain_neighbour(ByteTable *bytes, const GcnAccess *machine) {
   enum { WIDEST = 64 };
-  for (const RefAccess *access = history->ir; access < history->ir_end; access++)
-    if (access->kind & machine_kind(machine) &&
-        !(is_judged_volatile(history, access) && is_indivisible(access) && access->kind != ACCESS_UPDATES) &&
-        access->location < machine->location + machine->size + WIDEST &&
-        machine->location < access->location + access->size + WIDEST)
+  unsigned kinds = machine_kind(machine) == ACCESS_UPDATES
+                       ? ~0u
+                       : kind_bit(machine_kind(machine)) | kind_bit(ACCESS_UPDATES);
+  for (uint64_t i = 0; i < machine->size + 2 * WIDEST; i++)
+    if (((ByteUse *)byte_table_at(bytes, machine->location - WIDEST + i))->plain & kinds) return true;
+  return false;
+}
+
+static bool touches_volatile(ByteTable *bytes, const GcnAccess *machine) {
+  for (uint64_t i = 0; i < machine->size; i++)
+    if (((ByteUse *)byte_table_at(bytes, machine->location + i))->judged_volatile &
+        kind_bit(machine_kind(machine)))
       return true;
   return false;
 }
 
-static bool none_is_repeated(const History *history, const bool *is_taken) {
+static bool none_is_repeated(const History *history, ByteTable *bytes, const bool *is_taken) {
   for (const GcnAccess *machine = history->machine; machine < history->machine_end; machine++) {
-    if (is_taken[machine - history->machine] || !machine->size || machine_is_scalar(machine)) continue;
+    if (is_taken[machine - history->machine] || machine_is_scalar(machine) ||
+        !touches_volatile(bytes, machine) || has_plain_neighbour(bytes, machine))
+      continue;
     for (const RefAccess *access = history->ir; access < history->ir_end; access++) {
       if (!is_judged_volatile(history, access) || access->is_placed ||
           !matches(history, access, machine, MATCH_ALL))
         continue;
-      if (has_plain_neighbour(history, machine)) break;
+
       history_report(history, RULE_VOLATILE_REPEATED, "a volatile access happens more than once", access,
                      machine, NULL);
       return false;
@@ -166,12 +184,13 @@ static bool none_is_repeated(const History *history, const bool *is_taken) {
 
 // The volatile accesses of IR have to be a subsequence of the machine's. Taking the earliest match for each
 // finds one whenever there is one.
-static bool volatiles_are_kept(const History *history) {
+static bool volatiles_are_kept(const History *history, ByteTable *bytes) {
   bool *is_taken = ARENA_NEW(history->trial->arena, bool, (size_t)(history->machine_end - history->machine));
   const GcnAccess *previous = NULL;
   bool has_to_complete = false;
   for (const RefAccess *access = history->ir; access < history->ir_end; access++) {
     if (!is_judged_volatile(history, access)) continue;
+    trial_judge(history->trial, FAMILY_VOLATILE, access->instr);
     const GcnAccess *from = previous ? previous + 1 : history->machine,
                     *last = cover(history, access, from, MATCH_ALL, is_taken);
     if (!last) return explain_mismatch(history, access, from, previous, is_taken);
@@ -186,54 +205,92 @@ static bool volatiles_are_kept(const History *history) {
     previous = last;
     has_to_complete = is_global &&
                       release_has(history->trial->program->target.release, RELEASE_VOLATILE_MEMORY_MODEL) &&
-                      !has_plain_neighbour(history, last);
+                      !has_plain_neighbour(bytes, last);
   }
-  return !previous || none_is_repeated(history, is_taken);
+  return !previous || none_is_repeated(history, bytes, is_taken);
 }
 
 // ---- Nontemporal --------------------------------------------------------------------------------------
 
 // Whether `byte` is accessed in IR only plainly, and in the machine code only nontemporally.
-static bool gains_hint(const History *history, const GcnAccess *hinted, uint64_t byte) {
+static bool gains_hint(ByteTable *bytes, const GcnAccess *hinted, uint64_t byte) {
+  const ByteUse *use = byte_table_at(bytes, byte);
+  return use->any & ~use->hinted & ~use->unhinted_in_machine & kind_bit(machine_kind(hinted));
+}
+
+// A load of an odd size may be widened over its neighbours.
+static bool may_be_widened(const RefAccess *access) {
+  return access->kind == ACCESS_READS && access->size & (access->size - 1);
+}
+
+static bool is_hinted(const RefAccess *access) {
+  return has_flag(access, IR_NONTEMPORAL) || access->instr->opcode == OP_INTRINSIC;
+}
+
+static bool hint_is_earned(const History *history, ByteTable *bytes, const GcnAccess *machine) {
+  const RefAccess *plain = NULL;
   for (const RefAccess *access = history->ir; access < history->ir_end; access++) {
-    if (access->kind != machine_kind(hinted) ||
-        !(has_flag(access, IR_NONTEMPORAL) || access->instr->opcode == OP_INTRINSIC))
-      continue;
-    // A load of an odd size may be widened over its neighbours.
-    bool may_be_widened =
-        access->kind == ACCESS_READS && access->size & (access->size - 1) && accesses_overlap(access, hinted);
-    if (may_be_widened || byte - access->location < access->size) return false;
+    if (access->kind != machine_kind(machine) || !accesses_overlap(access, machine)) continue;
+    if (is_hinted(access) && may_be_widened(access)) return true;
+    if (!plain && (access->kind != ACCESS_READS || access->instr->is_used) &&
+        gains_hint(bytes, machine, MAX(access->location, machine->location)))
+      plain = access;
   }
-  for (const GcnAccess *machine = history->machine; machine < history->machine_end; machine++)
-    if (machine_kind(machine) == machine_kind(hinted) && byte - machine->location < machine->size &&
-        !cache_is_nontemporal(machine_instr(machine)))
-      return false;
+  if (!plain) return true;
+  const char *what = plain->kind == ACCESS_READS ? "load" : "store";
+  Finding *finding = history_report(history, RULE_NONTEMPORAL,
+                                    trial_text(history->trial, "a plain %s is made nontemporal", what), plain,
+                                    machine, NULL);
+  finding->detail = machine->size > plain->size ? "merged with a neighbour" : "alone";
+  return false;
+}
+
+static bool hints_are_earned(const History *history, ByteTable *bytes) {
+  for (const GcnAccess *machine = history->machine; machine < history->machine_end; machine++) {
+    bool is_suspect = false;
+    for (uint64_t i = 0; i < machine->size; i++)
+      is_suspect |= gains_hint(bytes, machine, machine->location + i);
+    if (!is_suspect) continue;
+    if (!history_afford(history, (uint64_t)(history->ir_end - history->ir), 1))
+      return verdict_skip(history->trial->tally->verdict, FAMILY_NONTEMPORAL,
+                          history->trial->program->function->name, "too many accesses"),
+             true;
+    if (!hint_is_earned(history, bytes, machine)) return false;
+  }
   return true;
 }
 
-static bool hints_are_earned(const History *history) {
-  for (const GcnAccess *machine = history->machine; machine < history->machine_end; machine++) {
-    if (!machine->size || !cache_is_nontemporal(machine_instr(machine))) continue;
-    for (const RefAccess *access = history->ir; access < history->ir_end; access++) {
-      if (access->kind != machine_kind(machine) || !accesses_overlap(access, machine) ||
-          (access->kind == ACCESS_READS && !access->instr->is_used))
-        continue;
-      if (!gains_hint(history, machine, MAX(access->location, machine->location))) continue;
-      const char *what = access->kind == ACCESS_READS ? "load" : "store";
-      Finding *finding = history_report(history, RULE_NONTEMPORAL,
-                                        trial_text(history->trial, "a plain %s is made nontemporal", what),
-                                        access, machine, NULL);
+// ---- Both ---------------------------------------------------------------------------------------------
 
-      finding->detail = machine->size > access->size ? "merged with a neighbour" : "alone";
-      return false;
+static void index_accesses(const History *history, ByteTable *bytes) {
+  for (const RefAccess *access = history->ir; access < history->ir_end; access++) {
+    unsigned bit = kind_bit(access->kind);
+    bool is_volatile = access->size && is_judged_volatile(history, access),
+         is_plain = !is_volatile || !is_indivisible(access) || access->kind == ACCESS_UPDATES;
+    for (uint64_t i = 0; i < access->size && !access->is_placed; i++) {
+      ByteUse *use = byte_table_at(bytes, access->location + i);
+      use->any |= bit;
+      use->judged_volatile |= is_volatile ? bit : 0;
+      use->plain |= is_plain ? bit : 0;
+      use->hinted |= is_hinted(access) ? bit : 0;
     }
   }
-  return true;
+  for (const GcnAccess *machine = history->machine; machine < history->machine_end; machine++)
+    for (uint64_t i = 0; i < machine->size && !cache_is_nontemporal(machine_instr(machine)); i++)
+      ((ByteUse *)byte_table_at(bytes, machine->location + i))->unhinted_in_machine |=
+          kind_bit(machine_kind(machine));
 }
 
 static bool history_is_right(const History *history) {
-  return (history->ir_end - history->ir) * (history->machine_end - history->machine) > MAX_PAIRS ||
-         (volatiles_are_kept(history) && hints_are_earned(history));
+  bool has_work = false;
+  for (const RefAccess *access = history->ir; access < history->ir_end; access++)
+    has_work |= has_flag(access, IR_VOLATILE);
+  for (const GcnAccess *machine = history->machine; machine < history->machine_end && !has_work; machine++)
+    has_work = machine->size && cache_is_nontemporal(machine_instr(machine));
+  if (!has_work) return true;
+  ByteTable bytes = {history->trial->arena, sizeof(ByteUse)};
+  index_accesses(history, &bytes);
+  return volatiles_are_kept(history, &bytes) && hints_are_earned(history, &bytes);
 }
 
 bool ordering_check_accesses(Trial *trial) { return history_check_each(trial, history_is_right); }

@@ -66,7 +66,43 @@ static void expect_nans(const ValuePart *part, const Cell *cells, uint32_t *expe
   }
 }
 
+// No document says how a vector of wide, odd-sized integers is returned. If the code gives each scalar one
+// register, that shows as wrong only on a value that needs more.
+static bool gives_one_register_each(const Trial *trial) {
+  const IrType *type = trial->program->function->result, *scalar = ir_scalar_type(type);
+  return type->kind == TYPE_VECTOR && type->count > 1 && scalar->bits > 32 && scalar->bits % 32 &&
+         trial->program->placement.results.at[0].kind == PLACE_VGPR &&
+         !was_written(trial->emulator.waves, OPERAND_VECTOR,
+                      (unsigned)trial->program->placement.results.count - 1);
+}
+
+static bool no_scalar_is_cut(Trial *trial) {
+  const IrType *type = trial->program->function->result;
+  Wave *wave = trial->emulator.waves;
+  FOR_LANES (lane, dispatch_lanes(&trial->dispatch, 0)) {
+    const Cell *cells = trial->ref->threads[lane].result;
+    for (unsigned i = 0; cells && i < type->cells; i++) {
+      if (cells[i].state || !(cells[i].bits >> 32) || wave_vector(wave, i)[lane] != (uint32_t)cells[i].bits)
+        continue;
+      Finding *finding =
+          trial_report(trial, RULE_RESULT_MISSING, "a part of the result is not in its register", (int)lane);
+      finding->explanation =
+          trial_text(trial, "scalar %u of the result, a %s, is cut to the 32 bits of v%u", i, type->name, i);
+      finding->expected = text_hex(trial->verdict->arena, cells[i].bits);
+      finding->actual = text_hex(trial->verdict->arena, wave_vector(wave, i)[lane]);
+      trial_blame_all(
+          trial, finding,
+          slice_register(trial->arena, wave, wave->trace.count, (unsigned)lane, OPERAND_VECTOR, i));
+      if (!finding->culprits.count) trial_blame(trial, finding, wave->current);
+      return false;
+    }
+  }
+  trial->doubt = "a result whose registers no document describes";
+  return true;
+}
+
 static bool results_agree(Trial *trial) {
+  if (gives_one_register_each(trial)) return no_scalar_is_cut(trial);
   FOR_EACH (part, trial->program->placement.results) {
     // A half that travels as a float is compared as a half.
     ValuePart narrow = *part;
@@ -77,7 +113,8 @@ static bool results_agree(Trial *trial) {
       uint32_t known, expected = convention_part_value(&narrow, cells, &known);
       if (part->kind == PLACE_SGPR && !lanes_agree(trial, &narrow, expected, known)) break;
       expect_nans(part, cells, &expected, &known);
-      *(known ? &trial->compared : &trial->left_open) += 1;
+      trial->compared += (unsigned)(__builtin_popcount(known) + 7) / 8;
+      trial->left_open += known ? 0 : sizeof known;
       if ((part_in(trial->emulator.waves, part, lane) ^ expected) & known)
         return report_result(trial, part, (unsigned)lane, expected, known);
     }
@@ -169,7 +206,7 @@ static bool stores_are_right(Trial *trial) {
     for (unsigned at = page_next_set(expected, 0); at < PAGE_BYTES; at = page_next_set(expected, at + 1)) {
       unsigned tag = expected->tag[at] & ~BYTE_INVARIANT;
       if (tag <= BYTE_INPUT || tag == BYTE_NAN_REST) continue;
-      bool is_open = tag == BYTE_UNKNOWN || tag == BYTE_PLACED;
+      bool is_open = ref_byte_is_open(tag);
       *(is_open ? &trial->left_open : &trial->compared) += 1;
       if (is_open) continue;
       actual = actual ? actual : memory_page(&trial->emulator.memory, expected->start);
@@ -194,36 +231,10 @@ static bool nothing_else_changes(Trial *trial) {
   return true;
 }
 
-// ---- Calls to the outside -----------------------------------------------------------------------------
-
-static bool calls_agree(Trial *trial) {
-  trial->left_open += trial->ref->open_calls;
-  for (unsigned thread = 0; thread < dispatch_threads(&trial->dispatch); thread++) {
-    FOR_EACH (expected, trial->ref->threads[thread].outside_calls) {
-      const OutsideCall *nearest = NULL;
-      FOR_EACH (made, trial->outside_calls[thread])
-        if (made->callee == expected->callee && (!nearest || nearest->digest != expected->digest))
-          nearest = made;
-      trial->compared += nearest && nearest->digest == expected->digest;
-      // LLVM may drop a call that promises to have no effect.
-      if (!nearest || nearest->digest == expected->digest ||
-          (expected->callee->result->kind != TYPE_VOID && ir_attribute(expected->callee, "nounwind")))
-        continue;
-      Finding *finding =
-          trial_report(trial, RULE_ARGUMENT,
-                       "a call passes a wrong argument, or passes it in the wrong place", (int)thread);
-      finding->explanation = trial_quote(trial, expected->instr);
-      trial_blame(trial, finding, nearest->site);
-      return false;
-    }
-  }
-  return true;
-}
-
 bool values_check(Trial *trial) {
   const Emulator *emulator = &trial->emulator;
   if (emulator->status != EMULATOR_BAD_JUMP)
-    return calls_agree(trial) && nothing_else_changes(trial) && stores_are_right(trial) &&
+    return calls_check(trial) && nothing_else_changes(trial) && stores_are_right(trial) &&
            results_agree(trial);
   Finding *finding = trial_report(trial, RULE_CONTROL, "execution leaves the code", -1);
   finding->explanation = emulator->reason;

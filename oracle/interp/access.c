@@ -147,6 +147,36 @@ static uint64_t location_in(AddressSpace space, unsigned thread, u128 bits) {
                                   : (uint64_t)bits;
 }
 
+bool access_is_in_bounds(const Machine *machine, Cell pointer) {
+  const RefObject *object = &machine->run->objects.at[pointer.object];
+  uint64_t address = object->space == SPACE_GLOBAL ? (uint64_t)pointer.bits : (uint32_t)pointer.bits;
+  return !pointer.object || address - object->start <= object->size;
+}
+
+void access_set_alive(Machine *machine, Thread *thread, Cell pointer, bool is_alive) {
+  RefObject *object = &machine->run->objects.at[pointer.object];
+  if (pointer.state == CELL_UNKNOWN) return;
+  if (object->space != SPACE_PRIVATE || object->thread != thread->id)
+    return (void)machine_stop(machine, REF_UNSUPPORTED, "the lifetime of what is no alloca");
+  object->is_dead = !is_alive;
+  uint64_t start = location_private(thread->id, (uint32_t)object->start), end = start + object->size;
+  for (uint64_t at = start, part; at < end; at += part) {
+    Page *page = memory_find_page(&machine->run->memory, at);
+    part = MIN(end - at, PAGE_BYTES - at % PAGE_BYTES);
+    if (page) memset(page->tag + at % PAGE_BYTES, BYTE_UNTOUCHED, part);
+  }
+}
+
+static const char *broken_limit(const Machine *machine, const Access *access, const RefObject *object,
+                                AccessKind kind) {
+  uint32_t number = (uint32_t)(object - machine->run->objects.at);
+  if (object->is_dead) return "an access outside an object's lifetime";
+  FOR_EACH (limit, access->thread->frame->limits)
+    if (kind & limit->forbidden && number >= limit->first && number < limit->end && !object->is_constant)
+      return limit->reason;
+  return NULL;
+}
+
 // Checks an access against its object and records it. Returns the object, or NULL when the run has stopped.
 static const RefObject *admit(Machine *machine, const Access *access, uint64_t size, AccessKind kind,
                               uint64_t *location) {
@@ -169,8 +199,8 @@ static const RefObject *admit(Machine *machine, const Access *access, uint64_t s
                               ? "an access out of bounds"
                           : access->alignment && *location % access->alignment ? "a misaligned access"
                           : kind & ACCESS_WRITES && is_constant                ? "a store to constant memory"
-                          : size > MAX_ACCESS                                  ? "a very large access"
-                                                                               : NULL;
+                          : size > MAX_ACCESS ? "a very large access"
+                                              : broken_limit(machine, access, object, kind);
   if (unsupported || undefined)
     return machine_stop(machine, unsupported ? REF_UNSUPPORTED : REF_UNDEFINED,
                         unsupported ? unsupported : undefined),
@@ -181,6 +211,8 @@ static const RefObject *admit(Machine *machine, const Access *access, uint64_t s
   }
   if (object->space == SPACE_LOCAL && object->name == absolute) run->lowest_local_buffer = 0;
   access->thread->has_released = false;
+  for (uint64_t i = 0; machine->setup->notes_authors && kind & ACCESS_WRITES && i < size; i++)
+    memory_write(&run->authors, *location + i, "", 1, access->instr->number);
   if (access->space == SPACE_CONSTANT_32)
     access->thread->constant_32_trail = hash_pair(access->thread->constant_32_trail, *location);
   if (dispatch_watches(&machine->setup->dispatch, access->thread->id))
@@ -402,9 +434,8 @@ bool access_store(Machine *machine, const Access *access, const IrType *type, co
 
 // Updates whose results nobody reads and whose order does not matter may come from many threads at once.
 // Returns whether this was one.
-static bool combine(Machine *machine, const Access *access, uint64_t location, const IrType *type,
-                    Cell operand) {
-  AtomicOperation operation = access->instr->detail;
+static bool combine(Machine *machine, const Access *access, uint64_t location, AtomicOperation operation,
+                    const IrType *type, Cell operand) {
   if (access->instr->is_used || operand.state || operation < ATOMIC_ADD || operation > ATOMIC_UMIN ||
       operation == ATOMIC_NAND)
     return false;
@@ -432,32 +463,41 @@ static Cell updated_value(AtomicOperation operation, const IrType *type, Cell ol
                           Cell expected) {
   if (operation == ATOMIC_EXCHANGE) return operand;
   if (old.state || operand.state || expected.state) return cell_unknown();
-  uint64_t bits = atomic_apply(operation, type->bits, (uint64_t)old.bits, (uint64_t)operand.bits,
-                               (uint64_t)expected.bits);
-  if (operation < ATOMIC_FADD) return cell_of(bits);
+  if (operation < ATOMIC_FADD)
+    return cell_of(atomic_apply(operation, type->bits, (uint64_t)old.bits, (uint64_t)operand.bits,
+                                (uint64_t)expected.bits));
+  uint64_t bits =
+      atomic_apply_float(operation, type->format, type->bits, (uint64_t)old.bits, (uint64_t)operand.bits);
   // Atomics need not follow the function's floating-point mode.
   unsigned classes = float_class(type->format, (uint64_t)old.bits) |
                      float_class(type->format, (uint64_t)operand.bits) | float_class(type->format, bits);
   return classes & (FLOAT_NAN | FLOAT_DENORMAL | FLOAT_ZERO) ? cell_unknown() : cell_of(bits);
 }
 
-bool access_update(Machine *machine, const Access *access, Cell *result) {
-  const IrInstr *instr = access->instr;
-  const IrType *type = instr->operands.at[1].type;
-  bool compares = instr->opcode == OP_CMPXCHG;
-  if (type->cells != 1 || type->bits > 64 || type->bits % 8 ||
-      (type->kind == TYPE_FLOAT && type->format == FLOAT_BFLOAT))
+bool access_modify(Machine *machine, const Access *access, AtomicOperation operation, const IrType *type,
+                   const Cell *operand, const Cell *expected, Cell *old) {
+  Cell updated[4];
+  if (type->cells > COUNT_OF(updated) || type->bits > 64 || type->bits % 8 || (expected && type->cells != 1))
     return machine_stop(machine, REF_UNSUPPORTED, "an atomic of this type");
-  Cell operand = *thread_operand(access->thread, instr, 1 + compares);
-  Cell expected = compares ? *thread_operand(access->thread, instr, 1) : cell_of(0);
   uint64_t location;
   if (!admit_read(machine, access, type, type->store_size, ACCESS_UPDATES, &location)) return false;
-  if (combine(machine, access, location, type, operand)) return true;
-  if (!load_at(machine, access, location, type, result)) return false;
-  if (compares)
-    result[1] = result->state || expected.state ? cell_unknown() : cell_of(result->bits == expected.bits);
-  Cell updated = updated_value(instr->detail, type, *result, operand, expected);
-  return store_at(machine, access->thread, location, type, &updated);
+  if (type->cells == 1 && combine(machine, access, location, operation, type, *operand)) return true;
+  if (!load_at(machine, access, location, type, old)) return false;
+  for (uint64_t i = 0; i < type->cells; i++)
+    updated[i] =
+        updated_value(operation, ir_scalar_type(type), old[i], operand[i], expected ? *expected : cell_of(0));
+  return store_at(machine, access->thread, location, type, updated);
+}
+
+bool access_update(Machine *machine, const Access *access, Cell *result) {
+  const IrInstr *instr = access->instr;
+  const Cell *expected = instr->opcode == OP_CMPXCHG ? thread_operand(access->thread, instr, 1) : NULL;
+  if (!access_modify(machine, access, instr->detail, instr->operands.at[1].type,
+                     thread_operand(access->thread, instr, expected ? 2 : 1), expected, result))
+    return false;
+  if (expected)
+    result[1] = result->state || expected->state ? cell_unknown() : cell_of(result->bits == expected->bits);
+  return true;
 }
 
 void access_fence(Machine *machine, Thread *thread, const IrInstr *instr) {

@@ -30,6 +30,7 @@ typedef struct {
   bool widens_halves;        // the convention passes them as floats, which keeps no NaN as it is
   bool lacks_local_memory;   // as in a work-group that is split over compute units
   Memory *initial;           // memory as the function finds it; the interpreter adds what it invents
+  bool notes_authors;
 } RefSetup;
 
 typedef enum {
@@ -71,11 +72,12 @@ typedef struct {
   const IrInstr *instr;
   const IrFunction *callee;
   uint64_t digest; // of its arguments
+  bool is_open;    // IR leaves one of them open
 } RefCall;
 
 typedef struct {
-  VEC(RefCall) outside_calls; // those whose arguments are all defined
-  Cell *arguments;            // by each parameter's slot
+  VEC(RefCall) outside_calls;
+  Cell *arguments; // by each parameter's slot
   Cell *result;
   VEC(RefAccess) accesses; // if the dispatch watches this thread
 } RefThread;
@@ -85,8 +87,10 @@ typedef struct {
   const char *reason;
   RefThread *threads;
   Memory memory;
-  uint64_t steps, open_calls; // the latter are outside calls with an argument that is left open
+  Memory authors; // if the setup asks: each byte's note is the number of the instruction that stored it
+  uint64_t steps;
   bool uses_placed_local, uses_dynamic_local; // local variables, and one whose size the launch decides
+  bool lacks_lane_model; // lanes interact in a way that has a meaning, but is not modelled
   uint32_t lowest_local_buffer;
   VEC(struct RefObject) objects;
 } RefRun;
@@ -95,6 +99,12 @@ typedef struct {
 const IrModule *ref_parse(Arena *arena, const char *text);
 
 RefRun *ref_run(Arena *arena, const RefSetup *setup);
+
+// Whether a function, or one that it calls, returns something or has an effect beyond its own stack.
+bool ref_has_outputs(Arena *arena, const IrModule *module, const IrFunction *function);
+bool ref_is_store(const IrInstr *instr);
+
+static inline bool ref_byte_is_open(unsigned tag) { return tag == BYTE_UNKNOWN || tag == BYTE_PLACED; }
 
 // A location as a person would name it, such as "%out + 12".
 const char *ref_describe_location(Arena *arena, const RefRun *run, uint64_t location);

@@ -22,6 +22,7 @@ typedef struct IrIntrinsic {
   unsigned operands;                  // the least that it needs
   unsigned detail;
   IntrinsicWait waits;
+  bool is_hint; // it has no result, and yet is no output of the program
 } IrIntrinsic;
 
 const IrIntrinsic *intrinsic_find(const char *name);
@@ -42,8 +43,14 @@ static inline const Cell *argument_in_lane(const IntrinsicCall *call, uint64_t l
   return thread_operand(&call->wave[lane], call->instr, index);
 }
 
+static inline Cell *result_in_lane(const IntrinsicCall *call, uint64_t lane) {
+  return call->wave[lane].frame->cells + call->instr->slot;
+}
+
 #define NOTHING(text) {.name = (text)}
 #define ALONE(text, function, count, number)                                                                 \
   {.name = (text), .run = (function), .operands = (count), .detail = (number)}
+#define HINT(text, function, count, number)                                                                  \
+  {.name = (text), .run = (function), .operands = (count), .detail = (number), .is_hint = true}
 #define WAVE(text, function, count, number)                                                                  \
   {.name = (text), .run = (function), .operands = (count), .detail = (number), .waits = WAITS_FOR_WAVE}

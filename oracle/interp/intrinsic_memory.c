@@ -23,13 +23,15 @@ static void copy_memory(const IntrinsicCall *call) {
                 (uint64_t)size.bits);
 }
 
+// Until LLVM 22 a size comes before the pointer.
+static void set_alive(const IntrinsicCall *call) {
+  access_set_alive(call->machine, call->thread, *argument(call, call->instr->operands.count - 1),
+                   call->detail);
+}
+
 const IrIntrinsic memory_intrinsics[] = {
-    ALONE("memcpy", copy_memory, 3, COPY_DISJOINT),
-    ALONE("memcpy.inline", copy_memory, 3, COPY_DISJOINT),
-    ALONE("memmove", copy_memory, 3, COPY_OVERLAPPING),
-    ALONE("memset", copy_memory, 3, COPY_BYTE),
-    ALONE("memset.inline", copy_memory, 3, COPY_BYTE),
-    NOTHING("lifetime.start"),
-    NOTHING("lifetime.end"),
-    {0},
+    ALONE("memcpy", copy_memory, 3, COPY_DISJOINT),     ALONE("memcpy.inline", copy_memory, 3, COPY_DISJOINT),
+    ALONE("memmove", copy_memory, 3, COPY_OVERLAPPING), ALONE("memset", copy_memory, 3, COPY_BYTE),
+    ALONE("memset.inline", copy_memory, 3, COPY_BYTE),  HINT("lifetime.start", set_alive, 1, true),
+    HINT("lifetime.end", set_alive, 1, false),          {0},
 };

@@ -56,6 +56,12 @@ static void count_lower_lanes(const IntrinsicCall *call) {
 static void assume(const IntrinsicCall *call) {
   if (argument(call, 0)->state || !argument(call, 0)->bits)
     machine_stop(call->machine, REF_UNDEFINED, "a false assumption");
+  for (size_t i = 1; i < call->instr->operands.count; i++) {
+    const IrType *type = call->instr->operands.at[i].type;
+    Cell value = *argument(call, i);
+    if (type->cells == 1)
+      machine_keep_promises(call->machine, &call->instr->argument_attributes[i], type, &value);
+  }
 }
 
 static void trap(const IntrinsicCall *call) {
@@ -77,8 +83,8 @@ const IrIntrinsic thread_intrinsics[] = {
     ALONE("amdgcn.wavefrontsize", wave_size, 0, 0),
     ALONE("amdgcn.mbcnt.lo", count_lower_lanes, 2, 0),
     ALONE("amdgcn.mbcnt.hi", count_lower_lanes, 2, 32),
-    ALONE("assume", assume, 1, 0),
-    ALONE("trap", trap, 0, 0),
+    HINT("assume", assume, 1, 0),
+    HINT("trap", trap, 0, 0),
     NOTHING("amdgcn.wave.barrier"),
     NOTHING("amdgcn.sched.barrier"),
     NOTHING("amdgcn.sched.group.barrier"),

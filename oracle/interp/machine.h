@@ -1,5 +1,4 @@
-// The interpreter's state, shared by interp.c (control), access.c (memory), inputs.c (invented data) and
-// intrinsic.c.
+// The interpreter's state, which its files share.
 #pragma once
 
 #include "oracle/interp/interp.h"
@@ -17,7 +16,15 @@ typedef struct RefObject {
   bool is_uninitialised; // as opposed to input
   bool is_unmodelled;
   bool is_noalias;
+  bool is_dead; // outside its lifetime
 } RefObject;
+
+// Accesses that an attribute promises not to make while a function runs.
+typedef struct {
+  uint32_t first, end; // objects
+  AccessKind forbidden;
+  const char *reason;
+} AccessLimit;
 
 typedef struct Frame {
   struct Frame *caller;
@@ -28,6 +35,7 @@ typedef struct Frame {
   Cell *cells;
   unsigned depth;
   VEC(uint32_t) allocas;
+  VEC(AccessLimit) limits; // with those of its callers
 } Frame;
 
 typedef struct {
@@ -61,15 +69,39 @@ typedef struct {
 // Ends the run, unless it has ended already. Returns false.
 bool machine_stop(Machine *machine, RefStatus status, const char *reason);
 
+static inline bool machine_undefined(Machine *machine, const char *reason) {
+  return machine_stop(machine, REF_UNDEFINED, reason);
+}
+
+static inline bool machine_keep_promises(Machine *machine, const IrAttributes *attributes, const IrType *type,
+                                         Cell *cells) {
+  return operation_apply_attributes(attributes, type, cells) ||
+         machine_undefined(machine, "poison where noundef is promised");
+}
+
+void machine_enter_block(Machine *machine, Thread *thread, const IrBlock *target);
+
 static inline const Cell *thread_operand(const Thread *thread, const IrInstr *instr, size_t index) {
   return ir_cells(&thread->frame->context, &instr->operands.at[index]);
 }
+
+// ---- call.c ----
+
+void call_start_thread(Machine *machine, Thread *thread);
+void call_function(Machine *machine, Thread *thread, const IrInstr *instr);
+void call_return(Machine *machine, Thread *thread, const IrInstr *instr);
 
 // ---- access.c ----
 
 uint32_t access_add_object(Machine *machine, RefObject object);
 void access_add_globals(Machine *machine);
 Cell access_allocate(Machine *machine, Thread *thread, uint64_t size, uint64_t alignment);
+
+// Whether a pointer lies within its object, or just past it.
+bool access_is_in_bounds(const Machine *machine, Cell pointer);
+
+// Starts or ends the lifetime of an alloca. Either way its contents are lost.
+void access_set_alive(Machine *machine, Thread *thread, Cell pointer, bool is_alive);
 
 // One access to memory, by an instruction.
 typedef struct {
@@ -83,6 +115,9 @@ typedef struct {
 bool access_load(Machine *machine, const Access *access, const IrType *type, Cell *result);
 bool access_store(Machine *machine, const Access *access, const IrType *type, const Cell *value);
 bool access_update(Machine *machine, const Access *access, Cell *result);
+// An update with its operands spelt out. `expected` is NULL unless it compares.
+bool access_modify(Machine *machine, const Access *access, AtomicOperation operation, const IrType *type,
+                   const Cell *operand, const Cell *expected, Cell *old);
 void access_fence(Machine *machine, Thread *thread, const IrInstr *instr);
 
 // Copies as memmove does; without a source, fills with `byte`.

@@ -1,7 +1,20 @@
 #include "oracle/interp/operation.h"
 
+static bool breaks_pointer_promise(const IrAttributes *attributes, Cell pointer) {
+  return (attributes->promises & PROMISE_NOT_NULL && !pointer.bits) ||
+         (attributes->value_alignment && !attributes->pointee && pointer.bits % attributes->value_alignment);
+}
+
+// What fast-math flags make poison of, or leave open, in a value that only passes through.
+static unsigned classes_ruled_out(uint32_t flags) {
+  return (flags & (IR_NNAN | IR_FAST) ? FLOAT_NAN : 0) | (flags & (IR_NINF | IR_FAST) ? FLOAT_INFINITE : 0) |
+         (flags & (IR_NSZ | IR_FAST) ? FLOAT_ZERO : 0);
+}
+
 bool operation_apply_attributes(const IrAttributes *attributes, const IrType *type, Cell *cells) {
-  if (!attributes->has_range && !attributes->excluded_classes && !(attributes->flags & IR_NOUNDEF))
+  unsigned excluded = attributes->excluded_classes | classes_ruled_out(attributes->flags);
+  if (!attributes->has_range && !excluded && !(attributes->flags & IR_NOUNDEF) && !attributes->promises &&
+      !attributes->value_alignment)
     return true;
   bool all_known = true;
   for (uint64_t i = 0; i < type->cells; i++) {
@@ -14,7 +27,9 @@ bool operation_apply_attributes(const IrAttributes *attributes, const IrType *ty
                        : cells[i].state == CELL_ANY_NAN
                            ? FLOAT_NAN
                            : float_class(scalar->format, (uint64_t)cells[i].bits);
-    if (out_of_range || classes & attributes->excluded_classes) cells[i] = cell_unknown();
+    if (out_of_range || classes & excluded ||
+        (scalar->kind == TYPE_POINTER && breaks_pointer_promise(attributes, cells[i])))
+      cells[i] = cell_unknown();
     all_known &= cells[i].state != CELL_UNKNOWN;
   }
   return all_known || !(attributes->flags & IR_NOUNDEF);
@@ -112,10 +127,8 @@ static void evaluate_bitcast(const IrInstr *instr, const IrContext *context, Cel
 }
 
 static void evaluate_select(const IrInstr *instr, const IrContext *context, Cell *result) {
-  uint32_t flags = instr->attributes.flags | context->float_flags;
-  IrAttributes promises = {.excluded_classes = (flags & (IR_NNAN | IR_FAST) ? FLOAT_NAN : 0) |
-                                               (flags & (IR_NINF | IR_FAST) ? FLOAT_INFINITE : 0) |
-                                               (flags & (IR_NSZ | IR_FAST) ? FLOAT_ZERO : 0)};
+  IrAttributes promises = {.excluded_classes =
+                               classes_ruled_out(instr->attributes.flags | context->float_flags)};
   for (uint64_t i = 0; i < instr->type->cells; i++) {
     Cell condition = element_of(&instr->operands.at[0], context, i);
     result[i] = condition.state != CELL_DEFINED

@@ -1,12 +1,14 @@
 // The IR operations that depend on nothing but their operands.
 #pragma once
 
+#include "backend/gpu.h"
 #include "oracle/ir/ir.h"
 
 typedef struct {
   const Cell *frame;    // the local values; NULL for a constant expression
   uint32_t float_flags; // as in IrFunction
   bool flushes[2];
+  const Generation *generation; // for the intrinsics that differ by GPU; NULL for a constant expression
 } IrContext;
 
 static inline const Cell *ir_cells(const IrContext *context, const IrValue *value) {

@@ -82,7 +82,7 @@ typedef struct {
   X(WEAK, "weak") X(NNAN, "nnan") X(NINF, "ninf") X(NSZ, "nsz") X(ARCP, "arcp") X(CONTRACT, "contract") \
   X(AFN, "afn") X(REASSOC, "reassoc") X(FAST, "fast") X(ZEROEXT, "zeroext") X(SIGNEXT, "signext") \
   X(INREG, "inreg") X(NOALIAS, "noalias") X(NOUNDEF, "noundef") X(BYVAL, "byval") X(BYREF, "byref") \
-  X(SRET, "sret") X(READONLY, "readonly") X(NONTEMPORAL, "!nontemporal") X(INVARIANT, "!invariant.load") X(FPMATH, "!fpmath")
+  X(SRET, "sret")  X(NONTEMPORAL, "!nontemporal") X(INVARIANT, "!invariant.load") X(FPMATH, "!fpmath")
 // clang-format on
 
 enum {
@@ -97,10 +97,21 @@ enum {
 #undef MASK
 };
 
+// Further promises about a pointer, or about what a function does.
+typedef enum {
+  PROMISE_NOT_NULL = 1 << 0,
+  PROMISE_RETURNED = 1 << 1,
+  PROMISE_NO_READS = 1 << 2,
+  PROMISE_NO_WRITES = 1 << 3,
+  PROMISE_NO_RETURN = 1 << 4,
+  PROMISE_NO_RECURSION = 1 << 5,
+} IrPromise;
+
 // What is promised of a parameter, a result or a loaded value.
 typedef struct {
-  uint32_t flags;
+  uint32_t flags, promises;
   uint64_t alignment;        // 0 when none is given
+  uint64_t value_alignment;  // the same where it is about the value, and not about an access
   const IrType *pointee;     // of byval, byref and sret
   unsigned excluded_classes; // nofpclass
   bool has_range;
@@ -168,11 +179,13 @@ typedef struct {
   const IrType *source_type;           // what a GEP steps through, or what an alloca holds
   const struct IrOperation *operation; // the interpreter binds this for OP_ELEMENTWISE and OP_REDUCE,
   const struct IrIntrinsic *intrinsic; // and this for OP_INTRINSIC
-  unsigned detail; // a predicate, an AtomicOperation, an aggregate's first cell, an IrConvention
+  unsigned detail; // a predicate, an AtomicOperation, an aggregate's first cell, an IrConvention; whether an
+                   // alloca starts dead
   IrOrdering ordering, failure_ordering;
   IrScope scope;
   bool one_address_space; // the scope orders only the address space that the instruction touches
   bool is_used;
+  uint32_t number; // among the module's instructions
   IrSpan text, result_name;
 } IrInstr;
 
@@ -216,6 +229,8 @@ struct IrFunction {
   IrAttributes result_attributes;
   VEC(IrParameter) parameters;
   bool is_variadic, is_internal;
+  uint32_t promises;
+  bool may_lack_effect;      // it, or a call to it, promises to write no memory
   Map attributes;            // the function's own and its groups'; see ir_attribute
   unsigned required_size[3]; // from !reqd_work_group_size, else zero
   uint32_t float_flags;      // fast-math flags that its attributes put on every operation
@@ -232,6 +247,8 @@ typedef struct {
 } IrExpression;
 
 typedef struct {
+  const char *text;
+  uint32_t instr_count;
   VEC(IrExpression) expressions; // each after those that it uses
   VEC(IrGlobal *) globals;
   VEC(IrFunction *) functions; // the definitions
@@ -246,6 +263,9 @@ IrModule *ir_parse(Arena *arena, const char *text);
 #define FOR_INSTRS(instr, function)                                                                          \
   FOR_EACH (block_##instr, (function)->blocks)                                                               \
     FOR_EACH (instr, (*block_##instr)->instrs)
+
+// The function that a pointer names, or NULL. `pointer` may be NULL.
+IrFunction *ir_function_at(const IrModule *module, const Cell *pointer);
 
 // Whether the module declares a function whose name starts with `prefix`.
 bool ir_declares(const IrModule *module, const char *prefix);

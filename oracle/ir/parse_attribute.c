@@ -14,6 +14,32 @@ uint32_t parse_flag(IrSpan word) {
   return 0;
 }
 
+static const struct {
+  const char *keyword;
+  uint32_t promises;
+} promises[] = {
+    {"nonnull", PROMISE_NOT_NULL},         {"!nonnull", PROMISE_NOT_NULL},
+    {"returned", PROMISE_RETURNED},        {"readonly", PROMISE_NO_WRITES},
+    {"writeonly", PROMISE_NO_READS},       {"readnone", PROMISE_NO_READS | PROMISE_NO_WRITES},
+    {"noreturn", PROMISE_NO_RETURN},       {"norecurse", PROMISE_NO_RECURSION},
+    {"dereferenceable", PROMISE_NOT_NULL}, {"!dereferenceable", PROMISE_NOT_NULL},
+};
+
+uint32_t parse_promise(IrSpan word) {
+  FOR_ARRAY (row, promises)
+    if (span_is(word, row->keyword)) return row->promises;
+  return 0;
+}
+
+uint32_t parse_function_promises(const Map *attributes) {
+  const char *memory = map_find(attributes, "memory");
+  uint32_t found = !memory ? 0
+                           : (strstr(memory, "read") ? 0 : PROMISE_NO_READS) |
+                                 (strstr(memory, "write") ? 0 : PROMISE_NO_WRITES);
+  FOR_ARRAY (row, promises) found |= map_find(attributes, row->keyword) ? row->promises : 0;
+  return found;
+}
+
 static unsigned parse_float_classes(Parser *parser) {
   static const struct {
     const char *name;
@@ -42,7 +68,7 @@ static void parse_attribute_argument(Parser *parser, IrSpan word, IrAttributes *
     scan_expect(parser, ",");
     attributes->range_end = scan_integer(parser) & mask;
   } else if (span_is(word, "align")) {
-    attributes->alignment = (uint64_t)scan_integer(parser);
+    attributes->alignment = attributes->value_alignment = (uint64_t)scan_integer(parser);
   } else if (span_is(word, "nofpclass")) {
     attributes->excluded_classes = parse_float_classes(parser);
   } else if (parse_flag(word) & (IR_BYVAL | IR_BYREF | IR_SRET)) {
@@ -63,10 +89,11 @@ const char *parse_attributes(Parser *parser, IrAttributes *attributes) {
     if (span_in_list(word, values) || str_after(word.start, "c\"") || str_after(word.start, "u0x")) break;
     scan_word(parser);
     attributes->flags |= parse_flag(word);
+    attributes->promises |= parse_promise(word);
     if (*parser->at == '(')
       parse_attribute_argument(parser, word, attributes);
     else if (span_is(word, "align"))
-      attributes->alignment = (uint64_t)scan_integer(parser);
+      attributes->alignment = attributes->value_alignment = (uint64_t)scan_integer(parser);
     else if (scan_accept(parser, "="))
       scan_word(parser);
     else if (span_is(word, "cc"))

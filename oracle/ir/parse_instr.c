@@ -107,6 +107,7 @@ static void parse_metadata(Parser *parser, IrInstr *instr) {
   IrSpan kind = scan_word(parser);
   IrAttributes *attributes = &instr->attributes;
   attributes->flags |= parse_flag(kind) | (span_is(kind, "!noundef") ? IR_NOUNDEF : 0);
+  attributes->promises |= parse_promise(kind);
   parser->module->restricts_aliasing |= span_is(kind, "!tbaa") || span_is(kind, "!noalias") ||
                                         span_is(kind, "!noalias.addrspace") ||
                                         span_is(kind, "!amdgpu.noclobber");
@@ -114,7 +115,10 @@ static void parse_metadata(Parser *parser, IrInstr *instr) {
   if (span_is(kind, "!mmra")) instr->scope = SCOPE_THREAD;
   u128 bounds[2];
   // Of several ranges the first is kept: values in the others then count as poison, which is safe.
-  if (parse_metadata_numbers(parser, bounds, 2) == 2 && span_is(kind, "!range")) {
+  size_t count = parse_metadata_numbers(parser, bounds, 2);
+  if (count == 1 && span_is(kind, "!align")) attributes->value_alignment = (uint64_t)bounds[0];
+  if (count == 1 && span_is(kind, "!nofpclass")) attributes->excluded_classes = (unsigned)bounds[0];
+  if (count == 2 && span_is(kind, "!range")) {
     attributes->has_range = true;
     attributes->range_start = bounds[0];
     attributes->range_end = bounds[1];
@@ -334,6 +338,19 @@ static void parse_argument(Parser *parser, IrInstr *instr, IrAttributes *attribu
   VEC_PUSH(parser->arena, instr->operands, metadata);
 }
 
+// An assumption in a bundle becomes a further argument, with the attribute that says the same.
+static void parse_assumption(Parser *parser, IrInstr *instr, IrAttributes *attributes) {
+  IrSpan tag = span_bare_name(scan_word(parser));
+  scan_expect(parser, "(");
+  add_operand(parser, instr, NULL);
+  *attributes = (IrAttributes){.flags = IR_NOUNDEF, .promises = parse_promise(tag)};
+  IrValue amount = scan_accept(parser, ",") ? parse_typed_value(parser) : (IrValue){0};
+  if (span_is(tag, "align") && amount.constant) attributes->value_alignment = (uint64_t)amount.constant->bits;
+  if (!scan_accept(parser, ")") ||
+      !(attributes->value_alignment || attributes->promises || span_is(tag, "noundef")))
+    scan_fail(parser, "an assumption of this kind");
+}
+
 static void parse_call(Parser *parser, IrInstr *instr) {
   instr->detail = parse_convention(parse_attributes(parser, &instr->attributes));
   instr->type = parse_type(parser);
@@ -352,9 +369,20 @@ static void parse_call(Parser *parser, IrInstr *instr) {
     parse_argument(parser, instr, VEC_PUSH(parser->arena, attributes, (IrAttributes){0}));
     scan_accept(parser, ",");
   }
+  Map given = {0};
+  while (!parser->problem && scan_on_same_line(parser) && *parser->at != ',' && *parser->at != '}') {
+    if (!str_equal(instr->name, "assume") || !scan_accept(parser, "[")) {
+      parse_function_attribute(parser, &given);
+      continue;
+    }
+    for (; !parser->problem && !scan_accept(parser, "]"); scan_accept(parser, ","))
+      parse_assumption(parser, instr, VEC_PUSH(parser->arena, attributes, (IrAttributes){0}));
+  }
+  instr->attributes.promises |= given.count ? parse_function_promises(&given) : 0;
   instr->argument_attributes = attributes.at;
   if (callee.type) VEC_PUSH(parser->arena, instr->operands, callee);
-  while (scan_on_same_line(parser) && *parser->at != ',' && *parser->at != '}') scan_skip(parser);
+  IrFunction *target = ir_function_at(parser->module, callee.constant);
+  if (target && instr->attributes.promises & PROMISE_NO_WRITES) target->may_lack_effect = true;
 }
 
 static const struct {

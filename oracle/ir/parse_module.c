@@ -15,6 +15,11 @@ bool ir_declares(const IrModule *module, const char *prefix) {
   return false;
 }
 
+IrFunction *ir_function_at(const IrModule *module, const Cell *pointer) {
+  bool is_global = pointer && pointer->state == CELL_PLACED && pointer->object - 1u < module->globals.count;
+  return is_global ? module->globals.at[pointer->object - 1]->function : NULL;
+}
+
 static IrGlobal *declare_global(Parser *parser, IrSpan name, const char *start) {
   name = span_bare_name(name);
   IrGlobal *global = ARENA_NEW(parser->arena, IrGlobal, 1);
@@ -137,6 +142,8 @@ static void parse_function_attributes(Parser *parser, IrFunction *function, bool
       for (int i = 0; i < 3; i++) function->required_size[i] = (unsigned)size[i];
   }
   apply_float_attributes(function);
+  function->promises = parse_function_promises(&function->attributes);
+  function->may_lack_effect |= (function->promises & PROMISE_NO_WRITES) != 0;
 }
 
 typedef struct {
@@ -167,9 +174,23 @@ static const IrLocal *parse_statement(Parser *parser, IrBlock *block) {
     parser->problem = NULL;
   }
   instr.text.end = parser->token_end;
+  instr.number = parser->module->instr_count++;
   VEC_PUSH(parser->arena, block->instrs, instr);
   block->text.end = instr.text.end;
   return local;
+}
+
+// An alloca that has a lifetime.start is dead before it.
+static void mark_late_starters(IrFunction *function) {
+  FOR_INSTRS (marker, function) {
+    if (marker->opcode != OP_INTRINSIC || !str_after(marker->name, "lifetime.start") ||
+        !marker->operands.count)
+      continue;
+    const IrValue *pointer = &marker->operands.at[marker->operands.count - 1];
+    FOR_EACH (instr, function->blocks.at[0]->instrs)
+      if (instr->opcode == OP_ALLOCA && !pointer->constant && instr->slot == pointer->slot)
+        instr->detail = true;
+  }
 }
 
 static void parse_body(Parser *parser, IrFunction *function) {
@@ -215,6 +236,7 @@ static void parse_function(Parser *parser, IrGlobal *global) {
   parse_function_attributes(parser, function, has_body);
   if (has_body && is_emitted && scan_accept(parser, "{")) {
     parse_body(parser, function);
+    mark_late_starters(function);
     VEC_PUSH(parser->arena, parser->module->functions, function);
   }
   global->text.end = parser->token_end;
@@ -224,6 +246,7 @@ static void parse_function(Parser *parser, IrGlobal *global) {
 
 IrModule *ir_parse(Arena *arena, const char *text) {
   Parser parser = {.arena = arena, .types.arena = arena, .module = ARENA_NEW(arena, IrModule, 1)};
+  parser.module->text = text;
   for (scan_move_to(&parser, text); *parser.at;) {
     const char *line_end = strchrnul(parser.at, '\n');
     index_line(&parser);

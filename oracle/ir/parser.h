@@ -69,6 +69,10 @@ IrLocal *parse_local(Parser *parser, IrSpan name, const IrType *type);
 
 // The flag that a keyword stands for, or 0.
 uint32_t parse_flag(IrSpan word);
+uint32_t parse_promise(IrSpan word);
+
+// The promises among the attributes of a function or a call.
+uint32_t parse_function_promises(const Map *attributes);
 
 // Reads attributes and other keywords up to a type, a value or punctuation.
 // Returns the calling convention among them, or "".

@@ -82,7 +82,9 @@ static RefSetup *describe_run(Trial *trial) {
                     addresses,
                     program->placement.widens_halves,
                     program->target.group_spans_caches && !target_has(&program->target, GPU_GROUP_PROCESSORS),
-                    &trial->initial};
+                    &trial->initial,
+                    trial->plan.notes_authors};
+  setup.licence.generation = program->target.generation;
   setup.licence.flushes[1] |= release_has(program->target.release, RELEASE_FLUSHES_BY_DEFAULT);
   return arena_copy(trial->arena, &setup, sizeof setup);
 }
@@ -128,6 +130,7 @@ Trial *trial_run(Arena *arena, const Program *program, TrialPlan plan) {
                  .junk_seed = hash_pair(plan.seed, 3) | 1,
                  .fuel = MIN(BASE_FUEL + FUEL_PER_STEP * trial->ref->steps, (uint64_t)MAX_FUEL),
                  .rounding_bias = plan.rounding_bias,
+                 .lacks_ecc = program->target.lacks_ecc,
                  .returns_at_end = program->function->convention == CONVENTION_SHADER &&
                                    program->function->result->kind != TYPE_VOID};
   FOR_EACH (global, program->module->globals)

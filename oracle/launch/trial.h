@@ -18,6 +18,7 @@ typedef struct {
   DataStyle style;
   uint64_t also_watched; // lanes
   int rounding_bias;
+  bool notes_authors;
 } TrialPlan;
 
 // The registers of a function's wave as it was called.
@@ -48,13 +49,15 @@ typedef struct {
   const MemoryEvent *callers_store; // one that may be outstanding as a function starts, or NULL
   OutsideCalls *outside_calls;      // of each thread
   struct Verdict *verdict;          // that the checks add to
-  size_t compared, left_open;       // bytes and registers of output
+  struct Tally *tally;              // likewise
+  size_t compared, left_open;       // bytes of output
+  const char *doubt;                // why the function cannot be clean though the checks hold, or NULL
 } Trial;
 
 // Runs the interpreter, and if that finishes, the emulator.
 Trial *trial_run(Arena *arena, const Program *program, TrialPlan plan);
 
+// Whether no wave has more than one lane.
 static inline bool trial_is_single(const Trial *trial) {
-  return dispatch_waves(&trial->dispatch) == 1 &&
-         __builtin_popcountll(dispatch_lanes(&trial->dispatch, 0)) == 1;
+  return __builtin_popcountll(dispatch_lanes(&trial->dispatch, 0)) == 1;
 }

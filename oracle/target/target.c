@@ -12,6 +12,7 @@ Target target_for(const Config *config, int release, const IrFunction *function)
   if (!gpu) return target;
   target.generation = gpu_generation(gpu);
   target.wave_size = config_wave_size(target.generation, features);
+  target.lacks_ecc = config_feature(features, "sramecc") < 0;
   target.has_flat_scratch =
       target_has(&target, GPU_ARCHITECTED_SCRATCH) || (target_has(&target, GPU_SCRATCH_INSTRUCTIONS) &&
                                                        (config_feature(features, "enable-flat-scratch") > 0 ||

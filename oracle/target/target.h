@@ -14,6 +14,7 @@ typedef struct {
   bool has_flat_scratch;   // scratch is reached without a buffer resource, and the stack pointer counts one
                            // lane's bytes
   bool group_spans_caches; // the waves of one work-group may have different first-level caches
+  bool lacks_ecc;          // sramecc is turned off
 } Target;
 
 // A function's own attributes take the place of the configuration's GPU and features.

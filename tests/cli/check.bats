@@ -5,13 +5,19 @@ load helpers
 
 # usage: all_have VERDICT RELEASE LINE, for the cases in corpus/ whose LINE names the release
 all_have() {
-  local files
+  local files file
   mapfile -t files < <(grep -l "^; $3:.* $2\b" "$ROOT"/corpus/{regressions,findings}/*.ll)
   ((${#files[@]})) || return 0
   gcnfuzz check --json --llvm "$2" "${files[@]}" >verdicts || true
   run jq -r "select(.verdict != \"$1\") | .case" verdicts
   [[ -z $output && $(wc -l <verdicts) == "${#files[@]}" ]]
   ((checked += ${#files[@]}))
+  [[ $1 == finding ]] || return 0
+  for file in "${files[@]}"; do
+    jq -es --arg case "$file" --arg kind "$(sed -n 's/^; kind: //p' "$file")" \
+      'any(.[] | select(.case == $case).findings[]; .kind == $kind)' verdicts >/dev/null ||
+      { echo "on LLVM $2, $file has no finding of its kind" && return 1; }
+  done
 }
 
 @test "each case in the corpus has its verdict on every installed release" {
@@ -38,7 +44,7 @@ all_have() {
   run -0 gcnfuzz check --json "my cases"
   [[ $(jq -s 'map(select(.verdict == "clean")) | length' <<<"$output") == 4 ]]
   run -0 gcnfuzz check --cpu GFX900,fiji,gfx90a:xnack+ -O0 --isel=global - <"my cases/plain.ll"
-  ((${#lines[@]} == 3))
+  [[ $(grep -c ": clean (" <<<"$output") == 3 ]]
 }
 
 @test "jobs print what one job would, in the same order" {
@@ -54,7 +60,7 @@ all_have() {
   echo 'kernel void k(global int *p, int n) { int i = __builtin_amdgcn_workitem_id_x(); p[i] = p[i] * n / 7; }' >k.cl
   "$(llvm_prefix)/bin/clang" -target amdgcn-amd-amdhsa -mcpu=gfx1030 -nogpulib -O2 -g -S -emit-llvm k.cl
   run -0 gcnfuzz check k.ll
-  [[ $output == *gfx1030* ]]
+  [[ $output == *gfx1030*" runs, "*" bytes compared, "*" instructions executed" && $output != *"not checked"* ]]
 }
 
 @test "what is not modelled is inconclusive, function by function" {
@@ -68,6 +74,39 @@ all_have() {
   { echo '; RUN: llc -mtriple=amdgcn -mcpu=gfx900 -o written > redirected; touch ran' && sound_case; } >case.ll
   run -0 gcnfuzz check case.ll
   [[ $(ls) == case.ll ]]
+}
+
+@test "a RUN line starts no program and writes no file, and what is dropped is named" {
+  printf '#!/bin/sh\ntouch ran\n' >program && chmod +x program
+  sound_case | sed 's|gfx900|& -enable-new-pm -exec-on-ir-change=./program -opt-bisect-limit=1 -opt-bisect-print-ir-path written|' >case.ll
+  for llvm in "$(llvm_prefix)" "$(llvm_prefix)/bin/llc"; do
+    run gcnfuzz check --llvm "$llvm" case.ll
+    [[ $(echo *) == "case.ll program" && $output == *"dropped -exec-on-ir-change"*"dropped -opt-bisect-print-ir-path"* ]]
+  done
+}
+
+@test "the configuration is the one that the user meant" {
+  { sound_case && sound_case | head -n 1 | sed s/gfx900/gfx1100/ && sound_case | head -n 1; } >twice.ll
+  run -0 gcnfuzz check --json twice.ll
+  [[ $(jq -r '.command | split(" ")[2]' <<<"$output" | xargs) == "-mcpu=gfx900 -mcpu=gfx1100" ]]
+  { echo 'target triple = "amdgcn-amd-amdpal"' && sound_case | sed '1d; s/ {/ "target-cpu"="gfx1030" {/'; } >own.ll
+  "$(llvm_prefix)/bin/llvm-as" own.ll
+  for llvm in "$(llvm_prefix)" "$(llvm_prefix)/bin/llc"; do
+    run -0 gcnfuzz check --json --llvm "$llvm" own.bc
+    [[ $(jq -r .command <<<"$output") == "llc -mtriple=amdgcn-amd-amdpal -mcpu=gfx1030 -O2" ]]
+  done
+  # The object is checked only where the functions are for the GPU of the command.
+  run -0 gcnfuzz check --json --cpu fiji own.bc
+  [[ $(jq '.skipped == []' <<<"$output") == true ]]
+}
+
+@test "--verbose lists what was never executed or compared" {
+  printf '%s\n' 'define i32 @f(ptr addrspace(1) %p, i32 %a) {' '%m = mul i32 %a, %a' '%c = icmp eq i32 %m, 2' \
+    'br i1 %c, label %t, label %e' 't: store i32 1, ptr addrspace(1) %p' 'br label %e' 'e: ret i32 %m }' >case.ll
+  run -0 gcnfuzz check --verbose case.ll
+  [[ $output == *"never executed: line "*global_store_dword*"never compared: line 5: store i32 1"* ]]
+  run -0 gcnfuzz check --json case.ll
+  [[ $(jq '.executed < .instructions and .compared > 0 and .runs > 0' <<<"$output") == true ]]
 }
 
 @test "a given listing is judged against the IR" {
@@ -92,9 +131,11 @@ all_have() {
     "$(llvm_prefix)/bin/llc" -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -stop-before=si-memory-legalizer case.ll -o - >>case.mir
     run -0 gcnfuzz check case.mir
   done
+  run -3 gcnfuzz check - < <(tail -n +2 case.mir)
+  [[ $output == *"no RUN line names passes"* ]]
   sed -i 's/, 0, 0, implicit/, 0, implicit/' case.mir
   run -1 gcnfuzz check case.mir
-  [[ $output == *verifier* ]]
+  [[ $output == *verifier*"before any pass"* ]]
 }
 
 # usage: refuses MESSAGE ARGUMENT...
@@ -106,7 +147,10 @@ refuses() {
 @test "bad input gets status 2 and its cause" {
   sound_case >case.ll
   echo 'define i32 @f() { ret i64 0 }' >broken.ll
-  echo 'define futuretype @f() { unreachable }' >new.ll
+  printf '%s\n' 'define futuretype @f() { unreachable }' '!0 = !{!"clang version 99.0.0"}' >new.ll
+  printf '%s\n' '# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=none %s' --- 'nmae: f' ... >typo.mir
+  echo 'define i32 @f(i32 %a) { %v = call i32 @llvm.amdgcn.udot4(i32 %a, i32 %a, i32 %a, i1 0) ret i32 %v }
+declare i32 @llvm.amdgcn.udot4(i32, i32, i32, i1)' >dot.ll
   echo 'target triple = "x86_64-linux-gnu"' >host.ll
   truncate -s 65M huge.ll
   refuses "did you mean 'check'" chekc case.ll
@@ -117,6 +161,10 @@ refuses() {
   refuses "broken.ll:1:" check broken.ll
   refuses "is empty" check - </dev/null
   refuses "too new" check new.ll
+  run -2 gcnfuzz check - < <(head -n 1 new.ll)
+  [[ $output != *"too new"* ]]
+  refuses "'name'" check typo.mir
+  refuses "compiles for gfx908 but not for the default, gfx900; choose one with --cpu" check dot.ll
   refuses "x86_64-linux-gnu" check host.ll
   refuses "64 MiB" check huge.ll
   refuses "not installed" check --llvm 99 case.ll

@@ -45,6 +45,58 @@ TEST(listings) { judge_each_variant("tests/data/listings", judge_ir_and_listing)
 TEST(dags) { judge_each_variant("tests/data/dags", judge_dags); }
 TEST(mir) { judge_each_variant("tests/data/mir", judge_mir); }
 
+TEST(code_that_ends_at_once_is_never_clean) {
+  StringList paths = file_list(&test_arena, "tests/data/listings");
+  FOR_EACH (path, paths) {
+    const char *text = variants_of(read_text(*path)).at[0].text,
+               *first = strstr(strstr(text, "=== listing\n"), ":\n") + 2;
+    FOR_ARRAY (end, ((const char *[]){"s_endpgm", "s_setpc_b64 s[30:31]"}))
+      if (judge_ir_and_listing(
+              arena_printf(&test_arena, "%.*s%s\n%s", (int)(first - text), text, *end, first))
+              ->outcome == OUTCOME_CLEAN)
+        fail_msg("%s is clean with %s at its first line", *path, *end);
+  }
+}
+
+static const Verdict *compile_and_judge(const char *text) {
+  Case subject = case_from(text);
+  JudgeOptions options = judge_thoroughly;
+  options.lists_gaps = true;
+  return judge_case(&test_arena, test_compiler(), &subject, options);
+}
+
+TEST(what_was_not_compared_is_not_clean) {
+  static const char *const programs[] = {
+      "declare void @f()\n",
+      "define void @f(ptr addrspace(1) %p) {\n store i32 poison, ptr addrspace(1) %p\n ret void\n}\n",
+      "define void @f(ptr addrspace(1) %p, i64 %a) {\n %m = mul i64 %a, %a\n %c = icmp eq i64 %m, 2\n br i1 %c, label %t, label %e\n"
+      "t:\n store i32 1, ptr addrspace(1) %p\n br label %e\ne:\n ret void\n}\n"};
+  FOR_ARRAY (program, programs) assert_int_equal(compile_and_judge(*program)->outcome, OUTCOME_INCONCLUSIVE);
+}
+
+TEST(a_verdict_lists_its_gaps) {
+  const Verdict *verdict = compile_and_judge(
+      "define i64 @f(ptr addrspace(1) %p, i64 %a) {\n %m = mul i64 %a, %a\n %c = icmp eq i64 %m, 2\n br i1 %c, label %t, label %e\n"
+      "t:\n store i32 1, ptr addrspace(1) %p\n br label %e\ne:\n ret i64 %m\n}\n");
+  assert_int_equal(verdict->outcome, OUTCOME_CLEAN);
+  assert_true(verdict->runs > 1 && verdict->compared >= 8 * verdict->runs);
+  assert_int_equal(verdict->executed + verdict->unexecuted.count, verdict->instructions);
+  bool lists_store = false;
+  FOR_EACH (line, verdict->unexecuted) lists_store |= str_after(line->text, "global_store") != NULL;
+  assert_true(lists_store);
+  assert_int_equal(verdict->uncompared.count, 1);
+  assert_int_equal(verdict->uncompared.at[0].line, 6);
+}
+
+TEST(a_rule_that_passes_over_an_atomic_is_named) {
+  const Verdict *verdict = compile_and_judge(
+      "define i32 @f(ptr addrspace(1) %p) {\n %a = load atomic i32, ptr addrspace(1) %p acquire, align 4\n"
+      " %b = add i32 %a, 1\n store i32 %b, ptr addrspace(1) %p\n ret i32 %a\n}\n");
+  assert_int_equal(verdict->outcome, OUTCOME_CLEAN);
+  assert_int_equal(verdict->skipped.count, 1);
+  assert_int_equal(verdict->skipped.at[0].family, FAMILY_ATOMICS);
+}
+
 TEST(a_finding_explains_itself) {
   Case subject = case_from("define i32 @f(i32 %a) {\n %b = or i32 %a, -1\n ret i32 %b\n}\n");
   const Verdict *verdict =
@@ -63,10 +115,10 @@ TEST(an_object_that_differs_from_its_listing) {
   Case subject = case_from("define i32 @f(i32 %a) {\n %b = xor i32 %a, 123456\n ret i32 %b\n}\n");
   Verdict *verdict = judge_case(&test_arena, test_compiler(), &subject, judge_thoroughly);
   assert_int_equal(verdict->outcome, OUTCOME_CLEAN);
-  assert_int_equal(verdict->unavailable.count, 0);
+  assert_int_equal(verdict->skipped.count, 0);
   char *listing = arena_strdup(&test_arena, verdict->compilation.output);
   strstr(listing, "0x1e240")[2] = '2';
-  object_check(verdict, test_compiler(), &subject, listing, 0);
+  object_check(verdict, test_compiler(), &subject, ir_parse(&test_arena, subject.text), listing, 0);
   expect_rule("an edited listing", &(Variant){.rule = "object"}, verdict);
   assert_string_equal(verdict->findings.at[0]->detail, "v_xor_b32_e32");
 }
@@ -107,8 +159,10 @@ TEST(real_dags_are_captured) {
   assert_non_null(strstr(verdict->compilation.dags, "volatile store"));
 }
 
-RUN_TESTS(cmocka_unit_test(listings), cmocka_unit_test(dags), cmocka_unit_test(mir),
-          cmocka_unit_test(a_finding_explains_itself),
+RUN_TESTS(cmocka_unit_test(code_that_ends_at_once_is_never_clean),
+          cmocka_unit_test(what_was_not_compared_is_not_clean), cmocka_unit_test(a_verdict_lists_its_gaps),
+          cmocka_unit_test(a_rule_that_passes_over_an_atomic_is_named), cmocka_unit_test(listings),
+          cmocka_unit_test(dags), cmocka_unit_test(mir), cmocka_unit_test(a_finding_explains_itself),
           cmocka_unit_test(an_object_that_differs_from_its_listing),
           cmocka_unit_test(the_unread_half_of_a_literal_is_no_difference),
           cmocka_unit_test(the_unread_half_of_a_count_is_no_difference),

@@ -73,10 +73,15 @@ static bool parse_log(Arena *arena, const char *original, Rng *rng) {
 }
 
 static bool parse_run_line(Arena *arena, const char *original, Rng *rng) {
-  const char *text = damage(arena, rng, arena_strndup(arena, original, strcspn(original, "\n") + 1));
-  Case parsed;
-  return case_parse(arena, (Bytes){(char *)text, strlen(text)}, &parsed, &(Error){0}) &&
-         *case_serialize(arena, &parsed);
+  static const char more[] =
+      "; DEFINE: %{a} = -O1 %{a}\n; RUN: llc %{a} \\\n; RUN: -passes=a(b)\n"
+      "target triple = \"amdgcn\" /* */ \"target-cpu\"=\"fiji\" \"target-features\"=\"+a\"\n";
+  const char *text =
+      damage(arena, rng, arena_printf(arena, "%.*s%s", (int)strcspn(original, "\n") + 1, original, more));
+  CaseList cases;
+  if (!case_parse_all(arena, (Bytes){(char *)text, strlen(text)}, &cases, &(Error){0})) return false;
+  Case moved = case_on_gpu(arena, &cases.at[cases.count - 1], "gfx942");
+  return *case_serialize(arena, &moved);
 }
 
 TEST(listings) { fuzz_folder("tests/data/listings", parse_listing); }

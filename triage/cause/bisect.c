@@ -63,8 +63,7 @@ static bool shows_within(Compiler *compiler, const Specimen *specimen, size_t li
 }
 
 bool bisect_is_portable(Arena *arena, Compiler *compiler, const Specimen *specimen) {
-  Case moved = specimen->subject;
-  moved.config.cpu = BISECT_USUAL_GPU;
+  Case moved = case_on_gpu(arena, &specimen->subject, BISECT_USUAL_GPU);
   return specimen_replay(arena, compiler, specimen->finding, &moved, false, NULL) == REPLAY_SAME;
 }
 
@@ -186,7 +185,7 @@ ConfigResults bisect_configs(Arena *arena, Compiler *compiler, const Specimen *s
   FOR_ARRAY (generation, gpu_generations) {
     Case subject = specimen->subject;
     if (!gpu_is_in_release(gpu_find(generation->cpu), compiler_info(compiler)->major)) continue;
-    if (!own || own->generation != generation->id) subject.config.cpu = generation->cpu;
+    if (!own || own->generation != generation->id) subject = case_on_gpu(arena, &subject, generation->cpu);
     if (!gpu_has(generation, GPU_FLAT) && config_os(&subject.config) == OS_HSA)
       subject.config.triple = "amdgcn--";
     for (int i = 0; i < 8; i++) {

@@ -12,9 +12,8 @@ bool findings_match(const Finding *a, const Finding *b) {
 }
 
 bool finding_was_not_checked(const Finding *finding, const Verdict *verdict) {
-  FOR_EACH (check, verdict->unavailable)
-    if (str_after(*check, finding->kind == KIND_CHAIN ? kind_names[KIND_CHAIN] : rule_name(finding->rule)))
-      return true;
+  FOR_EACH (skip, verdict->skipped)
+    if (!skip->function && skip->family == rule_table[finding->rule].family) return true;
   return false;
 }
 

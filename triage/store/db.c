@@ -1,5 +1,9 @@
 #include "triage/store/db.h"
 
+#include "support/file.h"
+#include "support/process.h"
+#include "support/text.h"
+
 #include <assert.h>
 #include <sqlite3.h>
 #include <stdlib.h>
@@ -17,7 +21,7 @@ static void note_failure(Db *db) {
       {SQLITE_CANTOPEN, "it cannot be opened; check the permissions of the file and its folder"},
       {SQLITE_CORRUPT, "it is damaged; `sqlite3 FILE .recover` may save its rows"},
       {SQLITE_NOTADB, "it is damaged, or is no SQLite database"},
-      {SQLITE_IOERR, "reading or writing it failed; the disk may be full"},
+      {SQLITE_IOERR, "reading or writing it failed; the disk may be full, or a file-size limit reached"},
   };
   if (db->has_failed) return;
   db->has_failed = true;
@@ -27,31 +31,46 @@ static void note_failure(Db *db) {
       error_set(&db->error, "%s: %s (%s)", db->path, cause->explanation, sqlite3_errmsg(db->handle));
 }
 
-static int open_with(Db *db, const char *name, int flags) {
+static int open_with(Db *db, const char *name, int flags, const char *first_statement) {
   sqlite3_close(db->handle);
   int status = sqlite3_open_v2(name, &db->handle, flags, NULL);
   sqlite3_busy_timeout(db->handle, BUSY_MILLISECONDS);
+  if (flags & SQLITE_OPEN_READONLY) sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+  status = status ? status : sqlite3_exec(db->handle, first_statement, NULL, NULL, NULL);
   return status ? status : sqlite3_exec(db->handle, "SELECT count(*) FROM sqlite_master", NULL, NULL, NULL);
 }
 
 // A database in a read-only folder cannot have its side files made, but then nothing can change it either.
-static const char *immutable_name(Db *db) {
-  char *name = arena_alloc(&db->arena, 3 * strlen(db->path) + sizeof "file:?immutable=1"),
-       *end = stpcpy(name, "file:");
-  for (const char *c = db->path; *c; c++)
-    end = strchr("%?#", *c) ? stpcpy(end, arena_printf(&db->arena, "%%%02x", *c)) : mempcpy(end, c, 1);
-  stpcpy(end, "?immutable=1");
-  return name;
+// If it has a log, that holds committed rows: in exclusive mode SQLite indexes it in memory.
+static int open_without_side_files(Db *db) {
+  bool has_log = file_exists(arena_printf(&db->arena, "%s-wal", db->path));
+  Text name = {.arena = &db->arena};
+  text_add(&name, "file:");
+  for (const char *c = db->path; *c; c++) text_printf(&name, strchr("%?#", *c) ? "%%%02x" : "%c", *c);
+  text_add(&name, has_log ? "?vfs=unix-none" : "?immutable=1");
+  return open_with(db, text_string(&name), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI,
+                   has_log ? "PRAGMA locking_mode = EXCLUSIVE" : "");
 }
 
 bool db_open(Db *db, const char *path, DbMode mode) {
   *db = (Db){0};
   db->path = arena_strdup(&db->arena, path);
-  int status = open_with(db, path, SQLITE_OPEN_READWRITE | (mode == DB_CREATE ? SQLITE_OPEN_CREATE : 0));
+  int status = open_with(db, path, SQLITE_OPEN_READWRITE | (mode == DB_CREATE ? SQLITE_OPEN_CREATE : 0), "");
   if (mode == DB_READ && (status == SQLITE_READONLY || status == SQLITE_CANTOPEN))
-    status = open_with(db, immutable_name(db), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
+    status = open_without_side_files(db);
   if (status) note_failure(db);
   return !db->has_failed;
+}
+
+// SQLite does not wait for the lock that this needs, since two that waited would block each other.
+void db_use_log(Db *db) {
+  enum { PAUSE = 10 };
+  int status = SQLITE_BUSY;
+  for (double start = process_clock();
+       status == SQLITE_BUSY && process_clock() - start < BUSY_MILLISECONDS / 1000.0;)
+    if ((status = sqlite3_exec(db->handle, "PRAGMA journal_mode = WAL", NULL, NULL, NULL)) == SQLITE_BUSY)
+      sqlite3_sleep(PAUSE);
+  if (status) note_failure(db);
 }
 
 void db_close(Db *db) {

@@ -58,6 +58,9 @@ typedef enum { DB_READ, DB_WRITE, DB_CREATE } DbMode;
 bool db_open(Db *db, const char *path, DbMode mode);
 void db_close(Db *db);
 
+// Turns the write-ahead log on, for good.
+void db_use_log(Db *db);
+
 Rows db_run_bound(Db *db, Arena *arena, const char *sql, const Bound *values, size_t count);
 
 // Runs one statement with the BIND values that follow it, and returns its rows.

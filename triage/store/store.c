@@ -20,7 +20,7 @@ static bool refuse(Db *db) { return !(db->has_failed = true); }
 
 static bool migrate(Db *db) {
   Arena *arena = &db->arena;
-  db_script(db, "PRAGMA journal_mode = WAL");
+  db_use_log(db);
   db_begin(db);
   // Another process may have done it meanwhile.
   for (size_t version = (size_t)rows_integer(DB_RUN(db, arena, "PRAGMA user_version"));

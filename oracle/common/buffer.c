@@ -87,3 +87,9 @@ BufferSpan buffer_span(const BufferResource *resource, BufferPlace place, unsign
     return BUFFER_BY_DWORDS;
   return is_inside ? BUFFER_INSIDE : BUFFER_OUTSIDE;
 }
+
+uint32_t buffer_plain_end(const BufferResource *resource, uint32_t scalar_offset) {
+  bool is_plain =
+      resource->is_bound && !resource->element_size && !resource->adds_lane && resource->check >= CHECK_BYTES;
+  return is_plain && scalar_offset < resource->records ? resource->records - scalar_offset : 0;
+}

@@ -41,6 +41,10 @@ typedef enum { BUFFER_INSIDE, BUFFER_OUTSIDE, BUFFER_BY_DWORDS } BufferSpan;
 // Whether the dwords of a plain access lie in a row and all fare alike, and if so how.
 BufferSpan buffer_span(const BufferResource *resource, BufferPlace place, unsigned size);
 
+// An access without an index that ends at or before this offset is inside, and lies at that offset from the
+// base and the scalar offset. It may be less than the most for which that holds.
+uint32_t buffer_plain_end(const BufferResource *resource, uint32_t scalar_offset);
+
 // The bytes that a scalar load may read.
 static inline uint64_t buffer_scalar_size(const BufferResource *resource) {
   return (uint64_t)MAX(resource->stride, 1u) * resource->records;

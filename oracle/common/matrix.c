@@ -11,6 +11,8 @@ enum {
 
 enum { MAX_DEPTH = 128, MAX_BLOCK_ELEMENTS = 2048, SCALED_TOGETHER = 32 };
 
+#define SPECIALISED static inline __attribute__((always_inline))
+
 static const struct {
   unsigned bits;
   FloatFormat format;
@@ -106,17 +108,31 @@ uint64_t matrix_item_bits(const MatrixPacking *packing, const uint32_t *const *r
   return bits >> start % 32 & mask64(packing->bits);
 }
 
+// Inlined with a constant format, so that each has a loop of its own.
+SPECIALISED void decode_floats(FloatFormat format, const uint32_t *words, unsigned shift, uint32_t mask,
+                               unsigned lanes, double *values) {
+  for (unsigned lane = 0; lane < lanes; lane++)
+    values[lane] = float_decode(format, words[lane] >> shift & mask);
+}
+
 static void decode_items(const MatrixOperation *operation, MatrixRole role, const MatrixPacking *packing,
                          const uint32_t *const *registers, unsigned item, double *values) {
   enum { XF32_UNREAD_BITS = 0x1fff };
   MatrixElement element = packing->element;
+  unsigned lanes = operation->wave_size, start = packing->first_bit + item * packing->spacing;
+  const uint32_t *words = registers[start / 32];
+  if (element == ELEMENT_F16) return decode_floats(FLOAT_HALF, words, start % 32, UINT16_MAX, lanes, values);
+  if (element == ELEMENT_BF16)
+    return decode_floats(FLOAT_BFLOAT, words, start % 32, UINT16_MAX, lanes, values);
+  if (element == ELEMENT_F32 || element == ELEMENT_XF32)
+    return decode_floats(FLOAT_SINGLE, words, 0, element == ELEMENT_XF32 ? ~XF32_UNREAD_BITS : UINT32_MAX,
+                         lanes, values);
   Minifloat minifloat = minifloat_on(operation->generation, elements[element].minifloat);
   bool is_signed = role == MATRIX_C || !is(operation, MATRIX_WMMA) || operation->neg_lo >> role & 1;
-  for (unsigned lane = 0; lane < operation->wave_size; lane++) {
+  for (unsigned lane = 0; lane < lanes; lane++) {
     uint64_t bits = matrix_item_bits(packing, registers, item, lane);
-    if (element == ELEMENT_XF32) bits &= ~(uint64_t)XF32_UNREAD_BITS;
     values[lane] = element < ELEMENT_CHOSEN ? minifloat_decode(minifloat, bits)
-                   : element < ELEMENT_I4   ? float_decode(elements[element].format, bits)
+                   : element == ELEMENT_F64 ? float_decode(FLOAT_DOUBLE, bits)
                    : is_signed              ? (double)sext64(bits, packing->bits)
                                             : (double)bits;
   }
@@ -140,9 +156,14 @@ void matrix_unpack(const MatrixOperation *operation, MatrixRole role, const uint
   }
 }
 
-uint64_t matrix_round(const MatrixOperation *operation, double sum) {
+static inline uint64_t round_item(const MatrixOperation *operation, double sum) {
+  if (operation->shape->elements[MATRIX_C] == ELEMENT_F32) return float_encode(FLOAT_SINGLE, sum);
   if (!matrix_is_integer(operation->shape)) return float_encode(matrix_result_format(operation->shape), sum);
   return (uint32_t)(int64_t)(operation->clamps ? fmin(fmax(sum, INT32_MIN), INT32_MAX) : sum);
+}
+
+void matrix_round(const MatrixOperation *operation, const double *sums, uint64_t *bits) {
+  for (unsigned lane = 0; lane < operation->wave_size; lane++) bits[lane] = round_item(operation, sums[lane]);
 }
 
 void matrix_pack(const MatrixOperation *operation, const MatrixItems *sum, uint32_t *const *registers) {
@@ -150,11 +171,13 @@ void matrix_pack(const MatrixOperation *operation, const MatrixItems *sum, uint3
   for (unsigned item = 0; item < packing.items; item++) {
     unsigned start = packing.first_bit + item * packing.spacing;
     uint32_t *target = registers[start / 32], kept = ~((uint32_t)mask64(packing.bits) << start % 32);
-    for (unsigned lane = 0; lane < operation->wave_size; lane++) {
-      uint64_t bits = matrix_round(operation, sum->at[item][lane]);
-      target[lane] = (target[lane] & kept) | (uint32_t)bits << start % 32;
-      if (packing.bits > 32) registers[start / 32 + 1][lane] = (uint32_t)(bits >> 32);
-    }
+    uint64_t bits[MAX_WAVE_SIZE];
+    unsigned lanes = operation->wave_size;
+    matrix_round(operation, sum->at[item], bits);
+    for (unsigned lane = 0; lane < lanes; lane++)
+      target[lane] = (target[lane] & kept) | (uint32_t)bits[lane] << start % 32;
+    for (unsigned lane = 0; packing.bits > 32 && lane < lanes; lane++)
+      registers[start / 32 + 1][lane] = (uint32_t)(bits[lane] >> 32);
   }
 }
 
@@ -238,20 +261,40 @@ static void gather(const MatrixOperation *operation, MatrixRole role, const Matr
 
 // ---- The product --------------------------------------------------------------------------------------
 
+// One row of A, and for each of its elements the row of B that it multiplies.
+typedef struct {
+  double factors[MAX_DEPTH];
+  const double *partners[MAX_DEPTH];
+  unsigned depth;
+} Terms;
+
+SPECIALISED void add_fused(FloatFormat format, const Terms *terms, unsigned size, double *sums) {
+  for (unsigned k = 0; k < terms->depth; k++) {
+    for (unsigned j = 0; j < size; j++) {
+      double sum = float_fma(format, terms->factors[k], terms->partners[k][j], sums[j]);
+      sums[j] = format == FLOAT_SINGLE ? (float)sum : sum;
+    }
+  }
+}
+
+// A constant `width` keeps the sums in vector registers.
+SPECIALISED void add_columns(const Terms *terms, unsigned first, unsigned width, double *sums) {
+  double held[16];
+  memcpy(held, sums + first, width * sizeof *held);
+  for (unsigned k = 0; k < terms->depth; k++) {
+#pragma GCC unroll 16
+    for (size_t j = 0; j < width; j++) held[j] += terms->factors[k] * (terms->partners[k] + first)[j];
+  }
+  memcpy(sums + first, held, width * sizeof *held);
+}
+
 // Floats and doubles go through a chain of fused operations. The manuals do not say how narrower products are
 // summed: here they are rounded once, at the end.
-static void add_multiple(const MatrixShape *shape, double factor, const double *restrict row,
-                         double *restrict sums) {
-  MatrixElement element = shape->elements[MATRIX_A];
-  if (element == ELEMENT_F32 || element == ELEMENT_F64) {
-    FloatFormat format = elements[element].format;
-    for (unsigned j = 0; j < shape->size; j++)
-      sums[j] = float_decode(format, float_encode(format, float_fma(format, factor, row[j], sums[j])));
-    return;
-  }
-  // Every size is a multiple of four, and a fixed count lets the compiler use vectors.
-  for (const double *end = row + shape->size; row < end; row += 4, sums += 4)
-    for (unsigned j = 0; j < 4; j++) sums[j] += factor * row[j];
+static void add_terms(const MatrixShape *shape, const Terms *terms, double *sums) {
+  if (shape->elements[MATRIX_A] == ELEMENT_F32) return add_fused(FLOAT_SINGLE, terms, shape->size, sums);
+  if (shape->elements[MATRIX_A] == ELEMENT_F64) return add_fused(FLOAT_DOUBLE, terms, shape->size, sums);
+  if (shape->size == 4) return add_columns(terms, 0, 4, sums);
+  for (unsigned first = 0; first < shape->size; first += 16) add_columns(terms, first, 16, sums);
 }
 
 void matrix_accumulate(const MatrixOperation *operation, const MatrixItems *a, const MatrixItems *b,
@@ -269,13 +312,17 @@ void matrix_accumulate(const MatrixOperation *operation, const MatrixItems *a, c
     gather(operation, MATRIX_A, a, in_a, block * size, left);
     gather(operation, MATRIX_B, b, in_b, block * size, right);
     for (unsigned row = block % copies; row < size; row += copies) {
-      Place output = place_output(operation, block, row);
+      Terms terms;
+      terms.depth = depth;
       for (unsigned k = 0; k < depth; k++) {
         unsigned partner = k;
         if (is(operation, MATRIX_SPARSE))
           partner = k / 2 * 4 + (operation->indices[in_a[k].lane + row] >> (shift + 2 * in_a[k].item) & 3);
-        add_multiple(shape, left[k * size + row], right + partner * size, &sum->at[output.item][output.lane]);
+        terms.factors[k] = left[k * size + row];
+        terms.partners[k] = right + partner * size;
       }
+      Place output = place_output(operation, block, row);
+      add_terms(shape, &terms, &sum->at[output.item][output.lane]);
     }
   }
 }

@@ -90,8 +90,8 @@ void matrix_unpack(const MatrixOperation *operation, MatrixRole role, const uint
 void matrix_accumulate(const MatrixOperation *operation, const MatrixItems *a, const MatrixItems *b,
                        MatrixItems *sum);
 
-// The bits of one item of the result.
-uint64_t matrix_round(const MatrixOperation *operation, double sum);
+// The bits of one item of the result, in each lane.
+void matrix_round(const MatrixOperation *operation, const double *sums, uint64_t *bits);
 
 // Rounds the result into its registers. Bits between the items stay.
 void matrix_pack(const MatrixOperation *operation, const MatrixItems *sum, uint32_t *const *registers);

@@ -40,7 +40,7 @@ static inline TransposeShape transpose_shape(Transpose transpose, unsigned wave_
 #undef SHAPE
   };
   TransposeShape shape = shapes[transpose];
-  shape.loading_lanes = transpose >= TRANSPOSE_GLOBAL_16 ? 32 : wave_size;
+  shape.loading_lanes = transpose >= TRANSPOSE_GLOBAL_16 ? 32 : 64;
   shape.received = shape.count * shape.loading_lanes / wave_size;
   return shape;
 }

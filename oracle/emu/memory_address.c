@@ -83,7 +83,11 @@ static void locate_in_buffer(Wave *wave, const Instr *instr, const Roles *roles,
     return;
   }
   bool is_whole = form_of(instr)->channels || form_of(instr)->action == ACTION_ATOMIC;
+  uint64_t plain_end = common.has_index ? 0 : buffer_plain_end(&resource, common.scalar_offset);
   FOR_LANES (lane, operands.lanes) {
+    uint64_t plain_offset = (uint32_t)(operands.locations[lane] + offset);
+    piece->locations[lane] = base + plain_offset;
+    if (plain_offset + targets->size <= plain_end) continue;
     BufferPlace place = place_in_buffer(instr, common, &operands, lane);
     BufferSpan span = !is_whole ? buffer_span(&resource, place, targets->size)
                       : buffer_is_in_range(&resource, place, targets->size) ? BUFFER_INSIDE

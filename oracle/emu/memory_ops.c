@@ -124,6 +124,28 @@ static void update_lane(Wave *wave, const MemoryForm *form, uint64_t lane, uint6
   memcpy(data, &old, size);
 }
 
+static void record_piece(Wave *wave, MemoryEvent *event, bool is_flat, const Piece *piece, unsigned size) {
+  // Only the lanes of a flat access may go to different spaces.
+  uint64_t needed = is_flat ? UINT64_MAX : wave->emulator->dispatch->watched | (piece->lanes & -piece->lanes);
+  FOR_LANES (lane, piece->lanes & needed) memory_record(wave, event, lane, piece->locations[lane], size);
+}
+
+// Most lanes share a page with the one before.
+static void load_piece(Memory *memory, const Piece *piece, unsigned size, unsigned first_dword, Data *data) {
+  const Page *page = NULL;
+  FOR_LANES (lane, piece->lanes) {
+    uint64_t location = piece->locations[lane], at = location % PAGE_BYTES;
+    uint32_t *dwords = data->lanes[lane] + first_dword;
+    if (!page || page->start != location - at) page = memory_page(memory, location);
+    if (size == 4 && at <= PAGE_BYTES - 4)
+      memcpy(dwords, page->data + at, 4);
+    else if (size == 16 && at <= PAGE_BYTES - 16)
+      memcpy(dwords, page->data + at, 16);
+    else
+      memory_read(memory, location, dwords, size);
+  }
+}
+
 MemoryEvent *memory_transfer(Wave *wave, const Instr *instr, const Targets *targets, Data *data) {
   const MemoryForm *form = form_of(instr);
   MemoryEvent *event = issue(wave, instr, targets->pieces);
@@ -131,21 +153,20 @@ MemoryEvent *memory_transfer(Wave *wave, const Instr *instr, const Targets *targ
   if (form->action == ACTION_LOAD) memset(data, 0, wave->size * sizeof data->lanes[0]);
   for (unsigned i = 0; i < targets->count; i++) {
     const Piece *piece = &targets->pieces[i];
+    unsigned first = i * size / 4;
+    record_piece(wave, event, form->path == MEMORY_FLAT, piece, size);
     if (form->action != ACTION_STORE && (form->path == MEMORY_LDS || form->path == MEMORY_FLAT))
       check_loads_to_lds(wave, piece);
-    FOR_LANES (lane, piece->lanes) {
-      uint64_t location = piece->locations[lane];
-      uint32_t *dwords = data->lanes[lane] + i * size / 4;
-      memory_record(wave, event, lane, location, size);
-      if (form->action == ACTION_LOAD)
-        memory_read(&wave->emulator->memory, location, dwords, size);
-      else if (form->action == ACTION_STORE)
-        memory_store(wave, lane, location, dwords, size);
-      else
-        update_lane(wave, form, lane, location, size, dwords);
+    if (form->action == ACTION_LOAD) {
+      load_piece(&wave->emulator->memory, piece, size, first, data);
+    } else if (form->action == ACTION_STORE) {
+      FOR_LANES (lane, piece->lanes)
+        memory_store(wave, lane, piece->locations[lane], data->lanes[lane] + first, size);
+    } else {
+      FOR_LANES (lane, piece->lanes)
+        update_lane(wave, form, lane, piece->locations[lane], size, data->lanes[lane] + first);
+      FOR_LANES (lane, wave_exec(wave) & ~piece->lanes) memset(data->lanes[lane] + first, 0, size);
     }
-    FOR_LANES (lane, form->action == ACTION_ATOMIC ? wave_exec(wave) & ~piece->lanes : 0)
-      memset(data->lanes[lane] + i * size / 4, 0, size);
   }
   return event;
 }
@@ -173,8 +194,13 @@ void memory_write_data(Wave *wave, const Instr *instr, unsigned dwords, MemoryEv
   unsigned shift = form->part == PART_WORD_1 ? 16 : 0;
   uint32_t written = form->part ? 0xffffu << shift : UINT32_MAX, kept = clears_rest ? 0 : ~written;
   uint64_t exec = wave_exec(wave);
+  unsigned size = wave->size;
   for (unsigned dword = 0; dword < dwords; dword++) {
     uint32_t *values = wave_load_target(wave, &target, dword, event);
+    if (form->size >= 4 && exec == mask64(size)) {
+      for (size_t lane = 0; lane < size; lane++) values[lane] = data->lanes[lane][dword];
+      continue;
+    }
     FOR_LANES (lane, exec)
       values[lane] = (values[lane] & kept) | (form_extend(form, data->lanes[lane][dword]) << shift & written);
   }

@@ -2,6 +2,7 @@
 // On disk it is one file that plain llc runs too; docs/commands.md describes the format.
 #pragma once
 
+#include "backend/case_launch.h"
 #include "backend/config.h"
 #include "support/file.h"
 
@@ -13,8 +14,9 @@ typedef struct {
   const char *text; // followed by a zero byte
   size_t size;
   uint64_t seed;
-  bool assumes_gpu;    // nothing names one
-  bool lacks_pipeline; // it is MIR, and nothing says which passes it is for
+  const CaseLaunch *launch; // or NULL
+  bool assumes_gpu;         // nothing names one
+  bool lacks_pipeline;      // it is MIR, and nothing says which passes it is for
 } Case;
 
 typedef VEC(Case) CaseList;

@@ -148,9 +148,11 @@ static Compilation confirm_failure(Arena *arena, const char *llc, Compilation fa
   static const char program[] = "define void @f() { ret void }\n";
   Case trivial = {{"amdgcn-amd-amdhsa", "gfx900", ""}, FORMAT_IR, program, strlen(program)};
   Compilation probe = compile(arena, llc, &trivial, (CompileOptions){.seconds = COMPILE_DEFAULT_SECONDS});
-  bool works = probe.status == COMPILE_BROKEN ||
-               (probe.status == COMPILE_OK && is_llcs_output(&probe, PRODUCT_LISTING));
-  return works ? failure : unusable(arena, llc, "fails even on an empty function", probe.log);
+  if (probe.status == COMPILE_OK && !is_llcs_output(&probe, PRODUCT_LISTING))
+    return unusable(arena, llc, "prints something that is no code", probe.output);
+  return probe.status == COMPILE_OK || probe.status == COMPILE_BROKEN
+             ? failure
+             : unusable(arena, llc, "fails even on an empty function", probe.log);
 }
 
 // Whether MIR fails because it cannot be read, before any pass runs.
@@ -164,12 +166,12 @@ static bool is_unreadable(Arena *arena, const char *llc, const Case *subject, Co
 
 Compilation llc_run(Arena *arena, const char *llc, const Case *subject, CompileOptions options) {
   Compilation compilation = compile(arena, llc, subject, options);
-  // MIR without a function gives no output at all.
-  if (compilation.status == COMPILE_OK && !is_llcs_output(&compilation, options.product))
-    return *compilation.output || subject->format != FORMAT_MIR
-               ? unusable(arena, llc, "prints something that is no code",
-                          options.product == PRODUCT_OBJECT ? "" : compilation.output)
-               : confirm_failure(arena, llc, compilation);
+  if (compilation.status == COMPILE_OK && !is_llcs_output(&compilation, options.product)) {
+    // MIR without a function gives no output at all.
+    if (subject->format != FORMAT_MIR)
+      compilation.status = COMPILE_REJECTED, compilation.log = "with these options llc prints no code";
+    return confirm_failure(arena, llc, compilation);
+  }
   bool has_failed = compilation.status == COMPILE_FAILED;
   if (was_rejected(&compilation) || (has_failed && subject->format == FORMAT_MIR && !compilation.signal &&
                                      is_unreadable(arena, llc, subject, options)))

@@ -14,6 +14,8 @@ typedef struct {
   double seconds;       // likewise
   const char *function; // the only one to run, or NULL for all
   bool lists_gaps;      // fills in the verdict's `unexecuted` and `uncompared`
+  bool dumps;           // and its `buffers`
+  void (*progress)(const char *function, double share_done); // called now and then, if it is set
 } JudgeOptions;
 
 // Everything there is, as `check` and `repro` use it.

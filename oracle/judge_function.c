@@ -79,6 +79,8 @@ static bool wants_set(const Program *program, unsigned data_sets, unsigned set, 
                       size_t steps) {
   // A function that runs long gets fewer sets, so that its time is bounded whatever it does.
   enum { STEPS_PER_SET = 25000, MAX_STEPS = 3000000 };
+  // The memory model is judged only on one lane, which costs little.
+  if (set == SHAPE_SINGLE) return true;
   if (!finished) return set < data_sets + SHAPE_COUNT && steps < MAX_STEPS;
   // A uniform argument has one value in a run, not one for each lane, so it gets further runs of one lane.
   return steps < (size_t)data_sets * STEPS_PER_SET &&

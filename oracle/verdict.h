@@ -44,6 +44,14 @@ typedef struct {
   uint64_t runs, compared;
 } FunctionVerdict;
 
+// What a pointer argument's buffer holds after a launch.
+typedef struct {
+  const char *function;
+  unsigned position;
+  const char *element; // the IR type that it is mostly accessed as, such as "float" or "i32"
+  Bytes by_ir, by_code;
+} DumpedBuffer;
+
 typedef struct Verdict {
   Arena *arena;
   Outcome outcome;
@@ -56,6 +64,7 @@ typedef struct Verdict {
   // If the options ask for them: the lines of the listing that never ran, and of the IR whose stores were
   // never compared.
   VEC(Culprit) unexecuted, uncompared;
+  VEC(DumpedBuffer) buffers; // likewise
   Compilation compilation;
   const struct Listing *listing; // NULL when nothing was compiled
 } Verdict;

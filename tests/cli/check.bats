@@ -10,7 +10,7 @@ all_have() {
   ((${#files[@]})) || return 0
   gcnfuzz check --json --llvm "$2" "${files[@]}" >verdicts || true
   run jq -r "select(.verdict != \"$1\") | .case" verdicts
-  [[ -z $output && $(wc -l <verdicts) == "${#files[@]}" ]]
+  [[ -z $output && $(jq -r .case verdicts | uniq | wc -l) == "${#files[@]}" ]]
   ((checked += ${#files[@]}))
   [[ $1 == finding ]] || return 0
   for file in "${files[@]}"; do
@@ -78,7 +78,7 @@ all_have() {
 
 @test "a RUN line starts no program and writes no file, and what is dropped is named" {
   printf '#!/bin/sh\ntouch ran\n' >program && chmod +x program
-  sound_case | sed 's|gfx900|& -enable-new-pm -exec-on-ir-change=./program -opt-bisect-limit=1 -opt-bisect-print-ir-path written|' >case.ll
+  sound_case | sed 's|gfx900|& -exec-on-ir-change=./program -opt-bisect-limit=1 -opt-bisect-print-ir-path written|' >case.ll
   for llvm in "$(llvm_prefix)" "$(llvm_prefix)/bin/llc"; do
     run gcnfuzz check --llvm "$llvm" case.ll
     [[ $(echo *) == "case.ll program" && $output == *"dropped -exec-on-ir-change"*"dropped -opt-bisect-print-ir-path"* ]]
@@ -89,11 +89,11 @@ all_have() {
   { sound_case && sound_case | head -n 1 | sed s/gfx900/gfx1100/ && sound_case | head -n 1; } >twice.ll
   run -0 gcnfuzz check --json twice.ll
   [[ $(jq -r '.command | split(" ")[2]' <<<"$output" | xargs) == "-mcpu=gfx900 -mcpu=gfx1100" ]]
-  { echo 'target triple = "amdgcn-amd-amdpal"' && sound_case | sed '1d; s/ {/ "target-cpu"="gfx1030" {/'; } >own.ll
+  { echo 'target triple = "amdgcn-mesa-mesa3d"' && sound_case | sed '1d; s/ {/ "target-cpu"="gfx1030" {/'; } >own.ll
   "$(llvm_prefix)/bin/llvm-as" own.ll
   for llvm in "$(llvm_prefix)" "$(llvm_prefix)/bin/llc"; do
     run -0 gcnfuzz check --json --llvm "$llvm" own.bc
-    [[ $(jq -r .command <<<"$output") == "llc -mtriple=amdgcn-amd-amdpal -mcpu=gfx1030 -O2" ]]
+    [[ $(jq -r .command <<<"$output") == "llc -mtriple=amdgcn-mesa-mesa3d -mcpu=gfx1030 -O2" ]]
   done
   # The object is checked only where the functions are for the GPU of the command.
   run -0 gcnfuzz check --json --cpu fiji own.bc

@@ -50,7 +50,8 @@ TEST(code_that_ends_at_once_is_never_clean) {
   FOR_EACH (path, paths) {
     const char *text = variants_of(read_text(*path)).at[0].text,
                *first = strstr(strstr(text, "=== listing\n"), ":\n") + 2;
-    FOR_ARRAY (end, ((const char *[]){"s_endpgm", "s_setpc_b64 s[30:31]"}))
+    static const char *const ends[] = {"s_endpgm", "s_setpc_b64 s[30:31]"};
+    FOR_ARRAY (end, ends)
       if (judge_ir_and_listing(
               arena_printf(&test_arena, "%.*s%s\n%s", (int)(first - text), text, *end, first))
               ->outcome == OUTCOME_CLEAN)
@@ -69,8 +70,8 @@ TEST(what_was_not_compared_is_not_clean) {
   static const char *const programs[] = {
       "declare void @f()\n",
       "define void @f(ptr addrspace(1) %p) {\n store i32 poison, ptr addrspace(1) %p\n ret void\n}\n",
-      "define void @f(ptr addrspace(1) %p, i64 %a) {\n %m = mul i64 %a, %a\n %c = icmp eq i64 %m, 2\n br i1 %c, label %t, label %e\n"
-      "t:\n store i32 1, ptr addrspace(1) %p\n br label %e\ne:\n ret void\n}\n"};
+      ("define void @f(ptr addrspace(1) %p, i64 %a) {\n %m = mul i64 %a, %a\n %c = icmp eq i64 %m, 2\n br i1 %c, label %t, label %e\n"
+       "t:\n store i32 1, ptr addrspace(1) %p\n br label %e\ne:\n ret void\n}\n")};
   FOR_ARRAY (program, programs) assert_int_equal(compile_and_judge(*program)->outcome, OUTCOME_INCONCLUSIVE);
 }
 

@@ -62,6 +62,7 @@ static bool has_channels(const IntrinsicCall *call, const IrType *type) {
 }
 
 static void fetch(const IntrinsicCall *call) {
+  enum { ASKS_FOR_FAULTS = 1 }; // the other bit asks for warnings, which only a sampler gives
   const IrType *type = call->instr->type;
   if (type->kind == TYPE_VOID) return;
   fill_cells(call->result, type->cells, cell_unknown());
@@ -70,7 +71,8 @@ static void fetch(const IntrinsicCall *call) {
   if (!read_access(call, &access, &key)) return;
   // The status, if it is asked for, is zero, as all memory is resident.
   if (type->kind == TYPE_STRUCT && type->count == 2) {
-    if (immediate(call, call->instr->operands.count - 2)) call->result[type->cells - 1] = cell_of(0);
+    unsigned asked = immediate(call, call->instr->operands.count - 2);
+    if (asked & ASKS_FOR_FAULTS || (asked && image_takes_sampler(access.action))) call->result[type->cells - 1] = cell_of(0);
     type = type->fields[0];
   }
   if (!has_channels(call, type)) return;

@@ -79,6 +79,12 @@ bool buffer_is_in_range(const BufferResource *resource, BufferPlace place, unsig
   }
 }
 
+bool buffer_is_in_doubt(const BufferResource *resource, BufferPlace place) {
+  bool carries = place.offset + place.scalar_offset < place.offset;
+  place.scalar_offset = 0;
+  return carries && buffer_is_in_range(resource, place, 1);
+}
+
 BufferSpan buffer_span(const BufferResource *resource, BufferPlace place, unsigned size) {
   bool is_inside = buffer_is_in_range(resource, place, MIN(size, 4u));
   BufferPlace last = buffer_advance(place, (size - 1) & ~3u);

@@ -36,6 +36,9 @@ uint64_t buffer_address(const BufferResource *resource, BufferPlace place);
 // For what is checked as a whole: an atomic, a texel, or one dword of a plain access.
 bool buffer_is_in_range(const BufferResource *resource, BufferPlace place, unsigned size);
 
+// Whether the scalar offset carries one that is in range past 2^32. The manuals do not say if that wraps.
+bool buffer_is_in_doubt(const BufferResource *resource, BufferPlace place);
+
 typedef enum { BUFFER_INSIDE, BUFFER_OUTSIDE, BUFFER_BY_DWORDS } BufferSpan;
 
 // Whether the dwords of a plain access lie in a row and all fare alike, and if so how.

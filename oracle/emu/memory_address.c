@@ -89,6 +89,7 @@ static void locate_in_buffer(Wave *wave, const Instr *instr, const Roles *roles,
     piece->locations[lane] = base + plain_offset;
     if (plain_offset + targets->size <= plain_end) continue;
     BufferPlace place = place_in_buffer(instr, common, &operands, lane);
+    if (buffer_is_in_doubt(&resource, place)) wave_unmodelled(wave, instr, "a scalar offset that wraps");
     BufferSpan span = !is_whole ? buffer_span(&resource, place, targets->size)
                       : buffer_is_in_range(&resource, place, targets->size) ? BUFFER_INSIDE
                                                                             : BUFFER_OUTSIDE;

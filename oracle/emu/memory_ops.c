@@ -204,7 +204,8 @@ void memory_write_data(Wave *wave, const Instr *instr, unsigned dwords, MemoryEv
     FOR_LANES (lane, exec)
       values[lane] = (values[lane] & kept) | (form_extend(form, data->lanes[lane][dword]) << shift & written);
   }
-  if (!isa_modifier(instr, "tfe") && !(isa_modifier(instr, "lwe") && image_takes_sampler(form->image))) return;
+  if (!isa_modifier(instr, "tfe") && !(isa_modifier(instr, "lwe") && image_takes_sampler(form->image)))
+    return;
   // All memory is resident.
   target.part = PART_DWORD;
   uint32_t *status = wave_load_target(wave, &target, dwords, event);

@@ -44,7 +44,9 @@ static bool read_request(const IntrinsicCall *call, Request *request) {
     if (cell->state != CELL_DEFINED) return false;
     *fields[i] = (uint32_t)cell->bits;
   }
-  return read_resource(call, variant.resource, request);
+  return read_resource(call, variant.resource, request) &&
+         (!buffer_is_in_doubt(&request->resource, request->place) ||
+          machine_undefined(call->machine, "a scalar offset that wraps"));
 }
 
 static bool read_request_to_write(const IntrinsicCall *call, Request *request) {
@@ -52,9 +54,10 @@ static bool read_request_to_write(const IntrinsicCall *call, Request *request) {
          machine_undefined(call->machine, "a store through a poison resource or offset");
 }
 
-// An access that has to be aligned to its size, or to a dword.
+// An access that has to be aligned to its size, or to a dword. Only whole dwords of `offset` wrap or swizzle.
 static Access access_at(const Request *request, uint32_t offset, uint64_t size) {
-  Cell pointer = cell_of(buffer_address(&request->resource, buffer_advance(request->place, offset)));
+  Cell pointer =
+      cell_of(buffer_address(&request->resource, buffer_advance(request->place, offset & ~3u)) + offset % 4);
   pointer.object = request->object;
   return (Access){request->call->thread, request->call->instr, pointer, SPACE_GLOBAL, size > 2 ? 4 : size};
 }
@@ -131,9 +134,10 @@ static void load_to_lds(const IntrinsicCall *call) {
   Request request;
   if (!read_request_to_write(call, &request)) return;
   unsigned size = immediate(call, SIZE), offset = immediate(call, request.next);
-  BufferSpan span = buffer_span(&request.resource, buffer_advance(request.place, offset), size);
+  request.place.offset += offset;
+  BufferSpan span = buffer_span(&request.resource, request.place, size);
   if (span == BUFFER_BY_DWORDS) return (void)machine_undefined(call->machine, straddles);
-  Access source = access_at(&request, offset, size);
+  Access source = access_at(&request, 0, size);
   intrinsic_load_to_lds(call, span == BUFFER_INSIDE ? &source : NULL, size, TARGET, (int32_t)offset);
 }
 

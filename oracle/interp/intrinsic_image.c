@@ -72,7 +72,8 @@ static void fetch(const IntrinsicCall *call) {
   // The status, if it is asked for, is zero, as all memory is resident.
   if (type->kind == TYPE_STRUCT && type->count == 2) {
     unsigned asked = immediate(call, call->instr->operands.count - 2);
-    if (asked & ASKS_FOR_FAULTS || (asked && image_takes_sampler(access.action))) call->result[type->cells - 1] = cell_of(0);
+    if (asked & ASKS_FOR_FAULTS || (asked && image_takes_sampler(access.action)))
+      call->result[type->cells - 1] = cell_of(0);
     type = type->fields[0];
   }
   if (!has_channels(call, type)) return;

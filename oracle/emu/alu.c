@@ -43,12 +43,20 @@ static void compute_integers(const Instr *instr, AluInputs *in, AluOutputs *out)
     out->flags = lanes_with_bits(out->bits, range, 0, mask);
 }
 
+static void spread_in_quads(uint64_t *values, LaneRange range, unsigned member) {
+  FOR_RANGE (lane, range) values[lane] = values[lane - lane % 4 + member];
+}
+
 static void fetch_sources(Wave *wave, const Instr *instr, unsigned half, Source *sources, uint64_t *lanes) {
   const Modifiers *modifiers = &instr->modifiers;
-  LaneRange range = modifiers->dpp ? (LaneRange){0, wave->size} : range_of(*lanes);
+  bool interpolates = flags_of(instr) & ALU_INTERPOLATES;
+  unsigned parameter = instr->definition->detail;
+  LaneRange range = modifiers->dpp || interpolates ? (LaneRange){0, wave->size} : range_of(*lanes);
   for (unsigned i = 0; i < instr->definition->sources; i++) {
     alu_fetch_source(wave, instr, i, half, range, &sources[i]);
     if (!i && modifiers->dpp) *lanes = lanes_apply_dpp(wave, modifiers, sources->values);
+    if (interpolates && (i == 0 || (i == 2 && parameter == 1)))
+      spread_in_quads(sources[i].values, range, i ? 0 : parameter);
     if (sources[i].type.kind == VALUE_FLOAT) alu_decode_source(wave, instr, range, &sources[i]);
   }
 }

@@ -64,6 +64,7 @@ static void define_alu(const AluRow *row, const char *pattern, const char *suffi
       .executor = is_scalar ? EXECUTOR_scalar_alu : EXECUTOR_vector_alu,
       .row = row,
       .detail = detail,
+      .own_modifiers = row->flags & ALU_INTERPOLATES ? "wait_exp" : NULL,
       .origin = row,
   };
   if (!(definition.gpus &= isa_gpus_for_name(definition.name))) return;

@@ -113,6 +113,11 @@ const AluRow isa_float_rows[] = {
     ROW(GPUS_FROM(GFX9), "v_pk_fma_%", "f16 f32", "t=ttt", fused, ALU_PACKED | ALU_SUMS, 0),
     ROW(GPUS_FROM(GFX908), "v_pk_fmac_f16", "", "h=hhh", fused, ALU_PACKED | ALU_ACCUMULATES | ALU_SUMS, 0),
 
+    ROW(GPUS_FROM(GFX11), "v_interp_p10_f32", "", "f=fff", fused, ALU_INTERPOLATES, 1),
+    ROW(GPUS_FROM(GFX11), "v_interp_p2_f32", "", "f=fff", fused, ALU_INTERPOLATES, 2),
+    ROW(GPUS_FROM(GFX11), "v_interp_p10_f16_f32", "", "f=hfh", fused, ALU_INTERPOLATES, 1),
+    ROW(GPUS_FROM(GFX11), "v_interp_p2_f16_f32", "", "h=hff", fused, ALU_INTERPOLATES, 2),
+
     EXTREMA(GPUS_ALL, "v_min_% s_min_%", "v_min3_%", "v_pk_min_%", 0),
     EXTREMA(GPUS_ALL, "v_max_% s_max_%", "v_max3_%", "v_pk_max_%", IS_MAX),
     EXTREMA(GPUS_FROM(GFX12), "v_min_num_% s_min_num_%", "v_min3_num_%", "v_pk_min_num_%", IGNORES_SIGNALLING),

@@ -165,5 +165,5 @@ static const IrIntrinsic rows[] = {
 const IrIntrinsic *intrinsic_find_packed(const char *name) {
   FOR_ARRAY (row, rows)
     if (str_equal(row->name, name)) return row;
-  return NULL;
+  return intrinsic_find_conversion(name);
 }

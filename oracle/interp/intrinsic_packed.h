@@ -3,8 +3,10 @@
 
 #include "oracle/interp/intrinsic.h"
 
-// Takes a name without "llvm.", and returns NULL for a stranger.
+// Each takes a name without "llvm.", and returns NULL for a stranger. The first includes the second, which
+// has those of oracle/common/conversion.c.
 const IrIntrinsic *intrinsic_find_packed(const char *name);
+const IrIntrinsic *intrinsic_find_conversion(const char *name);
 
 // Whether a cell is a number or a NaN that the function's denormal mode leaves as it is.
 static inline bool is_settled_float(const IntrinsicCall *call, FloatFormat format, Cell cell) {

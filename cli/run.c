@@ -78,7 +78,9 @@ static bool choose_target(const Arguments *arguments, const char *text, Emulator
       (!scope.cpus.count && !scope_check_target_id(config.cpu, error)))
     return false;
   if (scope.cpus.count > 1) return FAIL(error, "run takes one GPU");
-  emulator->generation = gpu_generation(scope_gpu(scope.cpus.count ? scope.cpus.at[0] : config.cpu));
+  const Gpu *gpu = scope_gpu(scope.cpus.count ? scope.cpus.at[0] : config.cpu);
+  emulator->cpu = gpu->name;
+  emulator->generation = gpu_generation(gpu);
   uint64_t size = config_wave_size(emulator->generation, config.features);
   if (!argument_number(arguments, OPTION_WAVE, 32, 64, &size, error)) return false;
   if (size % 32 || (size == 32 && !gpu_has(emulator->generation, GPU_WAVE32)))

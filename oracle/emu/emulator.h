@@ -91,6 +91,7 @@ typedef struct Emulator {
   Arena *arena;
   Listing *listing;
   const Generation *generation;
+  const char *cpu; // as the configuration names it, for where members of a generation differ; may be NULL
   const Dispatch *dispatch;
   Memory memory;
   Map variables;      // name -> address, of what the loader would place

@@ -6,6 +6,12 @@ static const IrIntrinsic *find_intrinsic(const char *name) {
   return found ? found : intrinsic_find_packed(name);
 }
 
+// LLVM takes any suffix, so hand-written IR has some that it would not print itself.
+static bool is_type_suffix(const char *word) {
+  return str_in_list(word, "half float double bfloat ptr") ||
+         (strchr("iufpvbsa", *word) && strpbrk(word, "0123456789"));
+}
+
 // Overloaded intrinsics end in their types, so the name is shortened until a table has it.
 static void bind_intrinsic(Arena *arena, IrInstr *instr) {
   char *stem = arena_strdup(arena, instr->name);
@@ -18,9 +24,7 @@ static void bind_intrinsic(Arena *arena, IrInstr *instr) {
     if (instr->operation || instr->intrinsic) return;
     // Only a type may be cut off; anything else makes it another intrinsic.
     char *last = strrchr(stem, '.');
-    if (!last || last == str_after(stem, "amdgcn") || !strchr("ifpvbsa", last[1]) ||
-        !strpbrk(last, "0123456789"))
-      break;
+    if (!last || last == str_after(stem, "amdgcn") || !is_type_suffix(last + 1)) break;
     *last = 0;
   }
   instr->opcode = OP_UNSUPPORTED;

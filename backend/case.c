@@ -77,6 +77,10 @@ Case case_on_gpu(Arena *arena, const Case *subject, const char *target_id) {
   return moved;
 }
 
+void case_adopt_listing(Arena *arena, Case *subject, const char *listing) {
+  subject->assumes_gpu &= !config_adopt_listing(arena, &subject->config, listing);
+}
+
 // ---- Reading ------------------------------------------------------------------------------------------
 
 static CaseFormat detect_format(Bytes contents) {
@@ -142,6 +146,7 @@ bool case_parse_all(Arena *arena, Bytes contents, CaseList *parsed, Error *error
     if (!runline_read(arena, contents.data, &common.config, &configs, error)) return false;
     const char *seed = strstr(contents.data, seed_marker);
     if (seed) common.seed = strtoull(seed + strlen(seed_marker), NULL, 0);
+    if (!case_launch_read(arena, contents.data, &common.launch, error)) return false;
   }
   common.text = contents.data;
   common.size = contents.size;
@@ -174,11 +179,14 @@ const char *case_serialize(Arena *arena, const Case *subject) {
   text_printf(&file, "%c RUN: %s%s < %%s\n", is_mir ? '#' : ';', config_command(arena, &subject->config),
               is_mir ? " -x mir" : "");
   if (!is_mir) text_printf(&file, "%s%" PRIu64 "\n", seed_marker, subject->seed);
+  const CaseLaunch *launch = is_mir ? NULL : subject->launch;
+  if (launch) case_launch_write_settings(&file, launch);
   for (const char *line = subject->text, *end; *line; line = end) {
     end = strchrnul(line, '\n');
     end += *end == '\n';
-    if (!runline_command(line) && !str_after(line, seed_marker))
+    if (!runline_command(line) && !str_after(line, seed_marker) && !case_launch_owns_line(line))
       text_add_bytes(&file, line, (size_t)(end - line));
   }
+  if (launch) case_launch_write_buffers(&file, launch);
   return text_string(&file);
 }

@@ -33,3 +33,6 @@ const char *case_serialize(Arena *arena, const Case *subject);
 
 // The case for another GPU or target id. Its functions' own attributes, which llc would put first, follow.
 Case case_on_gpu(Arena *arena, const Case *subject, const char *target_id);
+
+// As config_adopt_listing.
+void case_adopt_listing(Arena *arena, Case *subject, const char *listing);

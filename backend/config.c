@@ -88,11 +88,12 @@ TargetOs config_os(const Config *config) {
   return OS_NONE;
 }
 
-void config_adopt_listing(Arena *arena, Config *config, const char *listing) {
+bool config_adopt_listing(Arena *arena, Config *config, const char *listing) {
   static const char marker[] = ".amdgcn_target \"";
   const char *target = strstr(listing, marker), *cpu = target ? strstr(target, "-gfx") : NULL;
-  if (cpu && cpu < strchrnul(target, '\n'))
-    config_set_cpu(arena, config, arena_strndup(arena, cpu + 1, strcspn(cpu + 1, "\"\n")));
+  bool names_gpu = cpu && cpu < strchrnul(target, '\n');
+  if (names_gpu) config_set_cpu(arena, config, arena_strndup(arena, cpu + 1, strcspn(cpu + 1, "\"\n")));
   if (strstr(listing, ".amdhsa_wavefront_size32 0") && !config_feature(config->features, "wavefrontsize64"))
     config_set_cpu(arena, config, arena_printf(arena, "%s:wavefrontsize64+", config->cpu));
+  return names_gpu;
 }

@@ -23,8 +23,8 @@ extern const char *const selector_names[2];
 // Sets the GPU from a name or a target id such as "gfx90a:xnack+".
 void config_set_cpu(Arena *arena, Config *config, const char *target_id);
 
-// Takes the GPU and the wave size from a listing that names them.
-void config_adopt_listing(Arena *arena, Config *config, const char *listing);
+// Takes the GPU and the wave size from a listing that names them. Returns whether it names the GPU.
+bool config_adopt_listing(Arena *arena, Config *config, const char *listing);
 
 // llc's arguments for a configuration, and the same as a command for a shell.
 StringList config_arguments(Arena *arena, const Config *config);

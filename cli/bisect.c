@@ -170,7 +170,7 @@ const Command command_bisect = {
     "Names the pass or stage that holds the bug, tries every generation, level and selector, and with several\n"
     "LLVMs (--llvm 18,19,22) names the first bad and the first fixed. Without an operand, bisects every open\n"
     "finding that has not been. Exits 0 when it has bisected, and 3 when no LLVM shows the finding.",
-    TAKES(DIR) | TAKES(LLVM) | TAKES_NARROWING | TAKES(TIME) | TAKES(JSON),
+    TAKES(DIR) | TAKES(LLVM) | TAKES_NARROWING | TAKES_LAUNCH | TAKES(TIME) | TAKES(JSON),
     0,
     1,
     run};

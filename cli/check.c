@@ -1,8 +1,11 @@
+#include "backend/syntax.h"
+#include "cli/launch.h"
 #include "cli/verdict.h"
 #include "support/fanout.h"
 #include "support/hash.h"
 
 #include <sched.h>
+#include <stdio.h>
 
 // Each job has to load LLVM, which pays only with several files.
 enum { OBJECT_SAMPLE = 16, FILES_PER_JOB = 8, MOST_JOBS = 256 };
@@ -11,25 +14,39 @@ typedef struct {
   const Arguments *arguments;
   Compiler *compiler;
   Scope scope;
+  CaseLaunch launch;
   const char *listing; // from --asm, or NULL
   StringList paths;
   Arena arena;
 } Checker;
 
-static const Verdict *judge(const Checker *checker, Arena *arena, const Case *subject, JudgeOptions options) {
-  if (!checker->listing) return judge_case(arena, checker->compiler, subject, options);
-  // LLVM still verifies the IR.
-  Compilation printed =
-      compiler_run(checker->compiler, arena, subject, (CompileOptions){.product = PRODUCT_IR});
+// LLVM still verifies the IR. If that is from a newer release, so is the listing.
+static const Verdict *judge_given(Compiler *compiler, Arena *arena, const Case *subject, const char *listing,
+                                  JudgeOptions options) {
+  const CompileOptions verifying = {.product = PRODUCT_IR};
+  int own_release = compiler_info(compiler)->major, release = own_release;
+  Compilation printed = compiler_run(compiler, arena, subject, verifying);
+  if (printed.status != COMPILE_OK && subject->format == FORMAT_IR) {
+    Case older = *subject;
+    older.text = syntax_downgrade(arena, subject->text, own_release, &release);
+    older.size = strlen(older.text);
+    // It may not know the GPU either, and any will do for this.
+    older.config = (Config){subject->config.triple, "gfx900", ""};
+    printed = compiler_run(compiler, arena, &older, verifying);
+  }
   if (printed.status != COMPILE_OK)
     return arena_copy(
         arena,
         &(Verdict){
             .arena = arena, .outcome = OUTCOME_REJECTED, .reason = printed.log, .compilation = printed},
         sizeof(Verdict));
+  if (release > own_release)
+    fprintf(stderr,
+            "gcnfuzz: the IR is from LLVM %d or later, so LLVM %d verified it without its newer attributes\n",
+            release, own_release);
   Case textual = *subject;
   if (subject->format == FORMAT_MIR) textual.text = printed.output;
-  return judge_listing(arena, &textual, checker->listing, compiler_info(checker->compiler)->major, options);
+  return judge_listing(arena, &textual, listing, release, options);
 }
 
 // A listing is the output of one RUN line: the first that names its GPU, or else the first of all.
@@ -40,46 +57,61 @@ static Case case_for_listing(Arena *arena, CaseList cases, const char *listing) 
     config_adopt_listing(arena, &adopted, listing);
     if (str_equal(adopted.cpu, cases.at[i].config.cpu)) chosen = cases.at[i];
   }
-  config_adopt_listing(arena, &chosen.config, listing);
+  case_adopt_listing(arena, &chosen, listing);
   return chosen;
 }
 
 static int check_file(const Checker *checker, Arena *arena, const char *path) {
   const Arguments *arguments = checker->arguments;
   Bytes contents;
-  CaseList cases;
+  Input input;
   Error error;
-  if (!file_read(arena, path, &contents, &error)) return complain(&error);
-  if (!compiler_read_cases(checker->compiler, arena, contents, &cases, &error))
+  if (!file_read(arena, path, &contents, &error) ||
+      !input_read(&input, arena, checker->compiler, path, contents, &error))
+    return complain(&error);
+  CaseList cases = input.cases;
+  if (!launch_override(arena, &checker->launch, cases, &error))
     return error_set(&error, "%s: %s", path, error.message), complain(&error);
-  if (checker->listing) cases.at[0] = case_for_listing(arena, cases, checker->listing), cases.count = 1;
+  // A listing that came with the file is for one configuration, so any other has to be compiled.
+  const Scope *scope = &checker->scope;
+  bool is_narrowed = scope->cpus.count || scope->levels || scope->selectors;
+  const char *listing = checker->listing || is_narrowed ? checker->listing : input.listing;
+  if (checker->listing) cases.at[0] = case_for_listing(arena, cases, listing), cases.count = 1;
   JudgeOptions options = judge_thoroughly;
   // The object takes two more compilations, so among many files it is checked for a sample.
   options.checks_object = checker->paths.count <= OBJECT_SAMPLE ||
                           hash_bytes(cases.at->text, cases.at->size) % OBJECT_SAMPLE == 0;
   options.function = argument(arguments, OPTION_FUNCTION);
   options.lists_gaps = argument(arguments, OPTION_VERBOSE);
-  cases = subject_cases(arena, &checker->scope, cases);
+  options.dumps = argument(arguments, OPTION_DUMP);
+  cases = subject_cases(arena, scope, cases);
   int status = STATUS_CLEAN;
   FOR_EACH (subject, cases) {
     if (!argument_number(arguments, OPTION_SEED, 0, UINT64_MAX, &subject->seed, &error))
       return complain(&error);
-    const Verdict *verdict = judge(checker, arena, subject, options);
+    progress_start(&options);
+    const Verdict *verdict = listing ? judge_given(checker->compiler, arena, subject, listing, options)
+                                     : judge_case(arena, checker->compiler, subject, options);
+    progress_end();
     if (verdict->listing && !verdict->functions.count && options.function)
       return error_set(&error, "%s defines no function @%s", path, options.function), complain(&error);
     status = status_worst(status, print_verdict(arguments, path, subject, checker->compiler, verdict));
+    status = status_worst(status, dump_buffers(arguments, cases, subject, verdict));
   }
   return status;
 }
 
 static bool list_files(const Arguments *arguments, StringList *paths, Error *error) {
   FOR_EACH (operand, arguments->operands) {
-    StringList found = file_is_folder(*operand) ? file_list_tree(arguments->arena, *operand, ".ll .bc .mir")
+    StringList found = file_is_folder(*operand) ? file_list_tree(arguments->arena, *operand, INPUT_SUFFIXES)
                                                 : (StringList){operand, 1, 1};
-    if (!found.count) return FAIL(error, "the folder %s holds no .ll, .bc or .mir files", *operand);
+    if (!found.count)
+      return FAIL(error, "the folder %s holds no files that end in one of " INPUT_SUFFIXES, *operand);
     FOR_EACH (path, found) VEC_PUSH(arguments->arena, *paths, *path);
   }
-  return paths->count == 1 || !argument(arguments, OPTION_ASM) || FAIL(error, "--asm goes with one IR file");
+  if (paths->count == 1) return true;
+  return (!argument(arguments, OPTION_ASM) || FAIL(error, "--asm goes with one IR file")) &&
+         (!argument(arguments, OPTION_DUMP) || FAIL(error, "--dump goes with one file"));
 }
 
 static int check_numbered(void *context, size_t number) {
@@ -121,6 +153,7 @@ static int run(const Arguments *arguments) {
   if (!argument_scope(arguments, &checker.scope, &error) ||
       !argument_number(arguments, OPTION_JOBS, 1, MOST_JOBS, &jobs, &error) ||
       !list_files(arguments, &checker.paths, &error) ||
+      !launch_from_flags(arguments, &checker.launch, &error) ||
       (argument(arguments, OPTION_ASM) &&
        !file_read(arguments->arena, argument(arguments, OPTION_ASM), &listing, &error)) ||
       !(checker.compiler = compiler_open(argument(arguments, OPTION_LLVM), 0, &error)))
@@ -138,8 +171,8 @@ const Command command_check = {
     "judge .ll, .bc or .mir files",
     "Compiles each file and judges every function in it. A folder stands for the files under it, and - for\n"
     "standard input. Each llc RUN line of a file is a configuration, unless --cpu, -O or --isel say otherwise.",
-    TAKES(LLVM) | TAKES_NARROWING | TAKES(ASM) | TAKES(FUNCTION) | TAKES(SEED) | TAKES(JOBS) |
-        TAKES(VERBOSE) | TAKES(JSON),
+    TAKES(LLVM) | TAKES_NARROWING | TAKES_LAUNCH | TAKES(DUMP) | TAKES(ASM) | TAKES(FUNCTION) | TAKES(SEED) |
+        TAKES(JOBS) | TAKES(VERBOSE) | TAKES(JSON),
     1,
     SIZE_MAX,
     run};

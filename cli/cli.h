@@ -26,6 +26,11 @@ typedef enum { STATUS_CLEAN, STATUS_FINDING, STATUS_BAD_INPUT, STATUS_INCONCLUSI
   X(ASM, "--asm", "FILE.s", "judge this listing instead of compiling")                                       \
   X(VERBOSE, "--verbose", "", "list the lines that were never executed, and the stores never compared")      \
   X(FUNCTION, "--function", "NAME", "only this function")                                                    \
+  X(GRID, "--grid", "X[,Y,Z]", "a kernel's grid, in groups")                                                 \
+  X(GROUP, "--group", "X[,Y,Z]", "the size of a group, in threads")                                          \
+  X(LDS, "--lds", "BYTES", "the dynamic LDS of a group")                                                     \
+  X(ARG, "--arg", "N=VALUE|N=@FILE", "parameter N, from 0: a number, or a buffer from a raw or .npy file")   \
+  X(DUMP, "--dump", "DIR", "write the buffers as the IR and as the code leave them, as .npy")                \
   X(GIT_BISECT, "--git-bisect", "", "exit 125 where git bisect should skip the commit")                      \
   X(OUT, "--out", "PATH", "where to write")                                                                  \
   X(COUNT, "--count", "N", "how many cases (default 10)")                                                    \
@@ -53,6 +58,7 @@ typedef enum {
 
 #define TAKES(option) (1ull << OPTION_##option)
 #define TAKES_NARROWING (TAKES(CPU) | TAKES(LEVEL) | TAKES(ISEL))
+#define TAKES_LAUNCH (TAKES(GRID) | TAKES(GROUP) | TAKES(LDS) | TAKES(ARG))
 
 typedef struct {
   Arena *arena;
@@ -106,6 +112,19 @@ void print_finding(Arena *arena, const char *place, const Finding *finding);
 
 // Closes the database. Returns `status`, unless the database has failed.
 int close_store(Db *db, int status);
+
+// ---- input.c: the files that users bring ----
+
+#define INPUT_SUFFIXES ".ll .bc .mir .llir"
+
+typedef struct {
+  CaseList cases;
+  const char *listing; // that came with the file, or NULL
+} Input;
+
+// The compiler's part is to turn other formats into text.
+bool input_read(Input *input, Arena *arena, Compiler *compiler, const char *path, Bytes contents,
+                Error *error);
 
 // ---- subject.c: what a command works on ----
 

@@ -107,7 +107,7 @@ const Command command_reduce = {
     "Shrinks the IR, the options and the input data. A stored finding is updated; a file's result goes to --out\n"
     "or standard output. Without an operand, reduces every open finding that is not reduced yet.\n"
     "Exits 0 when it has reduced, and 3 when there is no finding to keep.",
-    TAKES(DIR) | TAKES(LLVM) | TAKES_NARROWING | TAKES(TIME) | TAKES(OUT) | TAKES(JSON),
+    TAKES(DIR) | TAKES(LLVM) | TAKES_NARROWING | TAKES_LAUNCH | TAKES(TIME) | TAKES(OUT) | TAKES(JSON),
     0,
     1,
     run};

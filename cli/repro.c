@@ -1,3 +1,4 @@
+#include "cli/launch.h"
 #include "cli/verdict.h"
 
 enum { GIT_BISECT_SKIP = 125 };
@@ -13,10 +14,14 @@ static int replay(const Arguments *arguments, Compiler *compiler, const Subject 
   CaseList cases = subject_cases(arguments->arena, scope, subject->cases);
   JudgeOptions options = judge_thoroughly;
   options.fresh = true;
+  options.dumps = argument(arguments, OPTION_DUMP);
   int status = STATUS_CLEAN;
   FOR_EACH (replayed, cases) {
+    progress_start(&options);
     const Verdict *verdict = judge_case(arguments->arena, compiler, replayed, options);
+    progress_end();
     int own = print_verdict(arguments, subject->name, replayed, compiler, verdict);
+    status = status_worst(status, dump_buffers(arguments, cases, replayed, verdict));
     // Another bug in the way says nothing of this one, and nor does a check that could not be made.
     const Finding *original = subject->specimen.finding;
     bool is_other = own == STATUS_FINDING && original && !shows_finding(verdict, original),
@@ -53,7 +58,7 @@ const Command command_repro = {
     "replay a finding or an engine's artifact, and explain it",
     "Judges a stored finding, a case file, or an input that libFuzzer or AFL++ saved, in a fresh compiler.\n"
     "With --git-bisect it suits `git bisect run`: 0 good, 1 bad, 125 where it cannot tell.",
-    TAKES(DIR) | TAKES(LLVM) | TAKES_NARROWING | TAKES(GIT_BISECT) | TAKES(JSON),
+    TAKES(DIR) | TAKES(LLVM) | TAKES_NARROWING | TAKES_LAUNCH | TAKES(DUMP) | TAKES(GIT_BISECT) | TAKES(JSON),
     1,
     1,
     run};

@@ -1,3 +1,4 @@
+#include "cli/launch.h"
 #include "cli/verdict.h"
 #include "fuzz/gen/gen.h"
 
@@ -5,7 +6,7 @@
 static bool is_case_file(const char *name, Bytes contents) {
   const char *suffix = strrchr(name, '.');
   if (str_after(contents.data, INPUT_MAGIC)) return false;
-  if ((suffix && str_in_list(suffix, ".ll .bc .mir")) || str_after(contents.data, "BC\xc0\xde")) return true;
+  if ((suffix && str_in_list(suffix, INPUT_SUFFIXES)) || str_after(contents.data, "BC\xc0\xde")) return true;
   return strlen(contents.data) == contents.size &&
          (strstr(contents.data, "define ") || strstr(contents.data, "RUN:"));
 }
@@ -16,9 +17,11 @@ static bool load_file(Subject *subject, const Arguments *arguments, Compiler *co
   if (!file_read(arguments->arena, subject->name, &contents, error) ||
       !argument_scope(arguments, &scope, error))
     return false;
-  if (is_case_file(subject->name, contents))
-    return compiler_read_cases(compiler, arguments->arena, contents, &subject->cases, error) ||
-           FAIL(error, "%s: %s", subject->name, error->message);
+  if (is_case_file(subject->name, contents)) {
+    Input input;
+    return input_read(&input, arguments->arena, compiler, subject->name, contents, error) &&
+           (subject->cases = input.cases, true);
+  }
   if (!gen_check_version((const uint8_t *)contents.data, contents.size, error))
     return FAIL(error, "%s: %s", subject->name, error->message);
   VEC_PUSH(arguments->arena, subject->cases,
@@ -26,8 +29,8 @@ static bool load_file(Subject *subject, const Arguments *arguments, Compiler *co
   return true;
 }
 
-bool subject_load(Subject *subject, const Arguments *arguments, const char *name, Compiler *compiler,
-                  DbMode mode, Error *error) {
+static bool load(Subject *subject, const Arguments *arguments, const char *name, Compiler *compiler,
+                 DbMode mode, Error *error) {
   *subject = (Subject){.name = name, .specimen.listing = ""};
   const char *digits = name + (*name == '#');
   bool is_id =
@@ -35,8 +38,7 @@ bool subject_load(Subject *subject, const Arguments *arguments, const char *name
   // A file that is named by digits alone is meant only where there is no campaign.
   if (!is_id || (file_exists(name) &&
                  !file_exists(arena_printf(arguments->arena, "%s/findings.db", argument_folder(arguments)))))
-    return load_file(subject, arguments, compiler, error) &&
-           (subject->specimen.subject = subject->cases.at[0], true);
+    return load_file(subject, arguments, compiler, error);
   if (store_open(&subject->db, argument_folder(arguments), mode))
     subject->row = store_find(&subject->db, arguments->arena, name, error);
   if (subject->db.has_failed) *error = subject->db.error;
@@ -46,6 +48,21 @@ bool subject_load(Subject *subject, const Arguments *arguments, const char *name
     return VEC_PUSH(arguments->arena, subject->cases, subject->specimen.subject);
   db_close(&subject->db);
   return false;
+}
+
+bool subject_load(Subject *subject, const Arguments *arguments, const char *name, Compiler *compiler,
+                  DbMode mode, Error *error) {
+  CaseLaunch flags;
+  if (!launch_from_flags(arguments, &flags, error) || !load(subject, arguments, name, compiler, mode, error))
+    return false;
+  // What is stored of a finding has to stay true of its own launch.
+  bool is_usable =
+      subject->row && mode != DB_READ && !case_launch_is_empty(&flags)
+          ? FAIL(error, "a stored finding keeps its launch; `gcnfuzz show --out` writes its case as a file")
+          : launch_override(arguments->arena, &flags, subject->cases, error);
+  subject->specimen.subject = subject->cases.at[0];
+  if (!is_usable) db_close(&subject->db);
+  return is_usable;
 }
 
 static void add_variants(Arena *arena, const Scope *scope, Case subject, Map *seen, CaseList *cases) {
@@ -81,7 +98,10 @@ int subject_judge(Subject *subject, const Arguments *arguments, Compiler *compil
   CaseList cases = subject_cases(arena, &scope, subject->cases);
   int status = STATUS_CLEAN;
   FOR_EACH (judged, cases) {
-    const Verdict *verdict = judge_case(arena, compiler, judged, judge_thoroughly);
+    JudgeOptions options = judge_thoroughly;
+    progress_start(&options);
+    const Verdict *verdict = judge_case(arena, compiler, judged, options);
+    progress_end();
     if (verdict->findings.count)
       return subject->specimen = (Specimen){*judged, verdict->findings.at[0], verdict->compilation.output},
              STATUS_FINDING;

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 // Returns 0 or an errno value.
-static int read_to_end(Arena *arena, int descriptor, Bytes *contents) {
+static int read_to_end(Arena *arena, int descriptor, size_t limit, Bytes *contents) {
   Text text = {.arena = arena};
   text_add(&text, "");
   char chunk[1 << 16];
@@ -21,27 +21,38 @@ static int read_to_end(Arena *arena, int descriptor, Bytes *contents) {
   for (ssize_t got; !problem && (got = read(descriptor, chunk, sizeof chunk));) {
     if (got > 0) text_add_bytes(&text, chunk, (size_t)got);
     if (got < 0 && errno != EINTR) problem = errno;
-    if (text.length > FILE_SIZE_LIMIT) problem = EFBIG;
+    if (text.length > limit) problem = EFBIG;
   }
   *contents = (Bytes){text.data, text.length};
   return problem;
 }
 
-bool file_read(Arena *arena, const char *path, Bytes *contents, Error *error) {
+bool file_read_up_to(Arena *arena, const char *path, size_t limit, Bytes *contents, Error *error) {
   bool is_standard_input = str_equal(path, "-");
   int descriptor = is_standard_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return FAIL(error, "cannot read %s: %s", path, strerror(errno));
-  int problem = read_to_end(arena, descriptor, contents);
+  int problem = read_to_end(arena, descriptor, limit, contents);
   if (!is_standard_input) close(descriptor);
-  if (problem == EFBIG)
-    return FAIL(error, "%s is larger than the limit of %d MiB", path, FILE_SIZE_LIMIT >> 20);
+  if (problem == EFBIG) return FAIL(error, "%s is larger than the limit of %zu MiB", path, limit >> 20);
   return !problem || FAIL(error, "cannot read %s: %s", path, strerror(problem));
+}
+
+bool file_read(Arena *arena, const char *path, Bytes *contents, Error *error) {
+  return file_read_up_to(arena, path, FILE_SIZE_LIMIT, contents, error);
+}
+
+bool file_read_text(Arena *arena, const char *path, const char **text, Error *error) {
+  Bytes contents;
+  if (!file_read(arena, path, &contents, error)) return false;
+  *text = file_normalise_text(arena, contents).data;
+  return strlen(contents.data) == contents.size ||
+         FAIL(error, "%s is not UTF-8 text: it holds zero bytes", path);
 }
 
 Bytes file_read_descriptor(Arena *arena, int descriptor) {
   Bytes contents;
   lseek(descriptor, 0, SEEK_SET);
-  read_to_end(arena, descriptor, &contents);
+  read_to_end(arena, descriptor, FILE_SIZE_LIMIT, &contents);
   return contents;
 }
 

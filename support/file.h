@@ -13,6 +13,10 @@ typedef struct {
 
 // The path "-" is standard input.
 bool file_read(Arena *arena, const char *path, Bytes *contents, Error *error);
+bool file_read_up_to(Arena *arena, const char *path, size_t limit, Bytes *contents, Error *error);
+
+// The same for a file that has to be text, which comes out normalised.
+bool file_read_text(Arena *arena, const char *path, const char **text, Error *error);
 
 // Reads a descriptor from its start, such as the memory file that took a child's output.
 Bytes file_read_descriptor(Arena *arena, int descriptor);

@@ -43,6 +43,7 @@ Specimen specimen_copy(Arena *arena, const Specimen *specimen) {
                    arena_strdup(arena, specimen->listing)};
   Config *config = &copy.subject.config;
   copy.subject.text = arena_copy(arena, copy.subject.text, copy.subject.size + 1);
+  copy.subject.launch = case_launch_copy(arena, copy.subject.launch);
   *config = (Config){arena_strdup(arena, config->triple),
                      arena_strdup(arena, config->cpu),
                      arena_strdup(arena, config->features),

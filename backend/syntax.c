@@ -1,0 +1,85 @@
+#include "backend/syntax.h"
+
+#include "support/text.h"
+
+#include <ctype.h>
+
+// A word that ends in "(" has an argument. `older` stands in for it, or is NULL where nothing can.
+static const struct Novelty {
+  const char *text;
+  int since;
+  const char *older;
+} novelties[] = {
+    {"ptr ", 15},
+    {"memory(", 16, ""},
+    {"nofpclass(", 17, ""},
+    {"nneg ", 18, ""},
+    {"disjoint ", 18, ""},
+    {"splat (", 18},
+    {"dead_on_unwind", 18, ""},
+    {"writable ", 18, ""},
+    {"range(", 19, ""},
+    {"#dbg_", 19, ""},
+    {"initializes(", 19, ""},
+    {"nusw nuw ", 19, ""},
+    {"nusw ", 19, ""},
+    {"trunc nuw nsw ", 19, "trunc "},
+    {"trunc nuw ", 19, "trunc "},
+    {"trunc nsw ", 19, "trunc "},
+    {"inbounds nuw ", 19, "inbounds "},
+    {"getelementptr nuw ", 19, "getelementptr "},
+    {"samesign ", 20, ""},
+    {"usub_cond", 20},
+    {"captures(", 21, ""},
+    {"dead_on_return", 21, ""},
+    // Its last parameter has grown. An intrinsic that a release does not know may have any type.
+    {"@llvm.amdgcn.make.buffer.rsrc.p8.p", 21, "@llvm.newer.make.buffer.rsrc.p8.p"},
+    {"errnomem", 21},
+    {"ptrtoaddr", 22},
+    {"nocreateundeforpoison", 22, ""},
+    {"denormal_fpenv(", 23},
+    {"f0x", 23},
+};
+
+static bool is_in_name(char c) { return isalnum((unsigned char)c) || (c && strchr("_.$-%@!", c)); }
+
+static const struct Novelty *novelty_at(const char *text, const char *at) {
+  if (at > text && is_in_name(at[-1])) return NULL;
+  FOR_ARRAY (novelty, novelties)
+    if (*at == *novelty->text && str_after(at, novelty->text)) return novelty;
+  return NULL;
+}
+
+int syntax_release_needed(const char *text) {
+  int needed = 0;
+  for (const char *at = text; *at; at++) {
+    const struct Novelty *novelty = novelty_at(text, at);
+    if (novelty) needed = MAX(needed, novelty->since);
+  }
+  return needed;
+}
+
+static const char *end_of(const char *at, const struct Novelty *novelty) {
+  if (*at == '#') return strchrnul(at, '\n');
+  at += strlen(novelty->text);
+  for (int depth = at[-1] == '('; depth && *at && *at != '\n'; at++) depth += (*at == '(') - (*at == ')');
+  return at;
+}
+
+const char *syntax_downgrade(Arena *arena, const char *text, int release, int *needed) {
+  Text older = {.arena = arena};
+  *needed = release;
+  for (const char *at = text, *end; *at; at = end) {
+    const struct Novelty *novelty = novelty_at(text, at);
+    if (novelty && novelty->older && novelty->since > release) {
+      *needed = MAX(*needed, novelty->since);
+      text_add(&older, novelty->older);
+      end = end_of(at, novelty);
+      continue;
+    }
+    end = *at == ';' ? strchrnul(at, '\n') : *at == '"' ? strchrnul(at + 1, '"') : at;
+    end += *end != 0;
+    text_add_bytes(&older, at, (size_t)(end - at));
+  }
+  return text_string(&older);
+}

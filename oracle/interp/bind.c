@@ -31,9 +31,30 @@ static void bind_intrinsic(Arena *arena, IrInstr *instr) {
   instr->name = arena_printf(arena, "llvm.%s", stem);
 }
 
+// A constrained operation is the plain one while rounding is to nearest, which is how a function starts and
+// what nothing that is modelled changes. Its flags and traps are not observed.
+static bool bind_constrained(Arena *arena, IrInstr *instr) {
+  const char *rest = str_after(instr->name, "experimental.constrained.");
+  if (!rest) return false;
+  const char *name = arena_strndup(arena, rest, strcspn(rest, "."));
+  const IrOperation *operation = operation_find_opcode(name);
+  size_t values = instr->operands.count;
+  for (; values && !instr->operands.at[values - 1].type->cells; values--)
+    if (!str_in_list(
+            span_text(arena, instr->operands.at[values - 1].text),
+            "!\"round.tonearest\" !\"round.dynamic\" !\"fpexcept.ignore\" !\"fpexcept.maytrap\" !\"fpexcept.strict\""))
+      return false;
+  if (!operation && !(operation = operation_find_intrinsic(name))) return false;
+  instr->opcode = OP_ELEMENTWISE;
+  instr->name = name;
+  instr->operation = operation;
+  instr->operands.count = values;
+  return true;
+}
+
 static void bind(Arena *arena, IrInstr *instr) {
   if (instr->opcode == OP_ELEMENTWISE) instr->operation = operation_find_opcode(instr->name);
-  if (instr->opcode == OP_INTRINSIC) bind_intrinsic(arena, instr);
+  if (instr->opcode == OP_INTRINSIC && !bind_constrained(arena, instr)) bind_intrinsic(arena, instr);
 }
 
 const IrModule *ref_parse(Arena *arena, const char *text) {

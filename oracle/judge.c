@@ -5,6 +5,7 @@
 #include "oracle/checks/metadata.h"
 #include "oracle/checks/mir.h"
 #include "oracle/checks/object.h"
+#include "oracle/checks/static.h"
 #include "oracle/interp/interp.h"
 #include "oracle/judge_function.h"
 
@@ -47,6 +48,18 @@ static void run_functions(Verdict *verdict, const Case *subject, const IrModule 
 static Verdict *new_verdict(Arena *arena) {
   return arena_copy(arena, &(Verdict){.arena = arena, .compilation = {.output = "", .log = "", .dags = ""}},
                     sizeof(Verdict));
+}
+
+Verdict *judge_code(Arena *arena, const Config *config, const char *listing, JudgeOptions options) {
+  Verdict *verdict = new_verdict(arena);
+  verdict->compilation.output = listing;
+  verdict->listing = listing_parse(arena, listing);
+  for (RuleFamily family = 0; family < FAMILY_COUNT; family++)
+    if (family != FAMILY_WAITS && family != FAMILY_HAZARDS && family != FAMILY_ABI)
+      verdict_skip(verdict, family, NULL, "there is no IR");
+  verdict_skip(verdict, FAMILY_ABI, NULL, "there is no IR, so only the descriptors' registers are checked");
+  if (!verdict->functions.count) verdict_inconclusive(verdict, "there is no function to judge");
+  return verdict;
 }
 
 Verdict *judge_listing(Arena *arena, const Case *subject, const char *listing, int release,

@@ -24,6 +24,10 @@ static const JudgeOptions judge_thoroughly = {
 
 Verdict *judge_case(Arena *arena, Compiler *compiler, const Case *subject, JudgeOptions options);
 
+// Judges a listing that has no IR, by the static checks and the descriptors' limits.
+// `config` gives the GPU and its features; a kernel's descriptor has the last word on its wave size.
+Verdict *judge_code(Arena *arena, const Config *config, const char *listing, JudgeOptions options);
+
 // Judges a listing that the caller has, as LLVM `release` would have to write it. The case is IR text.
 Verdict *judge_listing(Arena *arena, const Case *subject, const char *listing, int release,
                        JudgeOptions options);

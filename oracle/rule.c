@@ -7,10 +7,12 @@ const char *const kind_names[KIND_COUNT] = {
 };
 const char *const severity_names[SEVERITY_COUNT] = {"high", "medium", "low"};
 
-const char *const family_names[FAMILY_COUNT] = {
-    "failure", "chain", "waits", "volatile", "nontemporal", "memory model", "abi", "wrong-code", "object"};
+const char *const family_names[FAMILY_COUNT] = {"failure", "chain",      "waits",       "hazards",
+                                                "races",   "volatile",   "nontemporal", "memory model",
+                                                "abi",     "wrong-code", "object"};
 
 #define STAGE_WAITS "SI Insert Waitcnts"
+#define STAGE_HAZARDS "Post RA hazard recognizer"
 #define STAGE_MODEL "SI Memory Legalizer"
 #define STAGE_MODEL_OR_WAITS STAGE_MODEL " or " STAGE_WAITS
 #define STAGE_FRAMES "register allocation or frame lowering"

@@ -9,6 +9,7 @@
   X(WRONG_CODE, "wrong-code") \
   X(ABI, "abi") \
   X(ORDERING, "ordering") \
+  X(HAZARD, "hazard") \
   X(CHAIN, "chain") \
   X(CRASH, "crash") \
   X(HANG, "hang") \
@@ -43,6 +44,8 @@ typedef enum {
   FAMILY_FAILURE,
   FAMILY_CHAIN,
   FAMILY_WAITS,
+  FAMILY_HAZARDS,
+  FAMILY_RACES,
   FAMILY_VOLATILE,
   FAMILY_NONTEMPORAL,
   FAMILY_ATOMICS,

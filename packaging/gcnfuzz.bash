@@ -7,7 +7,7 @@ _gcnfuzz() {
   --engine) choices="libfuzzer afl" ;;
   --isel) choices="dag global" ;;
   --severity) choices="high medium low" ;;
-  --kind) choices="wrong-code abi ordering chain crash hang verifier fatal-error" ;;
+  --kind) choices="wrong-code abi ordering hazard chain crash hang verifier fatal-error" ;;
   --state) choices="open new confirmed reported fixed regressed duplicate invalid suppressed" ;;
   --cpu) choices="gfx600 gfx700 gfx803 gfx900 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 gfx1200" ;;
   *)

@@ -6,6 +6,9 @@
 typedef struct {
   Listing *listing;
   uint64_t address;
+  unsigned line;
+  bool is_in_code;    // an instruction has come since the function or the section began
+  const char *symbol; // for the next statement
   Descriptor *open_descriptor;
   Descriptor *latest;                    // of the last function label
   const char *registers[REGISTER_COUNT]; // for the next function label
@@ -35,17 +38,30 @@ static char *split_first_word(char *line) {
   return rest + strspn(rest, " \t,=");
 }
 
-static void add_statement(Reader *reader, const char *text, unsigned line) {
+static void add_statement(Reader *reader, const char *text) {
   VEC_PUSH(reader->listing->arena, reader->listing->statements,
-           (Statement){text, line, reader->address, NULL});
+           (Statement){text, reader->line, reader->address, .symbol = text ? reader->symbol : NULL});
+  reader->symbol = NULL;
   reader->address += text && strchr(text, '@') ? 8 : 4;
 }
 
-static void read_label(Reader *reader, const char *name, unsigned line) {
+// Data after a function's last instruction is no part of it.
+static void leave_code(Reader *reader) {
   Listing *listing = reader->listing;
-  if (str_after(name, ".Lfunc_end")) add_statement(reader, NULL, line);
+  for (size_t at = listing->statements.count;
+       reader->is_in_code && *listing->statements.at[--at].text == '.';)
+    listing->statements.at[at].text = NULL;
+  reader->is_in_code = false;
+  reader->symbol = NULL;
+}
+
+static void read_label(Reader *reader, const char *name) {
+  Listing *listing = reader->listing;
+  if (str_after(name, ".Lfunc_end")) leave_code(reader), add_statement(reader, NULL);
   map_set(listing->arena, &listing->labels, name, (const void *)(listing->statements.count + 1));
-  if (str_after(name, ".L") || str_after(name, "BB")) return;
+  bool is_local = str_after(name, ".L") || str_after(name, "BB");
+  if (listing_declares_function(listing, name) || (!is_local && !reader->symbol)) reader->symbol = name;
+  if (is_local) return;
   reader->latest = descriptor_for(listing, name);
   for (int i = 0; i < REGISTER_COUNT; i++)
     reader->latest->registers[i] = reader->registers[i], reader->registers[i] = NULL;
@@ -67,6 +83,15 @@ static void read_directive(Reader *reader, char *name) {
   } else if (str_equal(name, ".set")) {
     const char *expression = split_first_word(value);
     map_set(listing->arena, &listing->assignments, unquote(value), expression);
+  } else if (str_equal(name, ".type") && str_ends_with(value, "@function")) {
+    split_first_word(value);
+    map_set(listing->arena, &listing->functions, unquote(value), value);
+  } else if (str_in_list(name, ".section .text .rodata .data .size")) {
+    leave_code(reader);
+  } else if (str_equal(name, ".line")) {
+    reader->line = (unsigned)strtoul(value, NULL, 0) - 1;
+  } else if (reader->is_in_code && str_in_list(name, ".byte .short .long .int .quad")) {
+    add_statement(reader, arena_printf(listing->arena, "%s %s", name, value));
   } else if (str_equal(name, ".long")) {
     for (int i = 0; i < REGISTER_COUNT; i++)
       if (reader->last_word == numbers[i]) reader->registers[i] = value;
@@ -76,49 +101,65 @@ static void read_directive(Reader *reader, char *name) {
 
 static char *trim(char *line) {
   line += strspn(line, " \t");
-  char *end = line;
-  for (bool is_quoted = false; *end && (is_quoted || (*end != ';' && !str_after(end, "//"))); end++)
-    is_quoted ^= *end == '"';
+  char *end = line + strcspn(line, "\";/");
+  for (; *end == '"' || (*end == '/' && end[1] != '/'); end += strcspn(end, "\";/")) {
+    if (*end == '"') end = strchrnul(end + 1, '"');
+    end += *end != 0;
+  }
   while (end > line && isspace((unsigned char)end[-1])) end--;
   *end = 0;
   return line;
+}
+
+// Reads the labels at the start of a line, and returns the rest.
+static char *read_labels(Reader *reader, char *line) {
+  for (;;) {
+    char *end = *line == '"' ? strchrnul(line + 1, '"') : line;
+    end += strcspn(end, " \t:");
+    if (*end != ':') return line;
+    *end++ = 0;
+    read_label(reader, unquote(line));
+    line = end + strspn(end, " \t");
+  }
 }
 
 Listing *listing_parse(Arena *arena, const char *text) {
   Listing *listing = ARENA_NEW(arena, Listing, 1);
   listing->arena = arena;
   Reader reader = {.listing = listing, .address = CODE_ADDRESS};
-  unsigned number = 0;
   for (char *next = arena_strdup(arena, text); *next;) {
     char *line = next;
     next = strchrnul(next, '\n');
     if (*next) *next++ = 0;
-    number++;
-    line = trim(line);
-    size_t length = strlen(line);
-    if (!length) continue;
+    reader.line++;
+    line = read_labels(&reader, trim(line));
+    if (!*line) continue;
     if (str_equal(line, ".amdgpu_metadata") || str_equal(line, ".amdgpu_pal_metadata")) {
       const char *end = strstr(next, ".end_amdgpu_");
       while (end && end > next && end[-1] != '\n') end--;
       listing->metadata = arena_strndup(arena, next, end ? (size_t)(end - next) : strlen(next));
       break;
     }
-    if (line[length - 1] == ':') {
-      line[length - 1] = 0;
-      read_label(&reader, unquote(line), number);
-    } else if (*line == '.' || reader.open_descriptor) {
+    if (*line == '.' || reader.open_descriptor) {
       read_directive(&reader, line);
     } else {
-      add_statement(&reader, line, number);
+      add_statement(&reader, line);
+      reader.is_in_code = true;
     }
   }
-  add_statement(&reader, NULL, number);
+  leave_code(&reader);
+  add_statement(&reader, NULL);
   return listing;
 }
 
 Statement *listing_find(const Listing *listing, const char *label, size_t length) {
   size_t position = (size_t)map_get(&listing->labels, label, length);
   return position ? &listing->statements.at[position - 1] : NULL;
+}
+
+bool listing_declares_function(const Listing *listing, const char *symbol) {
+  const Descriptor *descriptor = map_find(&listing->descriptors, symbol);
+  return map_find(&listing->functions, symbol) || (descriptor && descriptor->fields.count);
 }
 
 Statement *listing_at(const Listing *listing, uint64_t address) {

@@ -10,6 +10,7 @@ typedef struct {
   unsigned line;
   uint64_t address;            // true to size only where a relocation depends on it
   const struct Instr *decoded; // by the emulator, on first use
+  const char *symbol;          // the label before it, unless that is a local one; or NULL
 } Statement;
 
 typedef enum { REGISTER_COMPUTE_RESOURCES, REGISTER_PIXEL_INPUTS, REGISTER_COUNT } ConfigRegister;
@@ -24,6 +25,7 @@ typedef struct Listing {
   Arena *arena;
   VEC(Statement) statements;
   Map labels;           // name -> index of the next statement, plus one
+  Map functions;        // the names that .type declares as such
   Map assignments;      // name -> the expression that .set gives it
   Map descriptors;      // name -> Descriptor
   const char *metadata; // the YAML of .amdgpu_metadata or .amdgpu_pal_metadata, or NULL
@@ -33,6 +35,8 @@ Listing *listing_parse(Arena *arena, const char *text);
 
 // The statement that a label names, or NULL.
 Statement *listing_find(const Listing *listing, const char *label, size_t length);
+
+bool listing_declares_function(const Listing *listing, const char *symbol);
 
 // The statement at an address, or NULL.
 Statement *listing_at(const Listing *listing, uint64_t address);

@@ -35,24 +35,27 @@ int64_t descriptor_register(const Listing *listing, const Target *target, const 
   return text && listing_evaluate(listing, text, NULL, NULL, &bits) ? bits : FIELD_UNKNOWN;
 }
 
-KernelDescriptor descriptor_read(const Listing *listing, const Target *target, const IrModule *module,
-                                 const IrFunction *kernel) {
+int64_t descriptor_field(const Listing *listing, const char *kernel, KernelField field) {
   static const char *const names[FIELD_COUNT][2] = {
 #define NAMES(constant, hsa, legacy) {".amdhsa_" hsa, legacy},
       KERNEL_FIELDS(NAMES)
 #undef NAMES
   };
-  KernelDescriptor descriptor = {0};
+  const Descriptor *given = map_find(&listing->descriptors, kernel);
+  if (!given) return FIELD_UNKNOWN;
+  const char *text = map_find(&given->fields, names[field][0]);
+  text = text ? text : map_find(&given->fields, names[field][1]);
+  // A size may depend on a function that is linked in later.
+  int64_t value;
+  return text && listing_evaluate(listing, text, NULL, NULL, &value) ? value : FIELD_UNKNOWN;
+}
+
+KernelDescriptor descriptor_read(const Listing *listing, const Target *target, const IrModule *module,
+                                 const IrFunction *kernel) {
   const Descriptor *given = map_find(&listing->descriptors, kernel->name);
-  FOR_ARRAY (field, descriptor.fields) *field = FIELD_UNKNOWN;
-  descriptor.names_user_sgprs = given && given->fields.count;
-  for (KernelField field = 0; descriptor.names_user_sgprs && field < FIELD_COUNT; field++) {
-    const char *text = map_find(&given->fields, names[field][0]);
-    text = text ? text : map_find(&given->fields, names[field][1]);
-    // A size may depend on a function that is linked in later.
-    if (text && !listing_evaluate(listing, text, NULL, NULL, &descriptor.fields[field]))
-      descriptor.fields[field] = FIELD_UNKNOWN;
-  }
+  KernelDescriptor descriptor = {.names_user_sgprs = given && given->fields.count};
+  for (KernelField field = 0; field < FIELD_COUNT; field++)
+    descriptor.fields[field] = descriptor_field(listing, kernel->name, field);
   if (descriptor.names_user_sgprs) return descriptor;
   int64_t bits = descriptor_register(listing, target, module, kernel, REGISTER_COMPUTE_RESOURCES);
   enum { USUAL_RESOURCES = 0x1391 }; // scratch, eight user SGPRs, and every id

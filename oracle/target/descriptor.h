@@ -52,6 +52,9 @@ typedef struct {
   int64_t fields[FIELD_COUNT];
 } KernelDescriptor;
 
+// FIELD_UNKNOWN unless the listing gives the field by name.
+int64_t descriptor_field(const Listing *listing, const char *kernel, KernelField field);
+
 KernelDescriptor descriptor_read(const Listing *listing, const Target *target, const IrModule *module,
                                  const IrFunction *kernel);
 

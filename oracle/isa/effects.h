@@ -80,6 +80,7 @@ typedef struct {
   Pipe pipe;
   MemoryAction action; // ACTION_NONE for ds_swizzle, ds_bpermute, s_memtime, prefetches and the like
   unsigned traits;
+  unsigned literal_count; // of different values, in a vector ALU instruction
   unsigned use_count;
   const RegisterUse *uses;
 } Effects;

@@ -12,6 +12,12 @@ void isa_define(Definition definition, unsigned operand_count);
 // Defines the name that `pattern` gives for each of the row's types.
 void isa_define_alu(const AluRow *row, const char *pattern, unsigned detail);
 
+// Whether one of the space-separated patterns is the name. "*" stands for any text.
+bool isa_name_matches(const char *name, const char *patterns);
+
+// A row with no executor, for a mnemonic that isa_find does not have; or NULL.
+const Definition *isa_find_unemulated(const char *mnemonic);
+
 // The generations that may have an ALU instruction of this name.
 GpuSet isa_gpus_for_name(const char *name);
 

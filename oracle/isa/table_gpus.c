@@ -55,11 +55,14 @@ static bool matches(const char *pattern, const char *name) {
   return matches(pattern + 1, name);
 }
 
+bool isa_name_matches(const char *name, const char *patterns) {
+  for (const char *pattern = patterns; *pattern; pattern = strchrnul(pattern, ' '), pattern += *pattern != 0)
+    if (matches(pattern, name)) return true;
+  return false;
+}
+
 GpuSet isa_gpus_for_name(const char *name) {
   GpuSet gpus = GPUS_ALL;
-  FOR_ARRAY (rule, rules)
-    for (const char *pattern = rule->patterns; *pattern;
-         pattern = strchrnul(pattern, ' '), pattern += *pattern != 0)
-      if (matches(pattern, name)) gpus &= rule->gpus;
+  FOR_ARRAY (rule, rules) gpus &= isa_name_matches(name, rule->patterns) ? rule->gpus : GPUS_ALL;
   return gpus;
 }

@@ -43,6 +43,7 @@ static void run_functions(Verdict *verdict, const Case *subject, const IrModule 
   }
   if (!verdict->functions.count) verdict_inconclusive(verdict, "there is no function to judge");
   tally_finish(&tally, only.function, only.entry);
+  static_check(verdict, &(StaticSubject){&subject->config, release, module, options.function});
 }
 
 static Verdict *new_verdict(Arena *arena) {
@@ -58,6 +59,7 @@ Verdict *judge_code(Arena *arena, const Config *config, const char *listing, Jud
     if (family != FAMILY_WAITS && family != FAMILY_HAZARDS && family != FAMILY_ABI)
       verdict_skip(verdict, family, NULL, "there is no IR");
   verdict_skip(verdict, FAMILY_ABI, NULL, "there is no IR, so only the descriptors' registers are checked");
+  static_check(verdict, &(StaticSubject){config, .function = options.function});
   if (!verdict->functions.count) verdict_inconclusive(verdict, "there is no function to judge");
   return verdict;
 }

@@ -1,6 +1,7 @@
 #include "oracle/judge_function.h"
 
 #include "oracle/checks/checks.h"
+#include "oracle/launch/variants.h"
 #include "support/hash.h"
 
 // A broken rule comes before a wrong value, which it may well be the cause of.
@@ -44,6 +45,13 @@ static Trial *run_defined(Arena *scratch, const Program *program, TrialPlan plan
     trial = trial_run(scratch, program, tamer);
   }
   return trial;
+}
+
+// Where rounding decides what a function does, its machine code need not do what the reference did. Values
+// are compared with that in mind; the other rules are not.
+static bool is_excused(Trial *trial) {
+  return trial->verdict->findings.at[0]->rule == RULE_VALUE ? variants_met_undefined(trial)
+                                                            : variants_take_other_path(trial);
 }
 
 // Hardware may round an approximate result either way, so a failure counts only if it shows both ways.
@@ -120,14 +128,18 @@ FunctionVerdict judge_function(Tally *tally, Arena *scratch, const Program *prog
                       .shape = set % SHAPE_COUNT,
                       .notes_authors = tally->lists_gaps};
     Trial *trial = run_defined(scratch, program, plan, &retreat);
-    steps += trial->ref->steps + (trial->emulator.waves ? 8 * trial->emulator.waves->trace.count : 0);
+    steps += trial->effort;
     if (trial->problem) {
       result.reason = arena_strdup(verdict->arena, trial->problem);
       if (trial->ref->status == REF_UNDEFINED || trial->ref->status == REF_LANES_INTERACT) continue;
       return result;
     }
     Verdict first_look = {.arena = scratch};
-    if (!apply_checks(trial, tally, &first_look)) return judge_failure(tally, scratch, trial, set, result);
+    if (!apply_checks(trial, tally, &first_look)) {
+      if (!is_excused(trial)) return judge_failure(tally, scratch, trial, set, result);
+      result.reason = "control flow that depends on how floating point is rounded";
+      continue;
+    }
     tally_add(tally, trial);
     result.runs++;
     result.compared += trial->compared;

@@ -1,5 +1,6 @@
 // The wrong-code oracle.
 #include "oracle/checks/checks.h"
+#include "oracle/launch/variants.h"
 
 // ---- Results ------------------------------------------------------------------------------------------
 
@@ -101,6 +102,18 @@ static bool no_scalar_is_cut(Trial *trial) {
   return true;
 }
 
+// Whether IR allows other values in all the `wrong` bits of a part.
+static bool may_differ(Trial *trial, const ValuePart *part, unsigned lane, uint32_t wrong) {
+  unsigned width = part->cells > 1 ? 32 / part->cells : 32;
+  for (unsigned i = 0; i < part->cells; i++) {
+    u128 bits = (u128)(wrong >> width * i & mask64(width)) << part->shift, own = mask128(part->scalar->bits);
+    // Bits of an extension go with the sign.
+    if (bits & ~own) bits = (bits & own) | (own ^ own >> 1);
+    if (!variants_differ_in_result(trial, lane, part->cell + i, bits)) return false;
+  }
+  return true;
+}
+
 static bool results_agree(Trial *trial) {
   if (gives_one_register_each(trial)) return no_scalar_is_cut(trial);
   FOR_EACH (part, trial->program->placement.results) {
@@ -113,10 +126,11 @@ static bool results_agree(Trial *trial) {
       uint32_t known, expected = convention_part_value(&narrow, cells, &known);
       if (part->kind == PLACE_SGPR && !lanes_agree(trial, &narrow, expected, known)) break;
       expect_nans(part, cells, &expected, &known);
-      trial->compared += (unsigned)(__builtin_popcount(known) + 7) / 8;
-      trial->left_open += known ? 0 : sizeof known;
-      if ((part_in(trial->emulator.waves, part, lane) ^ expected) & known)
+      uint32_t wrong = (part_in(trial->emulator.waves, part, lane) ^ expected) & known;
+      if (wrong && !may_differ(trial, part, (unsigned)lane, wrong))
         return report_result(trial, part, (unsigned)lane, expected, known);
+      for (uint32_t byte = 0xff; byte; byte <<= 8) trial->compared += known & byte && !(wrong & byte);
+      trial->left_open += known && !wrong ? 0 : sizeof known;
     }
   }
   return true;
@@ -206,11 +220,13 @@ static bool stores_are_right(Trial *trial) {
     for (unsigned at = page_next_set(expected, 0); at < PAGE_BYTES; at = page_next_set(expected, at + 1)) {
       unsigned tag = expected->tag[at] & ~BYTE_INVARIANT;
       if (tag <= BYTE_INPUT || tag == BYTE_NAN_REST) continue;
-      bool is_open = ref_byte_is_open(tag);
-      *(is_open ? &trial->left_open : &trial->compared) += 1;
-      if (is_open) continue;
       actual = actual ? actual : memory_page(&trial->emulator.memory, expected->start);
-      if (!byte_agrees(trial, expected->start + at, tag, expected->data[at], actual->data[at]))
+      if (!ref_byte_is_open(tag) &&
+          byte_agrees(trial, expected->start + at, tag, expected->data[at], actual->data[at]))
+        trial->compared++;
+      else if (ref_byte_is_open(tag) || variants_differ_at(trial, expected->start + at))
+        trial->left_open++;
+      else
         return report_byte(trial, expected->start + at, true);
     }
   }
@@ -224,7 +240,8 @@ static bool nothing_else_changes(Trial *trial) {
     const Page *expected = memory_find_page(&trial->ref->memory, actual->start);
     for (unsigned at = page_next_set(actual, 0); at < PAGE_BYTES; at = page_next_set(actual, at + 1)) {
       if (expected && (expected->tag[at] & ~BYTE_INVARIANT) > BYTE_INPUT) continue;
-      if (actual->data[at] != memory_page(&trial->initial, actual->start)->data[at])
+      if (actual->data[at] != memory_page(&trial->initial, actual->start)->data[at] &&
+          !variants_differ_at(trial, actual->start + at))
         return report_byte(trial, actual->start + at, false);
     }
   }

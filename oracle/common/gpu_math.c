@@ -97,3 +97,13 @@ double gpu_math_dot(FloatFormat format, const double *a, const double *b, unsign
     sum = float_decode(format, float_encode(format, float_fma(format, a[i], b[i], sum)));
   return sum;
 }
+
+// Whole quarters are taken out first, so that they are exact.
+double gpu_math_sine(double turns, int quarters) {
+  if (!isfinite(turns)) return NAN;
+  if (turns == 0 && !quarters) return turns;
+  double part = turns - trunc(turns), whole = round(4 * part), angle = 2 * M_PI * (part - whole / 4);
+  unsigned quadrant = (unsigned)((int)whole + quarters);
+  double value = quadrant & 1 ? cos(angle) : sin(angle);
+  return quadrant & 2 ? 0 - value : value;
+}

@@ -14,6 +14,9 @@ double gpu_math_divide_fixup(FloatFormat format, double quotient, double denomin
 // 53 bits of 2/pi, from where the argument reduction of `angle` needs them.
 double gpu_math_two_over_pi(double angle, unsigned segment);
 
+// The sine of `turns` and `quarters` of a turn.
+double gpu_math_sine(double turns, int quarters);
+
 // Always below 1.
 double gpu_math_fraction(FloatFormat format, double value);
 

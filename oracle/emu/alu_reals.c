@@ -32,22 +32,6 @@ static double rounded(FloatFormat format, double value, Rounding rounding) {
                                        : float_encode(format, value));
 }
 
-static void note_sums(const Wave *wave, const Instr *instr, uint64_t lanes, const AluInputs *in,
-                      const double *sums) {
-  const Emulator *emulator = wave->emulator;
-  bool has_product = instr->definition->sources == 3, is_scalar = instr->definition->unit == UNIT_SCALAR_ALU;
-  FOR_LANES (lane, is_scalar ? wave_exec(wave) : lanes) {
-    size_t at = is_scalar ? 0 : lane;
-    double x = in->reals[0][at], y = in->reals[1][at];
-    emulator->note_sum(emulator->context, wave->index * wave->size + (unsigned)lane, in->format,
-                       has_product ? rounded(in->format, x * y, in->rounding) : x,
-                       has_product  ? in->reals[2][at]
-                       : in->detail ? -y
-                                    : y,
-                       rounded(in->format, sums[at], in->rounding));
-  }
-}
-
 static void apply_output_modifiers(const Wave *wave, const Instr *instr, const AluInputs *in,
                                    double *values) {
   const Modifiers *modifiers = &instr->modifiers;
@@ -104,7 +88,7 @@ void alu_compute_reals(Wave *wave, const Instr *instr, const Source *const *sour
                        AluInputs *in, AluOutputs *out) {
   in->rounding = choose_rounding(wave, instr);
   run_rounding(instr->definition->row->operation, in, out);
-  if (wave->emulator->note_sum && flags_of(instr) & ALU_SUMS) note_sums(wave, instr, lanes, in, out->reals);
+
   apply_output_modifiers(wave, instr, in, out->reals);
   encode_results(wave, instr, in, out);
   uint64_t has_nan = 0;

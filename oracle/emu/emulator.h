@@ -104,10 +104,6 @@ typedef struct Emulator {
   bool lacks_ecc; // sramecc is off, so a 16-bit load keeps the other half of its register
   void (*after_step)(const Wave *wave);
   void (*call_outside)(Wave *wave, uint64_t number, void *context);
-  // Optional. Sees each lane of each floating-point addition, subtraction and multiply-add. The addends are
-  // after source modifiers (a subtrahend is negated, a product rounded), and the sum before output modifiers.
-  void (*note_sum)(void *context, unsigned thread, FloatFormat format, double first, double second,
-                   double sum);
   void *context;
 
   Wave *waves;

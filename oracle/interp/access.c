@@ -109,7 +109,7 @@ Cell access_allocate(Machine *machine, Thread *thread, uint64_t size, uint64_t a
   thread->stack_top = (uint32_t)(start + size + 1 - PLACED_START);
   uint32_t object = access_add_object(machine, (RefObject){"an alloca", SPACE_PRIVATE, start, size, start,
                                                            thread->id, false, true, false, false});
-  return (Cell){start, CELL_PLACED, object};
+  return cell_pointer(start, CELL_PLACED, object);
 }
 
 static uint64_t address_of(uint64_t location) {
@@ -211,6 +211,7 @@ static const RefObject *admit(Machine *machine, const Access *access, uint64_t s
   }
   if (object->space == SPACE_LOCAL && object->name == absolute) run->lowest_local_buffer = 0;
   access->thread->has_released = false;
+  machine_note_path(machine, *location);
   for (uint64_t i = 0; machine->setup->notes_authors && kind & ACCESS_WRITES && i < size; i++)
     memory_write(&run->authors, *location + i, "", 1, access->instr->number);
   if (access->space == SPACE_CONSTANT_32)
@@ -286,7 +287,7 @@ static void invent_untouched(Machine *machine, const Access *access, uint64_t lo
     ByteRef byte = byte_at(&machine->run->memory, location + i);
     if (*byte.tag != BYTE_UNTOUCHED) continue;
     ByteRef first = byte_at(machine->setup->initial, location + i);
-    if (!*first.tag && type) {
+    if (!*first.tag && type && !machine->setup->variant) {
       if (!invented.data) {
         invented = new_string(machine, room, size);
         for (const IrLeaf *leaf = type->leaves; leaf < type->leaves + type->cells; leaf++)
@@ -386,7 +387,7 @@ static void decode(Machine *machine, const Thread *thread, const IrType *type, B
     const IrLeaf *leaf = &type->leaves[i];
     uint64_t value_end = type->kind == TYPE_VECTOR ? type->bits : leaf->bit_offset + leaf->type->bits;
     cells[i] = (Cell){get_bits(bytes.data, leaf->bit_offset, leaf->type->bits),
-                      decode_state(leaf, bytes, value_end), 0};
+                      decode_state(leaf, bytes, value_end)};
     if (leaf->type->kind == TYPE_POINTER && leaf->type->bits <= 64)
       cells[i].object = find_object(machine->run, location_in(leaf->type->space, thread->id, cells[i].bits));
   }

@@ -62,7 +62,7 @@ const IrModule *ref_parse(Arena *arena, const char *text) {
   FOR_EACH (expression, module->expressions) {
     bind(arena, &expression->instr);
     // One that is undefined stays unknown.
-    operation_evaluate(&expression->instr, &(IrContext){0}, expression->cells);
+    operation_evaluate(&expression->instr, &(IrContext){.latitude = &(Latitude){0}}, expression->cells);
   }
   FOR_EACH (function, module->functions)
     FOR_INSTRS (instr, *function) bind(arena, instr);

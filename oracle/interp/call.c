@@ -14,7 +14,8 @@ static Frame *new_frame(Machine *machine, Frame *caller, const IrFunction *funct
       (IrContext){frame->cells,
                   function->float_flags | machine->setup->licence.float_flags,
                   {function->flushes[0] || outer->flushes[0], function->flushes[1] || outer->flushes[1]},
-                  outer->generation};
+                  outer->generation,
+                  &machine->run->latitude};
   if (caller) frame->limits = caller->limits, frame->limits.capacity = frame->limits.count;
   return frame;
 }
@@ -155,6 +156,7 @@ static void call_outside(Machine *machine, Thread *thread, const IrInstr *instr,
   if (!is_opaque(machine, callee) || instr->attributes.promises & PROMISE_NO_RETURN)
     return (void)machine_stop(machine, REF_UNSUPPORTED, "a call to a library function");
   uint64_t digest = ref_call_digest(callee, frame->cells);
+  machine_note_path(machine, digest);
   VEC_PUSH(machine->arena, machine->run->threads[thread->id].outside_calls,
            (RefCall){instr, callee, digest, !is_defined});
   if (callee->result->kind == TYPE_VOID) return;

@@ -137,7 +137,7 @@ static Cell new_buffer(Machine *machine, AddressSpace space, const char *name) {
   buffer.origin = buffer.start + plan->origin;
   if (space == SPACE_LOCAL)
     machine->run->lowest_local_buffer = MIN(machine->run->lowest_local_buffer, (uint32_t)buffer.start);
-  return (Cell){buffer.origin, CELL_DEFINED, access_add_object(machine, buffer)};
+  return cell_pointer(buffer.origin, CELL_DEFINED, access_add_object(machine, buffer));
 }
 
 // A plain buffer of 2 GiB, with a valid format for every generation.
@@ -185,7 +185,7 @@ static Cell pointer_argument(Machine *machine, const IrParameter *parameter, Add
                         address,     ANY_THREAD,
                         !is_private, false,
                         false,       false};
-    return (Cell){address, CELL_DEFINED, access_add_object(machine, object)};
+    return cell_pointer(address, CELL_DEFINED, access_add_object(machine, object));
   }
   // A flat pointer may name any memory, except that a kernel's arguments are known to name global memory.
   bool is_flat = space == SPACE_FLAT;

@@ -45,6 +45,7 @@ static void branch(Machine *machine, Thread *thread, const IrInstr *instr) {
     for (size_t i = 1; i < instr->operands.count; i++)
       if (thread_operand(thread, instr, i)->bits == condition.bits) choice = i;
   }
+  machine_note_path(machine, choice);
   machine_enter_block(machine, thread, instr->blocks.at[choice]);
 }
 
@@ -246,6 +247,7 @@ RefRun *ref_run(Arena *arena, const RefSetup *setup) {
   *run = (RefRun){.threads = ARENA_NEW(arena, RefThread, count),
                   .memory = {.arena = arena},
                   .authors = {.arena = arena},
+                  .latitude = {setup->variant, {hash_pair(setup->seed, setup->variant)}},
                   .lowest_local_buffer = REF_LOCAL_END};
   Machine machine = {.arena = arena,
                      .setup = setup,

@@ -31,6 +31,8 @@ typedef struct {
   bool lacks_local_memory;   // as in a work-group that is split over compute units
   Memory *initial;           // memory as the function finds it; the interpreter adds what it invents
   bool notes_authors;
+  unsigned
+      variant; // see latitude.h. Only the first invents input; the others take `initial` as they find it.
 } RefSetup;
 
 typedef enum {
@@ -89,6 +91,8 @@ typedef struct {
   Memory memory;
   Memory authors; // if the setup asks: each byte's note is the number of the instruction that stored it
   uint64_t steps;
+  Latitude latitude;
+  uint64_t path; // a hash of where its threads went, what they accessed, and what they passed outside
   bool uses_placed_local, uses_dynamic_local; // local variables, and one whose size the launch decides
   bool lacks_lane_model; // lanes interact in a way that has a meaning, but is not modelled
   uint32_t lowest_local_buffer;

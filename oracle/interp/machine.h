@@ -79,6 +79,10 @@ static inline bool machine_keep_promises(Machine *machine, const IrAttributes *a
          machine_undefined(machine, "poison where noundef is promised");
 }
 
+static inline void machine_note_path(Machine *machine, uint64_t step) {
+  machine->run->path = (machine->run->path + step + 1) * 0x9e3779b97f4a7c15;
+}
+
 void machine_enter_block(Machine *machine, Thread *thread, const IrBlock *target);
 
 static inline const Cell *thread_operand(const Thread *thread, const IrInstr *instr, size_t index) {

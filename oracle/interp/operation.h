@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/gpu.h"
+#include "oracle/interp/latitude.h"
 #include "oracle/ir/ir.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
   uint32_t float_flags; // as in IrFunction
   bool flushes[2];
   const Generation *generation; // for the intrinsics that differ by GPU; NULL for a constant expression
+  Latitude *latitude;
 } IrContext;
 
 static inline const Cell *ir_cells(const IrContext *context, const IrValue *value) {

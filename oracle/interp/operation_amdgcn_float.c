@@ -1,30 +1,10 @@
 // AMDGPU's own floating-point intrinsics on scalars, which mean what their instructions mean.
 #include "oracle/common/gpu_math.h"
 #include "oracle/common/minifloat.h"
-#include "oracle/interp/operation.h"
+#include "oracle/interp/operation_float.h"
 
-static FloatFormat format_of(const Scalars *s) { return s->type->format; }
-static double number(const Scalars *s, int index) {
-  return float_decode(format_of(s), (uint64_t)s->in[index].bits);
-}
-static double in_format(const Scalars *s, double value) {
-  return float_decode(format_of(s), float_encode(format_of(s), value));
-}
 static double flushed(const Scalars *s, double value) {
   return float_flush(format_of(s), in_format(s, value));
-}
-
-static Cell rounded(const Scalars *s, double value) {
-  return (Cell){.bits = float_encode(s->result->format, value),
-                .state = isnan(value) ? CELL_ANY_NAN : CELL_DEFINED};
-}
-
-// For an instruction that flushes denormals, where LLVM's own folding of it does not.
-static Cell unless_denormal(const Scalars *s, int operands, double value) {
-  bool is_open = flushed(s, value) == 0 && in_format(s, value) != 0;
-  for (int i = 0; i < operands; i++)
-    is_open |= (float_class(format_of(s), (uint64_t)s->in[i].bits) & FLOAT_DENORMAL) != 0;
-  return is_open ? cell_unknown() : rounded(s, value);
 }
 
 static bool has_zero_factor(const Scalars *s) { return number(s, 0) == 0 || number(s, 1) == 0; }

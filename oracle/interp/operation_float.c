@@ -1,39 +1,10 @@
-// Floating-point operations: exact where IR defines the result, and unknown where it leaves a choice.
-#include "oracle/interp/operation.h"
+// Floating-point operations whose results IR defines exactly.
+#include "oracle/interp/operation_float.h"
 
-#include <math.h>
-
-static FloatFormat format_of(const Scalars *s) { return s->type->format; }
-static double number(const Scalars *s, int index) {
-  return float_decode(format_of(s), (uint64_t)s->in[index].bits);
-}
 static unsigned class_of(const Scalars *s, int index) {
   return float_class(format_of(s), (uint64_t)s->in[index].bits);
 }
 static u128 sign_bit(const Scalars *s) { return float_sign_bit(format_of(s)); }
-
-static Cell rounded(const Scalars *s, double value) {
-  return (Cell){float_encode(s->result->format, value), isnan(value) ? CELL_ANY_NAN : CELL_DEFINED, 0};
-}
-
-// For operations that the flags in `licence` allow to be done another way.
-static Cell unless(const Scalars *s, uint32_t licence, double value) {
-  return s->flags & (licence | IR_REASSOC) ? cell_unknown() : rounded(s, value);
-}
-
-static double round_to_format(const Scalars *s, double value) {
-  return float_decode(format_of(s), float_encode(format_of(s), value));
-}
-
-// Contraction may fuse a product with an addition before it or after it.
-static Cell op_fmul(const Scalars *s) { return unless(s, IR_CONTRACT, number(s, 0) * number(s, 1)); }
-
-static Cell op_fmuladd(const Scalars *s) {
-  double a = number(s, 0), b = number(s, 1), c = number(s, 2), product = round_to_format(s, a * b);
-  Cell fused = unless(s, 0, float_fma(format_of(s), a, b, c));
-  bool product_may_flush = float_class(format_of(s), float_encode(format_of(s), product)) & FLOAT_DENORMAL;
-  return fused.bits == rounded(s, product + c).bits && !product_may_flush ? fused : cell_unknown();
-}
 
 typedef enum { NAN_WINS, NUMBER_WINS, NUMBER_WINS_IF_QUIET } NanRule;
 
@@ -70,6 +41,11 @@ static Cell from_integer(const Scalars *s, bool is_signed) {
 // A predicate's four bits say whether it holds when equal, greater, less and unordered.
 static Cell op_fcmp(const Scalars *s) {
   double a = number(s, 0), b = number(s, 1);
+  // Errors at random would seldom make two close values equal, as those of real code may.
+  Latitude *latitude = s->context->latitude;
+  if (latitude->was_used && latitude->variant >= VARIANT_RANDOM &&
+      fabs(a - b) < latitude_error(latitude, format_of(s), a, 8))
+    b = a;
   return cell_of(s->detail >> (a == b ? 0 : a > b ? 1 : a < b ? 2 : 3) & 1);
 }
 
@@ -96,17 +72,15 @@ static Cell op_fmed3(const Scalars *s) {
   return isnan(a) || isnan(b) || isnan(c) || median == 0 ? cell_unknown() : rounded(s, median);
 }
 
-static Cell with_bits(const Scalars *s, u128 bits) { return (Cell){bits, s->in[0].state, 0}; }
+// A product can still be fused through a change of sign.
+static Cell with_bits(const Scalars *s, u128 bits) {
+  Cell result = s->in[0];
+  result.bits = bits;
+  return result;
+}
 
 // clang-format off
-DEFINE(op_fadd, unless(s, 0, number(s, 0) + number(s, 1)))
-DEFINE(op_fsub, unless(s, 0, number(s, 0) - number(s, 1)))
-DEFINE(op_fdiv, unless(s, IR_ARCP | IR_AFN | IR_FPMATH, number(s, 0) / number(s, 1)))
-DEFINE(op_frem, unless(s, IR_ARCP | IR_AFN | IR_FPMATH, fmod(number(s, 0), number(s, 1))))
-DEFINE(op_sqrt, unless(s, IR_AFN | IR_FPMATH | IR_CONTRACT, sqrt(number(s, 0))))
-DEFINE(op_fma, unless(s, 0, float_fma(format_of(s), number(s, 0), number(s, 1), number(s, 2))))
 DEFINE(op_convert, rounded(s, number(s, 0)))
-DEFINE(op_fptrunc, unless(s, s->bits == 64 && s->result->bits == 16 ? IR_AFN : 0, number(s, 0)))
 DEFINE(op_fneg, with_bits(s, s->a ^ sign_bit(s)))
 DEFINE(op_fabs, with_bits(s, s->a & ~sign_bit(s)))
 DEFINE(op_copysign, s->in[1].state == CELL_ANY_NAN ? cell_unknown() : with_bits(s, (s->a & ~sign_bit(s)) | (s->b & sign_bit(s))))
@@ -128,18 +102,13 @@ DEFINE(op_fptoui_sat, to_integer(s, false, true))
 DEFINE(op_fptosi_sat, to_integer(s, true, true))
 DEFINE(op_uitofp, from_integer(s, false))
 DEFINE(op_sitofp, from_integer(s, true))
-DEFINE(op_approximate, (void)s, cell_unknown())
+
 
 const IrOperation float_opcodes[] = {
-    {"fadd", TAKES_FLOATS, op_fadd, NULL},
-    {"fsub", TAKES_FLOATS, op_fsub, NULL},
-    {"fmul", TAKES_FLOATS, op_fmul, NULL},
-    {"fdiv", TAKES_FLOATS, op_fdiv, NULL},
-    {"frem", TAKES_FLOATS, op_frem, NULL},
     {"fneg", TAKES_FLOATS, op_fneg, NULL},
     {"fcmp", TAKES_FLOATS, op_fcmp, NULL},
     {"fpext", TAKES_FLOATS, op_convert, NULL},
-    {"fptrunc", TAKES_FLOATS, op_fptrunc, NULL},
+    
     {"fptoui", TAKES_FLOATS, op_fptoui, NULL},
     {"fptosi", TAKES_FLOATS, op_fptosi, NULL},
     {"uitofp", TAKES_FLOATS, op_uitofp, NULL},
@@ -147,14 +116,9 @@ const IrOperation float_opcodes[] = {
     {0},
 };
 
-#define APPROXIMATE(name) {name, TAKES_FLOATS, op_approximate, NULL}
-
 const IrOperation float_intrinsics[] = {
     {"fabs", TAKES_FLOATS, op_fabs, NULL},
     {"copysign", TAKES_FLOATS, op_copysign, NULL},
-    {"fma", TAKES_FLOATS, op_fma, NULL},
-    {"fmuladd", TAKES_FLOATS, op_fmuladd, NULL},
-    {"sqrt", TAKES_FLOATS, op_sqrt, NULL},
     {"floor", TAKES_FLOATS, op_floor, NULL},
     {"ceil", TAKES_FLOATS, op_ceil, NULL},
     {"trunc", TAKES_FLOATS, op_ftrunc, NULL},
@@ -176,11 +140,6 @@ const IrOperation float_intrinsics[] = {
     {"frexp", TAKES_FLOATS, op_frexp_fraction, op_frexp_exponent},
     {"amdgcn.class", TAKES_FLOATS, op_is_fpclass, NULL},
     {"amdgcn.fmed3", TAKES_FLOATS, op_fmed3, NULL},
-    APPROXIMATE("sin"), APPROXIMATE("cos"), APPROXIMATE("pow"), APPROXIMATE("powi"),
-    APPROXIMATE("exp"), APPROXIMATE("exp2"), APPROXIMATE("exp10"),
-    APPROXIMATE("log"), APPROXIMATE("log2"), APPROXIMATE("log10"),
-    APPROXIMATE("amdgcn.rcp"), APPROXIMATE("amdgcn.rsq"), APPROXIMATE("amdgcn.sqrt"),
-    APPROXIMATE("amdgcn.sin"), APPROXIMATE("amdgcn.cos"), APPROXIMATE("amdgcn.exp2"), APPROXIMATE("amdgcn.log"),
     {0},
 };
 // clang-format on
@@ -194,7 +153,7 @@ static unsigned open_classes(const Scalars *s, FloatFormat format) {
                    : format == FLOAT_SINGLE ? flushes[1]
                                             : flushes[0] || flushes[1];
   return (s->flags & IR_NNAN ? FLOAT_NAN : 0) | (s->flags & IR_NINF ? FLOAT_INFINITE : 0) |
-         (s->flags & IR_NSZ ? FLOAT_ZERO : 0) | (may_flush ? FLOAT_DENORMAL : 0);
+         (may_flush ? FLOAT_DENORMAL : 0);
 }
 
 Cell operation_float_compute(Cell (*compute)(const Scalars *), const Scalars *scalars, const IrInstr *instr) {
@@ -210,8 +169,12 @@ Cell operation_float_compute(Cell (*compute)(const Scalars *), const Scalars *sc
     }
     unsigned classes = float_class(type->format, (uint64_t)s.in[i].bits);
     if (classes & open_classes(&s, type->format)) return cell_unknown();
+    // With nsz the sign of a zero is not to be relied on, coming in or going out.
+    if (classes & FLOAT_ZERO && s.flags & IR_NSZ && latitude_flips(s.context->latitude))
+      s.in[i].bits ^= float_sign_bit(type->format);
     seen |= classes;
   }
+  s.a = s.in[0].bits, s.b = s.in[1].bits;
   Cell result = compute(&s);
   result.bits &= mask128(s.result->bits);
   if (s.result->kind != TYPE_FLOAT || result.state == CELL_UNKNOWN) return result;
@@ -221,6 +184,10 @@ Cell operation_float_compute(Cell (*compute)(const Scalars *), const Scalars *sc
   bool was_denormal = (result.bits & ~(u128)float_sign_bit(format)) == float_quiet_bit(format) * (u128)2;
   if (float_class(format, (uint64_t)result.bits) & open || (was_denormal && open & FLOAT_DENORMAL))
     return cell_unknown();
+  if (s.flags & IR_NSZ && float_class(format, (uint64_t)result.bits) & FLOAT_ZERO &&
+      s.context->latitude->variant)
+    result.bits = latitude_flips(s.context->latitude) ? float_sign_bit(format) : 0;
+  s.context->latitude->was_used |= (s.flags & IR_NSZ) != 0;
   // IR allows a signalling NaN to pass through an operation.
   if (result.state == CELL_ANY_NAN && seen & FLOAT_SIGNALLING_NAN) result.bits = float_infinity(format) | 1;
   return result;

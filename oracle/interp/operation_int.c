@@ -89,7 +89,7 @@ DEFINE(op_sadd_sat, cell_of(signed_add_overflows(s).bits ? signed_limit(s) : s->
 DEFINE(op_ssub_sat, cell_of(signed_sub_overflows(s).bits ? signed_limit(s) : s->a - s->b))
 DEFINE(op_ushl_sat, shift_is_too_far(s) ? cell_unknown() : cell_of(shl_loses_unsigned(s) ? all_ones(s) : s->a << s->b))
 DEFINE(op_sshl_sat, shift_is_too_far(s) ? cell_unknown() : cell_of(shl_loses_signed(s) ? signed_limit(s) : s->a << s->b))
-DEFINE(op_ptrmask, s->in[0].state != CELL_DEFINED ? cell_unknown() : (Cell){s->a & s->b, CELL_DEFINED, s->in[0].object})
+DEFINE(op_ptrmask, s->in[0].state != CELL_DEFINED ? cell_unknown() : cell_pointer(s->a & s->b, CELL_DEFINED, s->in[0].object))
 // clang-format on
 
 static Cell op_icmp(const Scalars *s) {

@@ -2,7 +2,7 @@
 
 // One table for each operation_*.c. Each ends with an empty row.
 extern const IrOperation int_opcodes[], int_intrinsics[], float_opcodes[], float_intrinsics[],
-    amdgcn_operations[], amdgcn_float_operations[];
+    rounding_opcodes[], rounding_intrinsics[], amdgcn_operations[], amdgcn_float_operations[];
 
 static const IrOperation *find(const IrOperation *const *tables, const char *name) {
   for (; *tables; tables++)
@@ -14,11 +14,13 @@ static const IrOperation *find(const IrOperation *const *tables, const char *nam
 #define TABLES(...) ((const IrOperation *const[]){__VA_ARGS__, NULL})
 
 const IrOperation *operation_find_opcode(const char *name) {
-  return find(TABLES(int_opcodes, float_opcodes), name);
+  return find(TABLES(int_opcodes, float_opcodes, rounding_opcodes), name);
 }
 
 const IrOperation *operation_find_intrinsic(const char *name) {
-  return find(TABLES(int_intrinsics, float_intrinsics, amdgcn_operations, amdgcn_float_operations), name);
+  return find(TABLES(int_intrinsics, float_intrinsics, rounding_intrinsics, amdgcn_operations,
+                     amdgcn_float_operations),
+              name);
 }
 
 const IrOperation *operation_find_reduction(const char *name) {

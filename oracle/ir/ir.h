@@ -52,10 +52,16 @@ typedef u128 CellBits __attribute__((aligned(8)));
 typedef struct {
   CellBits bits;
   CellState state;
-  uint32_t object; // what a pointer points into; 0 when that must be found from the address
+  union {
+    uint32_t object; // what a pointer points into; 0 when that must be found from the address
+    float lost; // what rounding took from a product that may be fused, as a share of its leading power of two
+  };
 } Cell;
 
 static inline Cell cell_of(u128 bits) { return (Cell){.bits = bits}; }
+static inline Cell cell_pointer(u128 address, CellState state, uint32_t object) {
+  return (Cell){.bits = address, .state = state, .object = object};
+}
 static inline Cell cell_unknown(void) { return (Cell){.state = CELL_UNKNOWN}; }
 
 // A stretch of the module's text.

@@ -26,7 +26,7 @@ static IrGlobal *declare_global(Parser *parser, IrSpan name, const char *start) 
   VEC_PUSH(parser->arena, parser->module->globals, global);
   global->name = arena_strndup(parser->arena, name.start, span_length(name));
   uint32_t object = (uint32_t)parser->module->globals.count;
-  global->address = (Cell){PLACED_ADDRESS + object * PLACED_SPACING, CELL_PLACED, object};
+  global->address = cell_pointer(PLACED_ADDRESS + object * PLACED_SPACING, CELL_PLACED, object);
   global->text.start = start;
   map_set(parser->arena, &parser->globals, global->name, global);
   return global;
@@ -63,8 +63,8 @@ static void index_line(Parser *parser) {
     if (!parse_variable_keywords(parser, &probe)) return;
     IrGlobal *global = declare_global(parser, name, start);
     if (probe.space == SPACE_FLAT || probe.space == SPACE_GLOBAL || probe.space == SPACE_CONSTANT)
-      global->address = (Cell){VARIABLES_ADDRESS + global->address.object * VARIABLE_SPACING, CELL_DEFINED,
-                               global->address.object};
+      global->address = cell_pointer(VARIABLES_ADDRESS + global->address.object * VARIABLE_SPACING,
+                                     CELL_DEFINED, global->address.object);
   } else if (*name.start != '%' || str_after(parser->at, "type")) {
     map_put(parser->arena, &parser->definitions, name.start, span_length(name), parser->at);
   }

@@ -1,4 +1,3 @@
-
 #include "oracle/ir/parser.h"
 
 #include <ctype.h>
@@ -135,7 +134,7 @@ static Cell parse_float(Parser *parser, FloatFormat format) {
   // LLVM folds the usual NaN into one that an operation makes, whose sign is the hardware's choice.
   CellState state =
       bits == (float_infinity(FLOAT_DOUBLE) | float_quiet_bit(FLOAT_DOUBLE)) ? CELL_ANY_NAN : CELL_DEFINED;
-  return (Cell){(bits >> 63 ? float_sign_bit(format) : 0) | float_infinity(format) | payload, state, 0};
+  return (Cell){(bits >> 63 ? float_sign_bit(format) : 0) | float_infinity(format) | payload, state};
 }
 
 static void parse_string(Parser *parser, const IrType *type, Cell *cells) {

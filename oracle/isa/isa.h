@@ -146,7 +146,6 @@ typedef enum {
   ALU_PACKS = 1 << 16,       // converts each of its two sources, into one half of the result
   ALU_TOWARD_ZERO = 1 << 17,
   ALU_KEEPS_DENORMALS = 1 << 18, // that come in, whatever the mode
-  ALU_SUMS = 1 << 19,            // x * y + z, x + y, or with a `detail` x - y
   ALU_TO_EVEN = 1 << 20,         // whatever the rounding mode
   ALU_INTERPOLATES =
       1 << 21, // its first source is that of lane `detail` of the quad; with 1, its last is lane 0's

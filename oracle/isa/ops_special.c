@@ -4,16 +4,6 @@
 
 #include <float.h>
 
-// The sine of `turns` and `quarters` of a turn. Whole quarters are taken out first, so that they are exact.
-static double sine_of_turns(double turns, int quarters) {
-  if (!isfinite(turns)) return NAN;
-  if (turns == 0 && !quarters) return turns;
-  double part = turns - trunc(turns), whole = round(4 * part), angle = 2 * M_PI * (part - whole / 4);
-  unsigned quadrant = (unsigned)((int)whole + quarters);
-  double value = quadrant & 1 ? cos(angle) : sin(angle);
-  return quadrant & 2 ? 0 - value : value;
-}
-
 // `detail` is the result's format.
 REAL_OPERATION(dot_of_pairs) {
   bool flushes = gpu_has(s->generation, GPU_DOT_FLUSHES) || s->detail == FLOAT_BFLOAT;
@@ -49,8 +39,8 @@ REAL(square_root, sqrt(s->x))
 REAL(reciprocal_root, 1 / sqrt(s->x))
 REAL(power_of_two, exp2(s->x))
 REAL(logarithm, log2(s->x))
-REAL(sine, sine_of_turns(s->x, 0))
-REAL(cosine, sine_of_turns(s->x, 1))
+REAL(sine, gpu_math_sine(s->x, 0))
+REAL(cosine, gpu_math_sine(s->x, 1))
 REAL(clamped_reciprocal, gpu_math_largest_for_infinity(s->format, reciprocal(s)))
 REAL(clamped_reciprocal_root, gpu_math_largest_for_infinity(s->format, reciprocal_root(s)))
 REAL(clamped_logarithm, s->x == 0 ? -FLT_MAX : logarithm(s))

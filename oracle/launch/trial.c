@@ -106,7 +106,7 @@ static const char *local_memory_problem(const Trial *trial) {
 }
 
 Trial *trial_run(Arena *arena, const Program *program, TrialPlan plan) {
-  enum { BASE_FUEL = 50000, FUEL_PER_STEP = 400, MAX_FUEL = 3000000 };
+  enum { BASE_FUEL = 50000, FUEL_PER_STEP = 400, MAX_FUEL = 3000000, EFFORT_PER_INSTRUCTION = 8 };
   Trial *trial = ARENA_NEW(arena, Trial, 1);
   trial->arena = arena;
   trial->program = program;
@@ -116,8 +116,9 @@ Trial *trial_run(Arena *arena, const Program *program, TrialPlan plan) {
   if (dispatch_threads(&trial->dispatch) > MAX_THREADS)
     trial->dispatch.size[0] = trial->dispatch.size[1] = trial->dispatch.size[2] = 1;
   launch_describe_dispatch(trial);
-  const RefSetup *setup = describe_run(trial);
+  const RefSetup *setup = trial->setup = describe_run(trial);
   trial->ref = ref_run(arena, setup);
+  trial->effort = trial->ref->steps;
   trial->problem = trial->ref->status == REF_FINISHED ? local_memory_problem(trial) : trial->ref->reason;
   if (trial->problem) return trial;
   Emulator *emulator = &trial->emulator;
@@ -130,6 +131,7 @@ Trial *trial_run(Arena *arena, const Program *program, TrialPlan plan) {
                  .junk_seed = hash_pair(plan.seed, 3) | 1,
                  .fuel = MIN(BASE_FUEL + FUEL_PER_STEP * trial->ref->steps, (uint64_t)MAX_FUEL),
                  .rounding_bias = plan.rounding_bias,
+                 .cpu = program->target.cpu,
                  .lacks_ecc = program->target.lacks_ecc,
                  .returns_at_end = program->function->convention == CONVENTION_SHADER &&
                                    program->function->result->kind != TYPE_VOID};
@@ -140,6 +142,8 @@ Trial *trial_run(Arena *arena, const Program *program, TrialPlan plan) {
   emulator_prepare(emulator, program->entry);
   launch_set_registers(trial, &setup->licence);
   emulator_run(emulator);
+  for (unsigned wave = 0; wave < dispatch_waves(&trial->dispatch); wave++)
+    trial->effort += EFFORT_PER_INSTRUCTION * emulator->waves[wave].trace.count;
   if (emulator->status == EMULATOR_UNMODELLED || emulator->status == EMULATOR_OUT_OF_FUEL)
     trial->problem = emulator->reason;
   return trial;

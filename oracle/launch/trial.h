@@ -42,8 +42,11 @@ typedef struct {
   TrialPlan plan;
   Dispatch dispatch;
   Memory initial;
+  const RefSetup *setup;
   RefRun *ref;
-  const char *problem; // why the two runs cannot be compared, or NULL
+  struct Variants *variants; // made on first use
+  uint64_t effort;           // about the time that it has taken, in steps of the interpreter
+  const char *problem;       // why the two runs cannot be compared, or NULL
   Emulator emulator;
   EntryState entry;
   const MemoryEvent *callers_store; // one that may be outstanding as a function starts, or NULL

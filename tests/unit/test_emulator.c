@@ -157,26 +157,6 @@ TEST(damaged_examples_do_no_harm) {
   assert_true(finished > 0);
 }
 
-static void note_sum(void *context, unsigned thread, FloatFormat format, double first, double second,
-                     double sum) {
-  VEC_PUSH(
-      &test_arena, *(StringList *)context,
-      arena_printf(&test_arena, "%u:f%u:%g%+g=%g", thread, float_layouts[format].bits, first, second, sum));
-}
-
-TEST(sums_are_noted) {
-  StringList notes = {0};
-  Emulator *emulator =
-      prepare(&test_arena, "gfx1200",
-              "s_mov_b32 exec_lo, 4 ; v_subrev_f32 v0, 1.0, 4.0 clamp ; v_mul_f32 v0, 1.0, 4.0 ;"
-              "v_pk_fma_f16 v0, 2.0, 4.0, 1.0 op_sel_hi:[0,0,0] neg_hi:[1,0,0] ; s_add_f32 s0, 1.0, 0.5");
-  emulator->note_sum = note_sum;
-  emulator->context = &notes;
-  emulator_run(emulator);
-  assert_string_equal(text_join(&test_arena, notes, " "),
-                      "2:f32:4-1=3 2:f16:8+1=9 2:f16:-8+1=-7 2:f32:1+0.5=1.5");
-}
-
 // ---- Generations --------------------------------------------------------------------------------------
 
 // Gives the assembler each name with no operands. It has other words for one that the GPU lacks.

@@ -43,7 +43,7 @@ add_executable(gcnfuzz-worker ${worker_sources} backend/install.c)
 target_link_libraries(gcnfuzz-worker ${Zydis_LIBRARY} ${CMAKE_DL_LIBS})
 set_target_properties(gcnfuzz-worker PROPERTIES ENABLE_EXPORTS ON)
 
-sources_of(core_sources support backend oracle oracle/* triage triage/* fuzz fuzz/gen)
+sources_of(core_sources support backend backend/formats oracle oracle/* triage triage/* fuzz fuzz/gen)
 add_library(gcnfuzz-core STATIC ${core_sources})
 set(core_libraries ${sqlite3_LIBRARY} ${jansson_LIBRARY} ${yaml_LIBRARY} ${elf_LIBRARY})
 target_link_libraries(gcnfuzz-core PUBLIC ${core_libraries} m)

@@ -6,12 +6,14 @@
 #include "backend/config.h"
 #include "support/file.h"
 
+#define IR_SUFFIXES ".ll .bc .mir .llir"
+
 typedef enum { FORMAT_IR, FORMAT_BITCODE, FORMAT_MIR } CaseFormat;
 
 typedef struct {
   Config config;
   CaseFormat format;
-  const char *text; // followed by a zero byte
+  const char *text; // followed by a zero byte; NULL where only machine code is judged
   size_t size;
   uint64_t seed;
   const CaseLaunch *launch; // or NULL

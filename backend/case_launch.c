@@ -110,11 +110,11 @@ const CaseLaunch *case_launch_copy(Arena *arena, const CaseLaunch *launch) {
 
 // ---- The file form ------------------------------------------------------------------------------------
 
-// Returns the value in a line such as "; gcnfuzz-grid: 4", and else NULL.
+// Returns the value in a line such as "; gcnfuzz-grid: 4", or after "//" in a source, and else NULL.
 static const char *value_in_line(const char *line, const char **name) {
   static const char *const names[] = {"grid", "group", "lds", "arg", "buffer"};
   line += strspn(line, blanks);
-  const char *key = *line == ';' ? str_after(line + strspn(line, "; \t"), marker) : NULL;
+  const char *key = *line == ';' || *line == '/' ? str_after(line + strspn(line, ";/ \t"), marker) : NULL;
   FOR_ARRAY (known, names) {
     const char *colon = key ? str_after(key, *known) : NULL;
     if (colon && *colon == ':') return *name = *known, colon + 1;

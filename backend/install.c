@@ -66,6 +66,17 @@ static bool find_release(Arena *arena, int major, Install *install) {
   return settle(install);
 }
 
+const char *install_find_program(Arena *arena, const char *path, int major, const char *name) {
+  const char *real = path ? real_path(arena, path) : NULL, *slash = real ? strrchr(real, '/') : NULL;
+  const char *const places[] = {slash ? arena_printf(arena, "%.*s/%s%s", (int)(slash - real), real,
+                                                     strstr(slash, ".so") ? "../bin/" : "", name)
+                                      : "",
+                                arena_printf(arena, "/usr/lib/llvm-%d/bin/%s", major, name)};
+  FOR_ARRAY (place, places)
+    if (access(*place, X_OK) == 0) return *place;
+  return process_find_on_path(arena, arena_printf(arena, "%s-%d", name, major));
+}
+
 StringList install_list(Arena *arena) {
   StringList majors = {0};
   for (int major = NEWEST_RELEASE_TRIED; major >= OLDEST_RELEASE; major--)

@@ -12,6 +12,10 @@ typedef struct {
 // `choice` is a major version, a prefix, a libLLVM or an llc; NULL means the newest installed.
 bool install_find(Arena *arena, const char *choice, Install *install, Error *error);
 
+// A program of the release `major`: beside `path`, which is its libLLVM or its llc or NULL, or else where the
+// distribution puts it. NULL when there is none.
+const char *install_find_program(Arena *arena, const char *path, int major, const char *name);
+
 // The major versions that are installed, newest first.
 StringList install_list(Arena *arena);
 

@@ -14,6 +14,8 @@ static const struct {
 #undef ROW
 };
 
+const char *option_flag(Option option) { return options[option].flag; }
+
 int choice_among(const char *what, const char *word, const char *const *names, size_t count, Error *error) {
   int index = str_index(word, names, count);
   if (index < 0)
@@ -79,7 +81,11 @@ bool arguments_parse(Arguments *arguments, const Command *command, char **words,
     if (code == 'h') return print_help(arguments->arena, command), *status = STATUS_CLEAN, false;
     if (!take_word(arguments, command, code, words[at], &error)) return *status = complain(&error), false;
   }
-  while (optind < word_count) VEC_PUSH(arguments->arena, arguments->operands, words[optind++]);
+  // "--" also has its usual meaning, of ending the options before a file with an odd name.
+  bool has_flags = command->options & TAKES(GRID) && arguments->operands.count && optind < word_count &&
+                   *words[optind] == '-' && words[optind][1] && !file_exists(words[optind]);
+  StringList *rest = has_flags ? &arguments->clang_flags : &arguments->operands;
+  while (optind < word_count) VEC_PUSH(arguments->arena, *rest, words[optind++]);
   size_t count = arguments->operands.count;
   if (count >= command->least && count <= command->most) return true;
   if (count > command->most)

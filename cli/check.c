@@ -1,4 +1,5 @@
 #include "backend/syntax.h"
+#include "cli/check_code.h"
 #include "cli/launch.h"
 #include "cli/verdict.h"
 #include "support/fanout.h"
@@ -13,16 +14,14 @@ enum { OBJECT_SAMPLE = 16, FILES_PER_JOB = 8, MOST_JOBS = 256 };
 typedef struct {
   const Arguments *arguments;
   Compiler *compiler;
-  Scope scope;
   CaseLaunch launch;
-  const char *listing; // from --asm, or NULL
   StringList paths;
   Arena arena;
 } Checker;
 
 // LLVM still verifies the IR. If that is from a newer release, so is the listing.
-static const Verdict *judge_given(Compiler *compiler, Arena *arena, const Case *subject, const char *listing,
-                                  JudgeOptions options) {
+static Verdict *judge_given(Compiler *compiler, Arena *arena, const Case *subject, const char *listing,
+                            JudgeOptions options) {
   const CompileOptions verifying = {.product = PRODUCT_IR};
   int own_release = compiler_info(compiler)->major, release = own_release;
   Compilation printed = compiler_run(compiler, arena, subject, verifying);
@@ -61,22 +60,24 @@ static Case case_for_listing(Arena *arena, CaseList cases, const char *listing) 
   return chosen;
 }
 
-static int check_file(const Checker *checker, Arena *arena, const char *path) {
+static int check_program(const Checker *checker, Arena *arena, const char *path, Bytes contents) {
   const Arguments *arguments = checker->arguments;
-  Bytes contents;
+  const char *given = argument(arguments, OPTION_ASM);
   Input input;
   Error error;
-  if (!file_read(arena, path, &contents, &error) ||
-      !input_read(&input, arena, checker->compiler, path, contents, &error))
+  if (!input_read(&input, arguments, arena, checker->compiler, path, contents, &error))
     return complain(&error);
   CaseList cases = input.cases;
   if (!launch_override(arena, &checker->launch, cases, &error))
     return error_set(&error, "%s: %s", path, error.message), complain(&error);
   // A listing that came with the file is for one configuration, so any other has to be compiled.
-  const Scope *scope = &checker->scope;
-  bool is_narrowed = scope->cpus.count || scope->levels || scope->selectors;
-  const char *listing = checker->listing || is_narrowed ? checker->listing : input.listing;
-  if (checker->listing) cases.at[0] = case_for_listing(arena, cases, listing), cases.count = 1;
+  const Scope *scope = &input.scope;
+  Code code = {scope->cpus.count || scope->levels || scope->selectors ? NULL : input.listing};
+  if (given &&
+      !code_for_cases(arena, checker->compiler, given, subject_cases(arena, scope, cases), &code, &error))
+    return complain(&error);
+  const char *listing = code.listing;
+  if (given) cases.at[0] = case_for_listing(arena, cases, listing), cases.count = 1;
   JudgeOptions options = judge_thoroughly;
   // The object takes two more compilations, so among many files it is checked for a sample.
   options.checks_object = checker->paths.count <= OBJECT_SAMPLE ||
@@ -90,9 +91,10 @@ static int check_file(const Checker *checker, Arena *arena, const char *path) {
     if (!argument_number(arguments, OPTION_SEED, 0, UINT64_MAX, &subject->seed, &error))
       return complain(&error);
     progress_start(&options);
-    const Verdict *verdict = listing ? judge_given(checker->compiler, arena, subject, listing, options)
-                                     : judge_case(arena, checker->compiler, subject, options);
+    Verdict *verdict = listing ? judge_given(checker->compiler, arena, subject, listing, options)
+                               : judge_case(arena, checker->compiler, subject, options);
     progress_end();
+    code_add_addresses(&code, verdict);
     if (verdict->listing && !verdict->functions.count && options.function)
       return error_set(&error, "%s defines no function @%s", path, options.function), complain(&error);
     status = status_worst(status, print_verdict(arguments, path, subject, checker->compiler, verdict));
@@ -101,14 +103,20 @@ static int check_file(const Checker *checker, Arena *arena, const char *path) {
   return status;
 }
 
+static int check_file(const Checker *checker, Arena *arena, const char *path) {
+  // A library may be far larger than any program, so it is not read in.
+  Bytes mapped = file_map(path), contents = mapped;
+  Error error;
+  int status = !code_is_binary(mapped) && !file_read(arena, path, &contents, &error) ? complain(&error)
+               : code_is_binary(contents) || code_is_text(path, contents.data)
+                   ? check_code(checker->arguments, arena, checker->compiler, path, contents)
+                   : check_program(checker, arena, path, contents);
+  file_unmap(mapped);
+  return status;
+}
+
 static bool list_files(const Arguments *arguments, StringList *paths, Error *error) {
-  FOR_EACH (operand, arguments->operands) {
-    StringList found = file_is_folder(*operand) ? file_list_tree(arguments->arena, *operand, INPUT_SUFFIXES)
-                                                : (StringList){operand, 1, 1};
-    if (!found.count)
-      return FAIL(error, "the folder %s holds no files that end in one of " INPUT_SUFFIXES, *operand);
-    FOR_EACH (path, found) VEC_PUSH(arguments->arena, *paths, *path);
-  }
+  if (!input_list(arguments, paths, error)) return false;
   if (paths->count == 1) return true;
   return (!argument(arguments, OPTION_ASM) || FAIL(error, "--asm goes with one IR file")) &&
          (!argument(arguments, OPTION_DUMP) || FAIL(error, "--dump goes with one file"));
@@ -147,18 +155,14 @@ static int check_all(Checker *checker, uint64_t jobs) {
 
 static int run(const Arguments *arguments) {
   Checker checker = {.arguments = arguments};
-  Bytes listing = {0};
   uint64_t jobs = 0;
   Error error;
-  if (!argument_scope(arguments, &checker.scope, &error) ||
+  if (!argument_scope(arguments, &(Scope){0}, &error) ||
       !argument_number(arguments, OPTION_JOBS, 1, MOST_JOBS, &jobs, &error) ||
       !list_files(arguments, &checker.paths, &error) ||
       !launch_from_flags(arguments, &checker.launch, &error) ||
-      (argument(arguments, OPTION_ASM) &&
-       !file_read(arguments->arena, argument(arguments, OPTION_ASM), &listing, &error)) ||
       !(checker.compiler = compiler_open(argument(arguments, OPTION_LLVM), 0, &error)))
     return complain(&error);
-  if (listing.data) checker.listing = file_normalise_text(arguments->arena, listing).data;
   int status = check_all(&checker, jobs ? MIN(jobs, checker.paths.count) : usual_jobs(checker.paths.count));
   arena_free(&checker.arena);
   compiler_close(checker.compiler);
@@ -167,10 +171,12 @@ static int run(const Arguments *arguments) {
 
 const Command command_check = {
     "check",
-    "FILE...",
-    "judge .ll, .bc or .mir files",
-    "Compiles each file and judges every function in it. A folder stands for the files under it, and - for\n"
-    "standard input. Each llc RUN line of a file is a configuration, unless --cpu, -O or --isel say otherwise.",
+    "FILE... [-- CLANG-FLAG...]",
+    "judge IR, HIP or OpenCL kernels, Triton's cache, or machine code",
+    "Compiles each .ll, .bc, .mir, .hip or .cl file and judges every function in it. Each llc RUN line of a file\n"
+    "is a configuration, unless --cpu, -O or --isel say otherwise. Triton's .llir is judged against its .amdgcn.\n"
+    "A listing, a code object or a library with offload bundles gets the checks that need no IR.\n"
+    "A folder stands for the files under it, and - for standard input.",
     TAKES(LLVM) | TAKES_NARROWING | TAKES_LAUNCH | TAKES(DUMP) | TAKES(ASM) | TAKES(FUNCTION) | TAKES(SEED) |
         TAKES(JOBS) | TAKES(VERBOSE) | TAKES(JSON),
     1,

@@ -1,6 +1,7 @@
 // What the commands share: their options, their exit statuses, and how they print.
 #pragma once
 
+#include "backend/formats/source.h"
 #include "fuzz/gen/scope.h"
 #include "triage/replay/evidence.h"
 #include "triage/store/store.h"
@@ -23,7 +24,7 @@ typedef enum { STATUS_CLEAN, STATUS_FINDING, STATUS_BAD_INPUT, STATUS_INCONCLUSI
   X(PRUNE, "--prune", "", "replay the corpus, and delete the inputs that reach nothing new")                 \
   X(NO_FEEDBACK, "--no-feedback", "", "make every input from nothing, to measure what guidance is worth")    \
   X(SUPPRESSIONS, "--suppressions", "FILE", "findings to suppress (default DIR/suppressions.txt)")           \
-  X(ASM, "--asm", "FILE.s", "judge this listing instead of compiling")                                       \
+  X(ASM, "--asm", "FILE", "judge this listing, code object or llvm-objdump output instead of compiling")     \
   X(VERBOSE, "--verbose", "", "list the lines that were never executed, and the stores never compared")      \
   X(FUNCTION, "--function", "NAME", "only this function")                                                    \
   X(GRID, "--grid", "X[,Y,Z]", "a kernel's grid, in groups")                                                 \
@@ -63,6 +64,7 @@ typedef enum {
 typedef struct {
   Arena *arena;
   StringList operands;
+  StringList clang_flags;          // after "--"
   StringList values[OPTION_TOTAL]; // each time that it was given; "" for a flag
 } Arguments;
 
@@ -78,6 +80,8 @@ typedef struct {
 // `words` start with the command's name. Prints help or a message when it returns false, and then sets
 // `status`.
 bool arguments_parse(Arguments *arguments, const Command *command, char **words, int *status);
+
+const char *option_flag(Option option);
 
 // The last value of an option, or NULL.
 const char *argument(const Arguments *arguments, Option option);
@@ -115,16 +119,21 @@ int close_store(Db *db, int status);
 
 // ---- input.c: the files that users bring ----
 
-#define INPUT_SUFFIXES ".ll .bc .mir .llir"
-
 typedef struct {
   CaseList cases;
   const char *listing; // that came with the file, or NULL
+  Scope scope;         // what is left to do of --cpu, -O and --isel; clang has already followed the first two
 } Input;
 
-// The compiler's part is to turn other formats into text.
-bool input_read(Input *input, Arena *arena, Compiler *compiler, const char *path, Bytes contents,
-                Error *error);
+// Reads IR or a source. The compiler's part is to turn other formats into text.
+bool input_read(Input *input, const Arguments *arguments, Arena *arena, Compiler *compiler, const char *path,
+                Bytes contents, Error *error);
+
+// The files that the operands stand for.
+bool input_list(const Arguments *arguments, StringList *paths, Error *error);
+
+// Fails if there are flags for clang, and none of the files is a source.
+bool input_uses_flags(const Arguments *arguments, StringList paths, Error *error);
 
 // ---- subject.c: what a command works on ----
 
@@ -132,6 +141,7 @@ typedef struct {
   const char *name;
   Specimen specimen; // its finding is NULL for a file, until that is judged
   CaseList cases;    // one for each RUN line; the specimen starts with the first
+  Scope scope;       // as in Input
   const Row *row;    // of a stored finding
   Db db;             // likewise
 } Subject;

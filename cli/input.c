@@ -1,12 +1,83 @@
-#include "backend/triton.h"
+#include "backend/formats/triton.h"
 #include "cli/cli.h"
 
-bool input_read(Input *input, Arena *arena, Compiler *compiler, const char *path, Bytes contents,
-                Error *error) {
+#include <stdio.h>
+
+static bool compile_source(Input *input, Arena *arena, Compiler *compiler, const Source *source,
+                           Error *error) {
+  Scope *scope = &input->scope;
+  StringList gpus = scope->cpus.count ? scope->cpus : source_gpus(arena, source);
+  FOR_EACH (gpu, gpus)
+    for (unsigned levels = scope->levels ? scope->levels : 1u << source_level(source); levels;
+         levels &= levels - 1) {
+      const char *remark;
+      Case *subject = VEC_PUSH(arena, input->cases, (Case){0});
+      if (!source_compile(arena, compiler_info(compiler), source, *gpu, __builtin_ctz(levels), subject,
+                          &remark, error))
+        return false;
+      if (remark) fprintf(stderr, "gcnfuzz: %s: %s\n", subject->config.cpu, remark);
+    }
+  scope->cpus.count = scope->levels = 0;
+  return true;
+}
+
+bool input_read(Input *input, const Arguments *arguments, Arena *arena, Compiler *compiler, const char *path,
+                Bytes contents, Error *error) {
+  const Source source = {path, arguments->clang_flags};
   *input = (Input){0};
-  if (!compiler_read_cases(compiler, arena, contents, &input->cases, error))
+  if (!argument_scope(arguments, &input->scope, error)) return false;
+  if (source_is_one(&source) ? !compile_source(input, arena, compiler, &source, error)
+                             : !compiler_read_cases(compiler, arena, contents, &input->cases, error))
     return FAIL(error, "%s: %s", path, error->message);
   if (!triton_is_kernel(path)) return true;
   input->cases.count = 1;
   return triton_complete(arena, path, input->cases.at, &input->listing, error);
+}
+
+// ---- Folders ------------------------------------------------------------------------------------------
+
+#define CODE_SUFFIXES ".s .amdgcn .hsaco .co"
+
+// A source or a listing beside its IR is the same program, and most assembly is for other machines.
+static bool is_left_out(Arena *arena, const char *path) {
+  const char *suffix = strrchr(path, '.'), *text;
+  if (str_in_list(suffix, IR_SUFFIXES)) return false;
+  StringList suffixes = text_split(arena, IR_SUFFIXES, " ");
+  FOR_EACH (other, suffixes)
+    if (file_exists(arena_printf(arena, "%.*s%s", (int)(suffix - path), path, *other))) return true;
+  return str_equal(suffix, ".s") && file_read_text(arena, path, &text, &(Error){0}) &&
+         !strstr(text, ".amdgcn_target");
+}
+
+static bool add_folder(Arena *arena, const char *folder, StringList *paths, Error *error) {
+  static const char suffixes[] = IR_SUFFIXES " " SOURCE_SUFFIXES " " CODE_SUFFIXES;
+  StringList found = file_list_tree(arena, folder, suffixes);
+  size_t before = paths->count;
+  Arena scratch = {0};
+  FOR_EACH (path, found) {
+    arena_reset(&scratch);
+    if (!is_left_out(&scratch, *path)) VEC_PUSH(arena, *paths, *path);
+  }
+  arena_free(&scratch);
+  return paths->count > before ||
+         FAIL(error, "the folder %s holds no files for an AMD GPU that end in one of %s", folder, suffixes);
+}
+
+bool input_list(const Arguments *arguments, StringList *paths, Error *error) {
+  FOR_EACH (operand, arguments->operands) {
+    if (!file_is_folder(*operand))
+      VEC_PUSH(arguments->arena, *paths, *operand);
+    else if (!add_folder(arguments->arena, *operand, paths, error))
+      return false;
+  }
+  return input_uses_flags(arguments, *paths, error);
+}
+
+bool input_uses_flags(const Arguments *arguments, StringList paths, Error *error) {
+  FOR_EACH (path, paths)
+    if (source_is_one(&(Source){*path, arguments->clang_flags})) return true;
+  return !arguments->clang_flags.count ||
+         FAIL(
+             error,
+             "what follows -- is for clang, and there is no .hip or .cl file; for another suffix add -x hip");
 }

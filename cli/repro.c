@@ -9,9 +9,8 @@ static bool shows_finding(const Verdict *verdict, const Finding *original) {
   return false;
 }
 
-static int replay(const Arguments *arguments, Compiler *compiler, const Subject *subject,
-                  const Scope *scope) {
-  CaseList cases = subject_cases(arguments->arena, scope, subject->cases);
+static int replay(const Arguments *arguments, Compiler *compiler, const Subject *subject) {
+  CaseList cases = subject_cases(arguments->arena, &subject->scope, subject->cases);
   JudgeOptions options = judge_thoroughly;
   options.fresh = true;
   options.dumps = argument(arguments, OPTION_DUMP);
@@ -46,8 +45,7 @@ static int run(const Arguments *arguments) {
   // A commit that did not build is one to skip, but a finding that is not there would fail at every commit.
   if (!compiler) return complain(&error), is_for_git ? GIT_BISECT_SKIP : STATUS_BAD_INPUT;
   bool is_loaded = subject_load(&subject, arguments, arguments->operands.at[0], compiler, DB_READ, &error);
-  int status =
-      is_loaded ? close_store(&subject.db, replay(arguments, compiler, &subject, &scope)) : complain(&error);
+  int status = is_loaded ? close_store(&subject.db, replay(arguments, compiler, &subject)) : complain(&error);
   compiler_close(compiler);
   return !is_for_git || status <= STATUS_FINDING ? status : is_loaded ? GIT_BISECT_SKIP : GIT_BISECT_ABORT;
 }

@@ -1,3 +1,4 @@
+#include "cli/check_code.h"
 #include "cli/launch.h"
 #include "cli/verdict.h"
 #include "fuzz/gen/gen.h"
@@ -6,22 +7,24 @@
 static bool is_case_file(const char *name, Bytes contents) {
   const char *suffix = strrchr(name, '.');
   if (str_after(contents.data, INPUT_MAGIC)) return false;
-  if ((suffix && str_in_list(suffix, INPUT_SUFFIXES)) || str_after(contents.data, "BC\xc0\xde")) return true;
+  if ((suffix && str_in_list(suffix, IR_SUFFIXES)) || str_after(contents.data, "BC\xc0\xde")) return true;
   return strlen(contents.data) == contents.size &&
          (strstr(contents.data, "define ") || strstr(contents.data, "RUN:"));
 }
 
 static bool load_file(Subject *subject, const Arguments *arguments, Compiler *compiler, Error *error) {
   Bytes contents;
-  Scope scope = {.release = compiler_info(compiler)->major};
-  if (!file_read(arguments->arena, subject->name, &contents, error) ||
-      !argument_scope(arguments, &scope, error))
-    return false;
-  if (is_case_file(subject->name, contents)) {
+  Scope scope = subject->scope;
+  scope.release = compiler_info(compiler)->major;
+  if (!file_read(arguments->arena, subject->name, &contents, error)) return false;
+  if (is_case_file(subject->name, contents) ||
+      source_is_one(&(Source){subject->name, arguments->clang_flags})) {
     Input input;
-    return input_read(&input, arguments->arena, compiler, subject->name, contents, error) &&
-           (subject->cases = input.cases, true);
+    return input_read(&input, arguments, arguments->arena, compiler, subject->name, contents, error) &&
+           (subject->cases = input.cases, subject->scope = input.scope, true);
   }
+  if (code_is_binary(contents) || code_is_text(subject->name, contents.data))
+    return FAIL(error, "%s is machine code, which only `gcnfuzz check` takes", subject->name);
   if (!gen_check_version((const uint8_t *)contents.data, contents.size, error))
     return FAIL(error, "%s: %s", subject->name, error->message);
   VEC_PUSH(arguments->arena, subject->cases,
@@ -32,6 +35,9 @@ static bool load_file(Subject *subject, const Arguments *arguments, Compiler *co
 static bool load(Subject *subject, const Arguments *arguments, const char *name, Compiler *compiler,
                  DbMode mode, Error *error) {
   *subject = (Subject){.name = name, .specimen.listing = ""};
+  if (!argument_scope(arguments, &subject->scope, error) ||
+      !input_uses_flags(arguments, (StringList){&name, 1}, error))
+    return false;
   const char *digits = name + (*name == '#');
   bool is_id =
       (*digits && !digits[strspn(digits, "0123456789")]) || (strchr(name, '|') && !file_exists(name));
@@ -91,11 +97,7 @@ CaseList subject_cases(Arena *arena, const Scope *scope, CaseList own) {
 
 int subject_judge(Subject *subject, const Arguments *arguments, Compiler *compiler) {
   Arena *arena = arguments->arena;
-
-  Scope scope = {0};
-  Error error;
-  if (!argument_scope(arguments, &scope, &error)) return complain(&error);
-  CaseList cases = subject_cases(arena, &scope, subject->cases);
+  CaseList cases = subject_cases(arena, &subject->scope, subject->cases);
   int status = STATUS_CLEAN;
   FOR_EACH (judged, cases) {
     JudgeOptions options = judge_thoroughly;

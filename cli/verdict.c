@@ -44,21 +44,32 @@ static json_t *verdict_to_json(const char *name, const Case *subject, const Comp
   return json_pack(
       "{so ss so ss so so so so sI sI sI sI so so so* so*}", "case", json_text(name), "verdict",
       outcome_names[verdict->outcome], "reason", has_reason ? json_text(verdict->reason) : json_null(),
-      "llvm", compiler_info(compiler)->version, "command", json_text(config_command(arena, &subject->config)),
-      "findings", findings, "functions", functions, "unavailable", unavailable, "runs",
-      (json_int_t)verdict->runs, "compared", (json_int_t)verdict->compared, "executed",
-      (json_int_t)verdict->executed, "instructions", (json_int_t)verdict->instructions, "skipped",
-      skips_to_json(verdict), "dropped", dropped, "unexecuted",
+      "llvm", compiler_info(compiler)->version, "command",
+      subject->text ? json_text(config_command(arena, &subject->config)) : json_null(), "findings", findings,
+      "functions", functions, "unavailable", unavailable, "runs", (json_int_t)verdict->runs, "compared",
+      (json_int_t)verdict->compared, "executed", (json_int_t)verdict->executed, "instructions",
+      (json_int_t)verdict->instructions, "skipped", skips_to_json(verdict), "dropped", dropped, "unexecuted",
       is_verbose ? lines_to_json(verdict->unexecuted.at, verdict->unexecuted.count) : NULL, "uncompared",
       is_verbose ? lines_to_json(verdict->uncompared.at, verdict->uncompared.count) : NULL);
+}
+
+// Families that are skipped for one reason share a line.
+static void print_skips(const char *name, const Verdict *verdict) {
+  StringList families = {0};
+  FOR_EACH (skip, verdict->skipped) {
+    const Skip *next = skip + 1 < verdict->skipped.at + verdict->skipped.count ? skip + 1 : NULL;
+    VEC_PUSH(verdict->arena, families, family_names[skip->family]);
+    if (next && next->function == skip->function && str_equal(next->reason, skip->reason)) continue;
+    print_text("%s: not checked: %s%s%s: %s\n", name, text_join(verdict->arena, families, ", "),
+               skip->function ? " in @" : "", skip->function ? skip->function : "", skip->reason);
+    families.count = 0;
+  }
 }
 
 static void print_gaps(const char *name, const Case *subject, const Verdict *verdict) {
   FOR_EACH (option, subject->config.dropped)
     print_text("%s: dropped %s, which is not known to be harmless\n", name, *option);
-  FOR_EACH (skip, verdict->skipped)
-    print_text("%s: not checked: %s%s%s: %s\n", name, family_names[skip->family],
-               skip->function ? " in @" : "", skip->function ? skip->function : "", skip->reason);
+  print_skips(name, verdict);
   FOR_EACH (line, verdict->unexecuted)
     print_text("%s: never executed: line %u of the listing: %s\n", name, line->line, line->text);
   FOR_EACH (line, verdict->uncompared)
@@ -71,7 +82,7 @@ static void print_for_people(const char *name, const Case *subject, const Compil
   const Config *config = &subject->config;
   size_t counts[OUTCOME_REJECTED] = {0};
   FOR_EACH (finding, verdict->findings) print_finding(arena, name, *finding);
-  if (verdict->findings.count)
+  if (verdict->findings.count && subject->text)
     print_text("  %-9s %s   (LLVM %s)\n", "command", config_command(arena, config),
                compiler_info(compiler)->version);
   FOR_EACH (function, verdict->functions) {
@@ -86,8 +97,11 @@ static void print_for_people(const char *name, const Case *subject, const Compil
       : subject->format == FORMAT_MIR                                           ? "MIR"
                                       : arena_printf(arena, "%zu of %zu functions clean",
                                                      counts[OUTCOME_CLEAN], verdict->functions.count);
-  print_text("%s: %s (%s; %s -O%d %s)", name, outcome_names[verdict->outcome], tally, config->cpu,
-             config->level, selector_names[config->selector]);
+  print_text("%s: %s (%s; %s", name, outcome_names[verdict->outcome], tally, config->cpu);
+  if (subject->text)
+    print_text(" -O%d %s)", config->level, selector_names[config->selector]);
+  else
+    print_text("): %" PRIu64 " instructions read, none executed", verdict->instructions);
   if (verdict->runs)
     print_text(": %" PRIu64 " runs, %" PRIu64 " bytes compared, %" PRIu64 " of %" PRIu64
                " instructions executed",

@@ -9,6 +9,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -47,6 +48,19 @@ bool file_read_text(Arena *arena, const char *path, const char **text, Error *er
   *text = file_normalise_text(arena, contents).data;
   return strlen(contents.data) == contents.size ||
          FAIL(error, "%s is not UTF-8 text: it holds zero bytes", path);
+}
+
+Bytes file_map(const char *path) {
+  struct stat status;
+  if (stat(path, &status) || !S_ISREG(status.st_mode)) return (Bytes){0};
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  void *data = mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_PRIVATE, descriptor, 0);
+  if (descriptor >= 0) close(descriptor);
+  return data == MAP_FAILED ? (Bytes){0} : (Bytes){data, (size_t)status.st_size};
+}
+
+void file_unmap(Bytes mapped) {
+  if (mapped.data) munmap(mapped.data, mapped.size);
 }
 
 Bytes file_read_descriptor(Arena *arena, int descriptor) {

@@ -18,6 +18,10 @@ bool file_read_up_to(Arena *arena, const char *path, size_t limit, Bytes *conten
 // The same for a file that has to be text, which comes out normalised.
 bool file_read_text(Arena *arena, const char *path, const char **text, Error *error);
 
+// Maps a regular file of any size, which is then followed by no zero byte. Its data is NULL on failure.
+Bytes file_map(const char *path);
+void file_unmap(Bytes mapped);
+
 // Reads a descriptor from its start, such as the memory file that took a child's output.
 Bytes file_read_descriptor(Arena *arena, int descriptor);
 

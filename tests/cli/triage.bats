@@ -192,7 +192,7 @@ dump() { sql "$1" "SELECT key, state, note, hits, case_text, first_seen FROM fin
     sqlite3 old/findings.db <"$ROOT/tests/data/schema/1.sql"
     run gcnfuzz fuzz --dir old --llvm 22 --time 3s
     ((status < 2))
-    [[ $(ids --dir old) == "1 2 3"* ]]
+    [[ $(gcnfuzz list --json --dir old | jq .id | sort -n | head -n 3 | xargs) == "1 2 3" ]]
     for input in "$corpus"*; do cmp "$input" "old/corpus/${input##*/}"; done
     rm -r old programs
   done

@@ -1,4 +1,4 @@
-#include "backend/triton.h"
+#include "backend/formats/triton.h"
 
 #include <jansson.h>
 

@@ -1,0 +1,154 @@
+#include "backend/formats/source.h"
+
+#include "backend/formats/tool.h"
+
+#include <glob.h>
+
+static const char default_gpu[] = "gfx90a";
+
+// ---- The user's flags ---------------------------------------------------------------------------------
+
+static const char *language_of(const Source *source) {
+  const char *suffix = strrchr(source->path, '.'), *language = NULL;
+  if (suffix && str_in_list(suffix, IR_SUFFIXES)) return NULL;
+  if (suffix && str_in_list(suffix, SOURCE_SUFFIXES)) language = suffix + 1;
+  FOR_EACH (flag, source->flags) {
+    const char *named = str_after(*flag, "-x");
+    if (named && !*named && flag + 1 < source->flags.at + source->flags.count) named = flag[1];
+    if (named && str_in_list(named, "hip cl clcpp")) language = named;
+  }
+  return language;
+}
+
+bool source_is_one(const Source *source) { return language_of(source); }
+
+static const char *gpus_in_flag(const char *flag) {
+  static const char *const names[] = {"--offload-arch=", "--cuda-gpu-arch=", "--amdgpu-target=", "-mcpu="};
+  FOR_ARRAY (name, names)
+    if (str_after(flag, *name)) return str_after(flag, *name);
+  return NULL;
+}
+
+StringList source_gpus(Arena *arena, const Source *source) {
+  StringList lists = {0};
+  FOR_EACH (flag, source->flags)
+    if (gpus_in_flag(*flag)) VEC_PUSH(arena, lists, gpus_in_flag(*flag));
+  return text_split(arena, lists.count ? text_join(arena, lists, ",") : default_gpu, ",");
+}
+
+// The backend's level for a flag such as -Os, or -1.
+static int level_in_flag(const char *flag) {
+  static const char *const levels[] = {"-O0 -cl-opt-disable", "-O -O1 -Og", "-O2 -Os -Oz", "-O3 -O4 -Ofast"};
+  FOR_ARRAY (names, levels)
+    if (str_in_list(flag, *names)) return (int)(names - levels);
+  return -1;
+}
+
+int source_level(const Source *source) {
+  int level = 3; // as hipcc has it
+  FOR_EACH (flag, source->flags)
+    if (level_in_flag(*flag) >= 0) level = level_in_flag(*flag);
+  return level;
+}
+
+// People paste the flags of their build, which say what to make and where to put it.
+static void add_flags(Arena *arena, StringList *command, const Source *source, int level) {
+  for (size_t i = 0; i < source->flags.count; i++) {
+    const char *flag = source->flags.at[i];
+    if (str_in_list(flag, "-o -MF -MT"))
+      i++;
+    else if (!gpus_in_flag(flag) && !str_in_list(flag, "-c -MD -MMD") &&
+             (level_in_flag(flag) < 0 || level_in_flag(flag) == level))
+      VEC_PUSH(arena, *command, flag);
+  }
+}
+
+// What the flags tell the backend past the IR, as a RUN line, so that it goes by the rules for one.
+static const char *run_line(Arena *arena, const Source *source, const char *target_id, int level) {
+  Text line = {.arena = arena};
+  bool fuses = false;
+  Config config = {"amdgcn-amd-amdhsa", .features = "", .level = level};
+  config_set_cpu(arena, &config, target_id);
+  text_printf(&line, "; RUN: %s", config_command(arena, &config));
+  FOR_EACH (flag, source->flags) {
+    const char *option =
+        flag > source->flags.at && str_equal(flag[-1], "-mllvm") ? *flag : str_after(*flag, "-mllvm=");
+    if (option) text_add(&line, " "), text_add_shell_word(&line, option);
+    if (str_after(*flag, "-ffp-contract=")) fuses = str_ends_with(*flag, "=fast");
+  }
+  text_printf(&line, "%s < %%s\n", fuses ? " -fp-contract=fast" : "");
+  return text_string(&line);
+}
+
+// ---- Running clang ------------------------------------------------------------------------------------
+
+// clang looks for ROCm's device libraries where AMD installs them, and Debian has another place.
+static const char *library_flag(Arena *arena) {
+  glob_t found;
+  const char *flag = glob("/usr/lib/*/amdgcn/bitcode", 0, NULL, &found)
+                         ? NULL
+                         : arena_printf(arena, "--rocm-device-lib-path=%s", found.gl_pathv[0]);
+  globfree(&found);
+  return flag;
+}
+
+// A kernel may need no part of ROCm, so what is missing of it is left out. Each remedy is tried once.
+static bool run_clang(Arena *arena, StringList command, Bytes *ir, const char **remark, Error *error) {
+  struct {
+    const char *complaint, *flag, *remark;
+  } remedies[] = {
+      {"cannot find HIP runtime", "-nogpuinc"},
+      {"cannot find ROCm device library;", library_flag(arena)},
+      {"cannot find ROCm device library for ABI version", "-mcode-object-version=5"},
+      {"cannot find ROCm device library", "-nogpulib",
+       "clang finds no ROCm device library for this GPU, so calls of it stay calls; name one after -- with "
+       "--rocm-path"},
+  };
+  while (!tool_run(arena, command, (Bytes){0}, ir, error)) {
+    __typeof__(&*remedies) chosen = NULL;
+    FOR_ARRAY (remedy, remedies)
+      if (!chosen && remedy->flag && strstr(error->message, remedy->complaint)) chosen = remedy;
+    if (!chosen && !remedies->flag)
+      return FAIL(error,
+                  "%.800s\nclang finds no HIP headers; if it needs them, name them after -- with --rocm-path",
+                  error->message);
+    if (!chosen) return false;
+    VEC_PUSH(arena, command, chosen->flag);
+    chosen->flag = NULL;
+    if (chosen->remark && !*remark) *remark = chosen->remark;
+  }
+  return true;
+}
+
+static bool calls_library(const char *ir) {
+  for (const char *line = ir; (line = strstr(line, "\ndeclare ")); line++)
+    if (!str_after(line + strcspn(line, "@"), "@llvm.")) return true;
+  return false;
+}
+
+bool source_compile(Arena *arena, const CompilerInfo *llvm, const Source *source, const char *target_id,
+                    int level, Case *subject, const char **remark, Error *error) {
+  const char *language = language_of(source), *text;
+  bool is_hip = str_equal(language, "hip");
+  StringList command;
+  Bytes ir;
+  *remark = NULL;
+  if (str_equal(source->path, "-")) return FAIL(error, "a source has to be a file, for its includes");
+  if (!file_read_text(arena, source->path, &text, error) ||
+      !tool_of_release(arena, llvm, "clang", &command, error))
+    return false;
+  tool_add_words(arena, &command,
+                 arena_printf(arena, "-x %s -O%d -w -fno-crash-diagnostics", language, level));
+  tool_add_words(arena, &command,
+                 is_hip ? "--cuda-device-only -fuse-cuid=none" : "-target amdgcn-amd-amdhsa");
+  VEC_PUSH(arena, command, arena_printf(arena, is_hip ? "--offload-arch=%s" : "-mcpu=%s", target_id));
+  add_flags(arena, &command, source, level);
+  tool_add_words(arena, &command, "-S -emit-llvm -o -");
+  VEC_PUSH(arena, command,
+           strchr("-@", *source->path) ? arena_printf(arena, "./%s", source->path) : source->path);
+  if (!run_clang(arena, command, &ir, remark, error)) return false;
+  if (!calls_library(ir.data)) *remark = NULL;
+  char *file = arena_printf(arena, "%s%s", run_line(arena, source, target_id, level), ir.data);
+  return case_parse(arena, (Bytes){file, strlen(file)}, subject, error) &&
+         case_launch_read(arena, text, &subject->launch, error);
+}

@@ -66,6 +66,7 @@ typedef enum {
   STAGE_IS_CERTAIN = 1 << 2,
   SEEN_IN_MIR = 1 << 3,  // so the first stage that breaks it can be found
   ABOUT_VALUES = 1 << 4, // it says that something is wrong, but not what: the program has to tell bugs apart
+  ABOUT_WAITS = 1 << 5,  // one missing wait may break several of these
 } RuleTrait;
 
 typedef struct {

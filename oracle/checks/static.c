@@ -2,6 +2,7 @@
 
 #include "oracle/checks/code.h"
 #include "oracle/checks/limits.h"
+#include "oracle/checks/waits.h"
 
 static const char *without_private_prefix(const char *symbol) {
   return str_after(symbol, ".L") ? symbol + 2 : symbol;
@@ -35,6 +36,7 @@ static void check_function(const Code *code, FunctionVerdict *result) {
   const char *problem = find_problem(code);
   if (code->target.generation) {
     if (!code->module) limits_check(code);
+    waits_check_paths(code);
   }
   if (problem) {
     verdict_skip(verdict, FAMILY_WAITS, result->name, problem);

@@ -7,7 +7,8 @@ typedef struct {
   Listing *listing;
   uint64_t address;
   unsigned line;
-  bool is_in_code;    // an instruction has come since the function or the section began
+  bool is_in_code; // an instruction has come since the function or the section began
+  bool is_inline_asm;
   const char *symbol; // for the next statement
   Descriptor *open_descriptor;
   Descriptor *latest;                    // of the last function label
@@ -40,7 +41,8 @@ static char *split_first_word(char *line) {
 
 static void add_statement(Reader *reader, const char *text) {
   VEC_PUSH(reader->listing->arena, reader->listing->statements,
-           (Statement){text, reader->line, reader->address, .symbol = text ? reader->symbol : NULL});
+           (Statement){text, reader->line, reader->address, .symbol = text ? reader->symbol : NULL,
+                       .is_inline_asm = reader->is_inline_asm});
   reader->symbol = NULL;
   reader->address += text && strchr(text, '@') ? 8 : 4;
 }
@@ -132,6 +134,8 @@ Listing *listing_parse(Arena *arena, const char *text) {
     next = strchrnul(next, '\n');
     if (*next) *next++ = 0;
     reader.line++;
+    const char *mark = str_after(line, "\t;;#ASM");
+    if (mark) reader.is_inline_asm = *mark == 'S';
     line = read_labels(&reader, trim(line));
     if (!*line) continue;
     if (str_equal(line, ".amdgpu_metadata") || str_equal(line, ".amdgpu_pal_metadata")) {

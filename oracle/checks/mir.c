@@ -1,5 +1,6 @@
 #include "oracle/checks/mir.h"
 
+#include "oracle/checks/mir_code.h"
 #include "oracle/target/cache.h"
 
 #include <ctype.h>
@@ -148,15 +149,16 @@ static void say_if_input_is_at_fault(Verdict *verdict, Compiler *compiler, const
 void mir_check(Verdict *verdict, Compiler *compiler, const Case *subject) {
   if (verdict->findings.count) say_if_input_is_at_fault(verdict, compiler, subject);
   if (verdict->compilation.status != COMPILE_OK) return;
-  if (subject->lacks_pipeline)
+  const char *output = verdict->compilation.output;
+  if (!mir_code_check(verdict, compiler, subject) && subject->lacks_pipeline)
     return verdict_inconclusive(
         verdict, "the MIR is valid, but no RUN line names passes for it, as with -start-after or -run-pass");
   static const char legalizer[] = "si-memory-legalizer";
   Arena *arena = verdict->arena;
-  const char *output = verdict->compilation.output, *passes = config_option(&subject->config, "run-pass");
+  const char *passes = config_option(&subject->config, "run-pass");
   passes = passes ? passes : config_option(&subject->config, "passes");
   bool is_legalised = passes && strstr(passes, legalizer);
-  static const RuleFamily need_a_run[] = {FAMILY_VALUES, FAMILY_ABI, FAMILY_WAITS, FAMILY_ATOMICS};
+  static const RuleFamily need_a_run[] = {FAMILY_VALUES, FAMILY_ABI, FAMILY_ATOMICS};
   FOR_ARRAY (family, need_a_run) verdict_skip(verdict, *family, NULL, "MIR has no IR to compare a run with");
   if (!str_after(output, "---")) {
     // A listing has lost the memory operands.

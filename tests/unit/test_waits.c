@@ -97,6 +97,40 @@ TEST(the_rules_that_need_ir_are_listed) {
   assert_true(is_skipped(verdict, FAMILY_WAITS, "barrier"));
 }
 
+// ---- MIR ----------------------------------------------------------------------------------------------
+
+static const Verdict *judge_mir(const char *option, const char *wait) {
+  Case subject =
+      case_from(arena_printf(&test_arena,
+                             "# RUN: llc -mtriple=amdgcn -mcpu=gfx900 %s %%s\n"
+                             "---\nname: f\nmachineFunctionInfo: {isEntryFunction: true}\nbody: |\n  bb.0:\n"
+                             "    $vgpr2 = GLOBAL_LOAD_DWORD $vgpr0_vgpr1, 0, 0, implicit $exec\n"
+                             "    S_WAITCNT %s\n"
+                             "    GLOBAL_STORE_DWORD $vgpr0_vgpr1, $vgpr2, 4, 0, implicit $exec\n"
+                             "    S_ENDPGM 0\n...\n",
+                             option, wait));
+  return judge_case(&test_arena, test_compiler(), &subject, (JudgeOptions){0});
+}
+
+TEST(mir_answers_for_waits_once_they_are_due) {
+  static const char for_loads[] = "3952", for_lds[] = "49279";
+  assert_int_equal(judge_mir("-run-pass=none", for_loads)->outcome, OUTCOME_CLEAN);
+  assert_non_null(missing_wait(judge_mir("-run-pass=none", for_lds)));
+  static const struct {
+    const char *option;
+    bool is_due;
+  } rows[] = {{"-run-pass=si-insert-waitcnts", true},
+              {"-run-pass=machine-cp", true},
+              {"-start-before=si-insert-waitcnts", true},
+              {"-start-after=si-insert-waitcnts", false},
+              {"-run-pass=post-RA-hazard-rec", false}};
+  FOR_ARRAY (row, rows) {
+    const Verdict *verdict = judge_mir(row->option, for_lds);
+    assert_int_equal(verdict->outcome, OUTCOME_CLEAN);
+    assert_int_equal(is_skipped(verdict, FAMILY_WAITS, ""), !row->is_due);
+  }
+}
+
 // ---- Against trying every path ------------------------------------------------------------------------
 
 enum { LENGTH = 9, REGISTERS = 3, LONGEST_PATH = 3 * LENGTH };
@@ -161,5 +195,6 @@ RUN_TESTS(cmocka_unit_test(each_example_is_clean_until_it_is_broken),
           cmocka_unit_test(a_finding_shows_the_path_and_the_count),
           cmocka_unit_test(what_is_not_understood_is_named_and_inconclusive),
           cmocka_unit_test(the_rules_that_need_ir_are_listed),
+          cmocka_unit_test(mir_answers_for_waits_once_they_are_due),
           cmocka_unit_test(data_flow_agrees_with_trying_every_path),
           cmocka_unit_test(shuffled_and_damaged_examples_are_judged))

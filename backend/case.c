@@ -86,7 +86,10 @@ void case_adopt_listing(Arena *arena, Case *subject, const char *listing) {
 static CaseFormat detect_format(Bytes contents) {
   if (str_after(contents.data, "BC\xc0\xde") || str_after(contents.data, "\xde\xc0\x17\x0b"))
     return FORMAT_BITCODE;
-  return str_after(contents.data, "---") || strstr(contents.data, "\n---") ? FORMAT_MIR : FORMAT_IR;
+  // YAML's first document needs no marker, and IR has no comments of this kind.
+  bool is_yaml =
+      str_after(contents.data, "---") || strstr(contents.data, "\n---") || str_after(contents.data, "# ");
+  return is_yaml ? FORMAT_MIR : FORMAT_IR;
 }
 
 static const char *own_triple(Arena *arena, const char *text) {

@@ -17,6 +17,7 @@ typedef struct {
   const char *features;
   const IrModule *module; // NULL without IR
   const IrFunction *ir;   // likewise
+  bool has_narrow_flats;  // as in StaticSubject
 } Code;
 
 // Adds a finding about the function.

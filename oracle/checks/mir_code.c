@@ -20,6 +20,14 @@ static bool has_final_waits(const char *mir) {
   return false;
 }
 
+static bool has_narrow_flats(const char *mir) {
+  for (const char *at = mir; (at = strstr(at, " FLAT_")); at++)
+    if (memmem(at, strcspn(at, "\n"), "addrspace", strlen("addrspace")) ||
+        memmem(at, strcspn(at, "\n"), "%ir.", strlen("%ir.")))
+      return true;
+  return false;
+}
+
 static Plan plan_for_passes(const char *passes, const char *output) {
   if (strstr(passes, HAZARD_PASS))
     return (Plan){"-start-after=" HAZARD_PASS, strstr(passes, WAIT_PASS), true};
@@ -97,7 +105,8 @@ bool mir_code_check(Verdict *verdict, Compiler *compiler, const Case *subject) {
   if (!listing) return skip_both(verdict, "LLVM makes no listing of this MIR");
   Verdict of_listing = {verdict->arena, .compilation = {.output = listing},
                         .listing = listing_parse(verdict->arena, listing)};
-  static_check(&of_listing, &(StaticSubject){&subject->config, compiler_info(compiler)->major});
+  static_check(&of_listing, &(StaticSubject){&subject->config, compiler_info(compiler)->major,
+                                             .has_narrow_flats = has_narrow_flats(subject->text)});
   take_over(verdict, &of_listing, &plan);
   return of_listing.functions.count;
 }

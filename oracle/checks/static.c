@@ -61,6 +61,7 @@ static Code *prepare(Arena *scratch, Verdict *verdict, const StaticSubject *subj
                    function,
                    effects,
                    .module = subject->module,
+                   .has_narrow_flats = subject->has_narrow_flats,
                    .ir = map_find(&sources, without_private_prefix(function->name))};
     find_target(code, subject);
     for (size_t at = function->first; at < function->end && code->target.generation; at++)

@@ -10,6 +10,7 @@ typedef struct {
   int release;            // of the LLVM that wrote the listing, or 0
   const IrModule *module; // or NULL
   const char *function;   // the only one to check, or NULL for all
+  bool has_narrow_flats;  // some flat instructions are known to reach one kind of memory only
 } StaticSubject;
 
 // Revises the verdicts of the functions that have one, and without IR gives each function one.

@@ -48,12 +48,15 @@ static bool fences_every_barrier(const Code *code) {
   return has_barrier;
 }
 
+static bool flats_are_generic(const Code *code) {
+  return target_has(&code->target, GPU_FLAT_IS_GENERIC) && !code->has_narrow_flats;
+}
+
 static WaitModel model_for(const Code *code) {
   const FlowFunction *function = code->function;
   const IrFunction *ir = code->ir;
   WaitModel model = {code, ARENA_NEW(code->scratch, Traffic, function->end - function->first)};
-  bool may_reach_lds =
-      target_has(&code->target, GPU_FLAT_IS_GENERIC) && config_feature(code->features, "tgsplit") <= 0;
+  bool may_reach_lds = flats_are_generic(code) && config_feature(code->features, "tgsplit") <= 0;
   for (size_t at = function->first; at < function->end; at++)
     model.traffic[at - function->first] =
         queues_traffic(code->target.generation, code->effects[at], may_reach_lds);
@@ -170,8 +173,8 @@ static void say_what_needs_ir(const Code *code, const Solution *solution) {
     skip(code, "only addresses could tell whether an LDS read needs an outstanding load to LDS");
   if (has_instruction(code, instruction_is_barrier))
     skip(code, "only IR could tell whether a barrier is meant to cover LDS reads and global accesses");
-  if (!target_has(&code->target, GPU_FLAT_IS_GENERIC) && has_instruction(code, is_flat_load))
-    skip(code, "before gfx9, only IR could tell whether a flat load may reach LDS");
+  if (!flats_are_generic(code) && has_instruction(code, is_flat_load))
+    skip(code, "the listing does not say which flat loads may reach LDS");
   FOR_BLOCKS (block, code->function)
     if (block->exit == FLOW_CALL && block->callee &&
         !listing_declares_function(code->flow->listing, block->callee->name))

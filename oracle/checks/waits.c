@@ -159,9 +159,8 @@ static void follow_calls(WaitModel *model, Map *summaries, unsigned depth) {
 
 // ---- The check ----------------------------------------------------------------------------------------
 
-static void skip(const Code *code, const char *reason) {
-  verdict_skip(code->verdict, FAMILY_WAITS, code->ir ? code->ir->name : code->function->name, reason);
-}
+// Said once for the listing, since it would go for most functions of a library.
+static void skip(const Code *code, const char *reason) { verdict_skip(code->verdict, FAMILY_WAITS, NULL, reason); }
 
 static bool is_flat_load(const Effects *effects) {
   return effects->pipe == PIPE_FLAT && effects->traits & TRAIT_RETURNS;

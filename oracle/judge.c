@@ -36,7 +36,13 @@ static void run_functions(Verdict *verdict, const Case *subject, const IrModule 
         !metadata_check(verdict, metadata, &program))
       result.outcome = OUTCOME_FINDING;
     else if (!result.reason)
-      result = judge_function(&tally, &scratch, &program, options.data_sets);
+      result = judge_function(&tally, &scratch, &program, &options);
+    if (result.outcome == OUTCOME_REJECTED) {
+      verdict->outcome = OUTCOME_REJECTED;
+      verdict->reason = result.reason;
+      verdict->findings.count = 0;
+      return;
+    }
     if (result.outcome == OUTCOME_INCONCLUSIVE) verdict_inconclusive(verdict, result.reason);
     VEC_PUSH(verdict->arena, verdict->functions, result);
     tally_end_function(&tally, *function);

@@ -1,22 +1,27 @@
+// Chooses a function's trials: sets of hard data first, then a search for launches that reach all its code,
+// or else the launch that the user gave.
 #include "oracle/judge_function.h"
 
-#include "oracle/checks/checks.h"
-#include "oracle/launch/variants.h"
-#include "support/hash.h"
+#include "oracle/judge_trial.h"
+#include "oracle/launch/given.h"
+#include "oracle/launch/search.h"
 
-// A broken rule comes before a wrong value, which it may well be the cause of.
-static bool apply_checks(Trial *trial, Tally *tally, Verdict *verdict) {
-  trial->verdict = verdict;
-  trial->tally = tally;
-  if (trial->emulator.status == EMULATOR_BAD_JUMP) return values_check(trial);
-  return ordering_check_waits(trial) && abi_check(trial) && values_check(trial) &&
-         ordering_check_accesses(trial) && atomics_check(trial);
-}
+enum { MOST_SETS_FACTOR = 8, FIRST_SEARCHED_SET = JUDGE_THOROUGH_DATA_SETS * MOST_SETS_FACTOR };
 
 typedef struct {
-  const char *reason; // or NULL
-  bool is_our_limit;  // and not the program's own race
-} Retreat;
+  Judging judging;
+  Arena *scratch;
+  const JudgeOptions *options;
+  // Why it had to go down to one lane, or NULL.
+  const char *retreat;
+  bool retreat_decides; // since that is our own limit, or a race in a kernel that is written for a group
+} Runner;
+
+static void show_progress(const Runner *runner, double share) {
+  if (runner->options->progress) runner->options->progress(runner->judging.result.name, MIN(share, 1.0));
+}
+
+// ---- Data sets ----------------------------------------------------------------------------------------
 
 // What to try, from the top, while IR gives a run no meaning: tamer data, and then one lane.
 static const struct {
@@ -28,50 +33,39 @@ static const struct {
     {DATA_SMALL, true, false},  {DATA_ALIGNED, true, false},
 };
 
-// Notes in `retreat` why it had to go down to one lane.
-static Trial *run_defined(Arena *scratch, const Program *program, TrialPlan plan, Retreat *retreat) {
-  arena_reset(scratch);
-  Trial *trial = trial_run(scratch, program, plan);
+static void note_retreat(Runner *runner, const Trial *trial) {
+  const RefRun *run = trial->ref;
+  const Program *program = trial->program;
+  if (runner->retreat || runner->judging.had_several_lanes) return;
+  bool explains = run->race.second && runner->options->data_sets >= JUDGE_THOROUGH_DATA_SETS;
+  runner->retreat = arena_strdup(runner->judging.tally->verdict->arena,
+                                 explains ? trial_explain_problem(trial) : trial->problem);
+  runner->retreat_decides =
+      run->lacks_lane_model ||
+      (explains && location_space(run->race.location) == SPACE_LOCAL && !run->race.second->ordering &&
+       program->function->convention == CONVENTION_KERNEL &&
+       ir_declares(program->module, "llvm.amdgcn.workitem.id"));
+}
+
+// The trial's effort includes that of the attempts before it.
+static Trial *run_defined(Runner *runner, TrialPlan plan) {
+  const Program *program = runner->judging.program;
+  arena_reset(runner->scratch);
+  Trial *trial = trial_run(runner->scratch, program, plan);
   FOR_ARRAY (attempt, attempts) {
     RefStatus status = trial->ref->status;
     if (attempt->has_one_lane && plan.shape == SHAPE_SINGLE) break;
     if (status != REF_UNDEFINED && !(status == REF_LANES_INTERACT && attempt->parts_lanes)) continue;
-    if (attempt->has_one_lane && trial->plan.shape != SHAPE_SINGLE)
-      *retreat = (Retreat){trial->problem, trial->ref->lacks_lane_model};
+    if (attempt->has_one_lane && trial->plan.shape != SHAPE_SINGLE) note_retreat(runner, trial);
     TrialPlan tamer = plan;
     tamer.shape = attempt->has_one_lane ? SHAPE_SINGLE : plan.shape;
     tamer.style = attempt->style;
-    arena_reset(scratch);
-    trial = trial_run(scratch, program, tamer);
+    uint64_t effort = trial->effort;
+    arena_reset(runner->scratch);
+    trial = trial_run(runner->scratch, program, tamer);
+    trial->effort += effort;
   }
   return trial;
-}
-
-// Where rounding decides what a function does, its machine code need not do what the reference did. Values
-// are compared with that in mind; the other rules are not.
-static bool is_excused(Trial *trial) {
-  return trial->verdict->findings.at[0]->rule == RULE_VALUE ? variants_met_undefined(trial)
-                                                            : variants_take_other_path(trial);
-}
-
-// Hardware may round an approximate result either way, so a failure counts only if it shows both ways.
-static bool survives_rounding(Tally *tally, Arena *scratch, const Program *program, TrialPlan plan) {
-  for (plan.rounding_bias = -1; plan.rounding_bias <= 1; plan.rounding_bias += 2) {
-    Trial *trial = trial_run(scratch, program, plan);
-    if (trial->problem || apply_checks(trial, tally, &(Verdict){.arena = scratch})) return false;
-  }
-  return true;
-}
-
-// Runs a failed trial again, watching the lane at fault so that its loads can be shown.
-static void record_failure(Tally *tally, Arena *scratch, const Trial *failed, const Finding *first_look,
-                           unsigned data_set) {
-  Verdict *verdict = tally->verdict;
-  TrialPlan plan = failed->plan;
-  if (first_look->thread >= 0)
-    plan.also_watched = 1ull << (unsigned)first_look->thread % failed->dispatch.wave_size;
-  if (!apply_checks(trial_run(scratch, failed->program, plan), tally, verdict))
-    verdict->findings.at[verdict->findings.count - 1]->data_set = data_set;
 }
 
 static bool has_uniform_numbers(const IrFunction *function) {
@@ -95,67 +89,137 @@ static bool wants_set(const Program *program, unsigned data_sets, unsigned set, 
          (set < data_sets || (set % SHAPE_COUNT == SHAPE_SINGLE && has_uniform_numbers(program->function)));
 }
 
-static FunctionVerdict ending(FunctionVerdict result, Outcome outcome, const char *reason) {
-  result.outcome = outcome;
-  result.reason = reason;
-  return result;
-}
-
-static FunctionVerdict judge_failure(Tally *tally, Arena *scratch, const Trial *trial, unsigned set,
-                                     FunctionVerdict result) {
-  const Program *program = trial->program;
-  const char *doubt = program->placement.doubt ? program->placement.doubt : program->descriptor.doubt;
-  if (doubt) return ending(result, OUTCOME_INCONCLUSIVE, doubt);
-  if (trial->emulator.used_approximation && !survives_rounding(tally, scratch, program, trial->plan))
-    return ending(result, OUTCOME_INCONCLUSIVE,
-                  "a result that depends on how hardware rounds an approximation");
-  record_failure(tally, scratch, trial, trial->verdict->findings.at[0], set);
-  return ending(result, OUTCOME_FINDING, NULL);
-}
-
-FunctionVerdict judge_function(Tally *tally, Arena *scratch, const Program *program, unsigned data_sets) {
-  enum { MOST_SETS_FACTOR = 8 };
-  Verdict *verdict = tally->verdict;
-  FunctionVerdict result = {program->function->name, OUTCOME_INCONCLUSIVE, NULL};
-  Retreat retreat = {0};
-  size_t left_open = 0, steps = 0;
-  bool had_several_lanes = false;
-  const char *doubt = NULL;
-  for (unsigned set = 0; set < data_sets * MOST_SETS_FACTOR; set++) {
+static void run_data_sets(Runner *runner) {
+  // Hard data makes for endless loops.
+  enum { FUEL = 500000 };
+  Judging *judging = &runner->judging;
+  unsigned data_sets = runner->options->data_sets;
+  size_t steps = 0;
+  for (unsigned set = 0; set < data_sets * MOST_SETS_FACTOR && !judging->is_decided; set++) {
     // A function with nothing compared yet gets the further sets of one that has not finished.
-    if (!wants_set(program, data_sets, set, result.compared || !left_open ? result.runs : 0, steps)) continue;
-    TrialPlan plan = {.seed = hash_pair(program->subject->seed, set),
-                      .shape = set % SHAPE_COUNT,
-                      .notes_authors = tally->lists_gaps};
-    Trial *trial = run_defined(scratch, program, plan, &retreat);
+    size_t finished = judging->result.compared || !judging->left_open ? judging->result.runs : 0;
+    if (!wants_set(judging->program, data_sets, set, finished, steps)) continue;
+    Trial *trial = run_defined(runner, (TrialPlan){.seed = hash_pair(judging->program->subject->seed, set),
+                                                   .shape = set % SHAPE_COUNT,
+                                                   .notes_authors = judging->tally->lists_gaps,
+                                                   .fuel = FUEL,
+                                                   .is_contrary = set % 2});
+    judge_trial(judging, trial, set);
     steps += trial->effort;
-    if (trial->problem) {
-      result.reason = arena_strdup(verdict->arena, trial->problem);
-      if (trial->ref->status == REF_UNDEFINED || trial->ref->status == REF_LANES_INTERACT) continue;
-      return result;
-    }
-    Verdict first_look = {.arena = scratch};
-    if (!apply_checks(trial, tally, &first_look)) {
-      if (!is_excused(trial)) return judge_failure(tally, scratch, trial, set, result);
-      result.reason = "control flow that depends on how floating point is rounded";
-      continue;
-    }
-    tally_add(tally, trial);
-    result.runs++;
-    result.compared += trial->compared;
-    left_open += trial->left_open;
-    doubt = doubt ? doubt : trial->doubt;
-    had_several_lanes |= !trial_is_single(trial);
   }
-  if (!result.runs) return result;
-  if (doubt) return ending(result, OUTCOME_INCONCLUSIVE, doubt);
-  if (!result.compared && (left_open || ref_has_outputs(scratch, program->module, program->function)))
-    return ending(result, OUTCOME_INCONCLUSIVE,
-                  left_open ? "IR leaves every result open" : "no run reached a store that can be compared");
-  if (retreat.reason && !had_several_lanes) {
-    if (retreat.is_our_limit) return ending(result, OUTCOME_INCONCLUSIVE, retreat.reason);
-    verdict_skip(verdict, FAMILY_VALUES, result.name,
-                 arena_printf(scratch, "run on one lane only, since with more: %s", retreat.reason));
+}
+
+// ---- Launches -----------------------------------------------------------------------------------------
+
+static Trial *run_recipe(Runner *runner, const Recipe *recipe, const Given *given, uint64_t fuel,
+                         bool is_contrary) {
+  arena_reset(runner->scratch);
+  return trial_run(runner->scratch, runner->judging.program,
+                   (TrialPlan){.seed = recipe->seed,
+                               .notes_authors = runner->judging.tally->lists_gaps,
+                               .recipe = recipe,
+                               .given = given,
+                               .fuel = fuel,
+                               .is_contrary = is_contrary});
+}
+
+// With `wants_one`, it stops at the first launch that compares anything.
+static Recipe search_launches(Runner *runner, const Given *given, bool wants_one) {
+  Judging *judging = &runner->judging;
+  Search search = search_start(judging->program);
+  while (!judging->is_decided && !(wants_one && search.has_best) &&
+         search_next(&search, tally_is_complete(judging->tally, judging->program->entry))) {
+    Trial *trial = run_recipe(runner, &search.current, given, search.fuel, search.productive % 2);
+    if (trial->ref->status == REF_LANES_INTERACT) note_retreat(runner, trial);
+    search_learn(&search, trial, judge_trial(judging, trial, FIRST_SEARCHED_SET + search.tried));
+    show_progress(runner, search_share_done(&search));
   }
-  return ending(result, OUTCOME_CLEAN, NULL);
+  return search.has_best ? search.best : search.current;
+}
+
+// Runs the groups one after the other. For a dump that goes on past a finding.
+static void run_grid(Runner *runner, Given *given, Recipe recipe) {
+  enum { FUEL = 1 << 27 };
+  Judging *judging = &runner->judging;
+  uint64_t count = (uint64_t)recipe.groups[0] * recipe.groups[1] * recipe.groups[2];
+  for (uint64_t group = 0; group < count; group++) {
+    if (judging->is_decided && !(runner->options->dumps && judging->result.outcome == OUTCOME_FINDING))
+      return;
+    for (uint64_t i = 0, rest = group; i < 3; rest /= recipe.groups[i++])
+      recipe.group_id[i] = (unsigned)(rest % recipe.groups[i]);
+    Trial *trial = run_recipe(runner, &recipe, given, FUEL, group % 2);
+    if (!judging->is_decided) judge_trial(judging, trial, FIRST_SEARCHED_SET);
+    if (trial->problem && judging->result.outcome != OUTCOME_FINDING)
+      judge_decide(judging, OUTCOME_INCONCLUSIVE,
+                   arena_printf(trial->arena, "in group %u,%u,%u of this launch: %s", recipe.group_id[0],
+                                recipe.group_id[1], recipe.group_id[2], trial_explain_problem(trial)));
+    if (trial->problem) return;
+    given_carry(given, trial);
+    show_progress(runner, (double)group / (double)count);
+  }
+  if (runner->options->dumps) given_dump(given, judging->tally->verdict);
+}
+
+static bool leaves_a_choice(const Program *program) {
+  for (unsigned i = 0; i < program->function->parameters.count; i++)
+    if (program->function->parameters.at[i].value.type->kind != TYPE_POINTER &&
+        !case_launch_find(program->launch, i))
+      return true;
+  return !program->fixed_group;
+}
+
+static void run_trials(Runner *runner) {
+  Judging *judging = &runner->judging;
+  const Program *program = judging->program;
+  const CaseLaunch *launch = program->launch;
+  bool is_kernel = program->function->convention == CONVENTION_KERNEL;
+  bool has_grid = is_kernel && (runner->options->dumps || (launch && launch->grid[0])),
+       is_given = has_grid || (launch && launch->arguments.count);
+  Given given;
+  Error error;
+  if ((launch || is_given) && !given_read(judging->tally->verdict->arena, program, &given, &error))
+    return judge_decide(judging, OUTCOME_REJECTED,
+                        arena_printf(runner->scratch, "the launch does not suit @%s: %s",
+                                     judging->result.name, error.message));
+  if (!is_given) {
+    run_data_sets(runner);
+    bool is_enough =
+        !is_kernel && judging->result.compared && tally_is_complete(judging->tally, program->entry);
+    if (runner->options->data_sets >= JUDGE_THOROUGH_DATA_SETS && !is_enough)
+      search_launches(runner, NULL, false);
+  } else if (!has_grid) {
+    search_launches(runner, &given, false);
+  } else {
+    run_grid(runner, &given,
+             leaves_a_choice(program) ? search_launches(runner, &given, true) : search_first(program));
+  }
+}
+
+// ---- The verdict --------------------------------------------------------------------------------------
+
+// Why a function whose checks have held is not clean, or NULL.
+static const char *reservation(const Runner *runner) {
+  const Judging *judging = &runner->judging;
+  const Program *program = judging->program;
+  if (runner->retreat && runner->retreat_decides && !judging->had_several_lanes) return runner->retreat;
+  if (!judging->result.runs) return judging->result.reason;
+  if (judging->doubt || judging->result.compared) return judging->doubt;
+  if (judging->left_open) return "IR leaves every result open";
+  return ref_has_outputs(runner->scratch, program->module, program->function)
+             ? "no run reached a store that can be compared"
+             : NULL;
+}
+
+FunctionVerdict judge_function(Tally *tally, Arena *scratch, const Program *program,
+                               const JudgeOptions *options) {
+  Runner runner = {{tally, program, {program->function->name}}, scratch, options};
+  Judging *judging = &runner.judging;
+  run_trials(&runner);
+  if (judging->is_decided) return judging->result;
+  const char *reason = reservation(&runner);
+  judge_decide(judging, reason ? OUTCOME_INCONCLUSIVE : OUTCOME_CLEAN, reason);
+  if (!reason && runner.retreat && !judging->had_several_lanes)
+    verdict_skip(tally->verdict, FAMILY_VALUES, judging->result.name,
+                 arena_printf(scratch, "run on one lane only, since with more: %s", runner.retreat));
+  return judging->result;
 }

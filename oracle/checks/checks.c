@@ -15,6 +15,12 @@ const char *trial_quote(Trial *trial, const IrInstr *instr) {
 
 enum { MAX_SHOWN = 16 };
 
+static void describe_launch(const Recipe *recipe, Text *text) {
+  const unsigned *id = recipe->group_id, *grid = recipe->groups, *size = recipe->size;
+  text_printf(text, "group %u,%u,%u of --grid %u,%u,%u --group %u,%u,%u\n", id[0], id[1], id[2], grid[0],
+              grid[1], grid[2], size[0], size[1], size[2]);
+}
+
 static void describe_arguments(const Trial *trial, unsigned thread, Text *text) {
   FOR_EACH (parameter, trial->program->function->parameters) {
     const IrValue *value = &parameter->value;
@@ -52,6 +58,8 @@ Finding *trial_report(Trial *trial, Rule rule, const char *title, int thread) {
   finding->thread = thread;
   if (thread < 0) return finding;
   Text inputs = {.arena = trial->verdict->arena};
+  if (trial->plan.recipe && trial->program->function->convention == CONVENTION_KERNEL)
+    describe_launch(trial->plan.recipe, &inputs);
   describe_arguments(trial, (unsigned)thread, &inputs);
   describe_loads(trial, (unsigned)thread, &inputs);
   finding->inputs = text_string(&inputs);

@@ -17,6 +17,9 @@ bool abi_check(Trial *trial);
 bool ordering_check_waits(Trial *trial);
 bool ordering_check_accesses(Trial *trial);
 
+// races.c: a trial whose values are wrong does not owe that to the order of its waves.
+bool races_check(Trial *failed);
+
 // atomics.c: the memory model.
 bool atomics_check(Trial *trial);
 

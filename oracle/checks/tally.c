@@ -36,6 +36,11 @@ size_t tally_add(Tally *tally, const Trial *trial) {
   return fresh;
 }
 
+bool tally_is_complete(const Tally *tally, const Statement *entry) {
+  while (entry->text && tally->is_executed[entry - tally->verdict->listing->statements.at]) entry++;
+  return !entry->text;
+}
+
 void tally_end_function(Tally *tally, const IrFunction *function) {
   for (InstrTally *instr = tally->instrs; instr < tally->instrs + tally->module->instr_count; instr++) {
     if (instr->excuse && !(instr->judged >> instr->family & 1))

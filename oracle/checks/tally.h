@@ -26,6 +26,9 @@ Tally tally_start(Verdict *verdict, const IrModule *module, bool lists_gaps);
 // Counts a trial whose checks have held. Returns the number of instructions that no earlier one executed.
 size_t tally_add(Tally *tally, const Trial *trial);
 
+// Whether every instruction of the function that starts at `entry` has been executed.
+bool tally_is_complete(const Tally *tally, const Statement *entry);
+
 // Names the rules that have passed over an instruction in each run of a function.
 void tally_end_function(Tally *tally, const IrFunction *function);
 

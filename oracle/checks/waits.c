@@ -160,7 +160,9 @@ static void follow_calls(WaitModel *model, Map *summaries, unsigned depth) {
 // ---- The check ----------------------------------------------------------------------------------------
 
 // Said once for the listing, since it would go for most functions of a library.
-static void skip(const Code *code, const char *reason) { verdict_skip(code->verdict, FAMILY_WAITS, NULL, reason); }
+static void skip(const Code *code, const char *reason) {
+  verdict_skip(code->verdict, FAMILY_WAITS, NULL, reason);
+}
 
 static bool is_flat_load(const Effects *effects) {
   return effects->pipe == PIPE_FLAT && effects->traits & TRAIT_RETURNS;

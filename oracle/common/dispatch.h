@@ -17,6 +17,7 @@ typedef struct {
   uint64_t active;             // the lanes of each wave that run, where the group has them
   uint64_t watched;            // the lanes of each wave whose memory accesses are recorded
   uint64_t implicit_arguments; // their address
+  unsigned groups[3];
 } Dispatch;
 
 static inline unsigned dispatch_threads(const Dispatch *dispatch) {

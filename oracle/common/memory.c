@@ -18,6 +18,15 @@ Page *memory_find_page(const Memory *memory, uint64_t location) {
   return memory->table ? *table_slot(memory, location - location % PAGE_BYTES) : NULL;
 }
 
+// With `is_own`, the bytes count as set.
+static void copy_from_regions(const FlatRegions *regions, Page *page, bool is_own) {
+  FOR_EACH (region, *regions) {
+    uint64_t offset = page->start - region->start;
+    for (size_t at = 0; offset < region->size && at < PAGE_BYTES; at++)
+      if (region->is_set[offset + at]) page->data[at] = region->data[offset + at], page->tag[at] = is_own;
+  }
+}
+
 static Page *add_page(Memory *memory, uint64_t start) {
   if (memory->pages.count * 2 >= memory->table_size) {
     memory->table_size = MAX((size_t)256, memory->table_size * 4);
@@ -31,13 +40,13 @@ static Page *add_page(Memory *memory, uint64_t start) {
   for (size_t at = 0; at < PAGE_BYTES && !below && memory->junk_seed; at += sizeof(uint64_t))
     memcpy(page->data + at, &(uint64_t){rng_next(&junk)}, sizeof(uint64_t));
   if (below) memcpy(page->data, below->data, PAGE_BYTES);
+  for (const Memory *layer = memory; layer && !below; layer = layer->below)
+    if (layer->regions) copy_from_regions(layer->regions, page, layer == memory);
   VEC_PUSH(memory->arena, memory->pages, page);
   return *table_slot(memory, start) = page;
 }
 
-Page *memory_page(Memory *memory, uint64_t location) {
-  uint64_t start = location - location % PAGE_BYTES;
-  if (memory->recent && memory->recent->start == start) return memory->recent;
+Page *memory_turn_to_page(Memory *memory, uint64_t start) {
   Page *page = memory_find_page(memory, start);
   return memory->recent = page ? page : add_page(memory, start);
 }

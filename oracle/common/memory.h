@@ -55,17 +55,33 @@ static inline unsigned page_next_set(const Page *page, unsigned at) {
   return at;
 }
 
+// Contents that are too large to keep in pages. It starts and ends where pages do.
+typedef struct {
+  uint64_t start, size;
+  uint8_t *data, *is_set;
+} FlatRegion;
+
+typedef VEC(FlatRegion) FlatRegions;
+
 typedef struct Memory {
   Arena *arena;
   const struct Memory *below; // shows through wherever this memory has not been written; may be NULL
   uint64_t junk_seed;         // decides what bytes hold that nobody has set; 0 means zero
+  const FlatRegions *regions; // that its pages start as; may be NULL
   VEC(Page *) pages;
   Page **table, *recent;
   size_t table_size;
 } Memory;
 
 // The page that holds `location`, made on first use.
-Page *memory_page(Memory *memory, uint64_t location);
+Page *memory_turn_to_page(Memory *memory, uint64_t start);
+
+static inline Page *memory_page(Memory *memory, uint64_t location) {
+  uint64_t start = location - location % PAGE_BYTES;
+  return memory->recent && memory->recent->start == start ? memory->recent
+                                                          : memory_turn_to_page(memory, start);
+}
+
 Page *memory_find_page(const Memory *memory, uint64_t location);
 
 void memory_read(Memory *memory, uint64_t location, void *bytes, size_t size);

@@ -256,11 +256,12 @@ static void step(Wave *wave) {
 }
 
 void emulator_run(Emulator *emulator) {
-  Wave *end = emulator->waves + dispatch_waves(emulator->dispatch);
-  for (bool any_waits = true; any_waits && emulator->status == EMULATOR_FINISHED;) {
+  unsigned count = dispatch_waves(emulator->dispatch);
+  for (bool any_waits = true; any_waits && emulator->status == EMULATOR_FINISHED; emulator->barriers++) {
     any_waits = false;
-    // Last wave first: the interpreter takes threads in the other order, so a hidden dependence shows.
-    for (Wave *wave = end; wave-- > emulator->waves;) {
+    // The interpreter takes threads in ascending order, so the other one is likelier to show a dependence.
+    for (unsigned turn = 0; turn < count; turn++) {
+      Wave *wave = &emulator->waves[emulator->runs_first_wave_first ? turn : count - 1 - turn];
       if (wave->state == WAVE_AT_BARRIER) wave->state = WAVE_RUNNING;
       while (wave->state == WAVE_RUNNING && emulator->status == EMULATOR_FINISHED) step(wave);
       any_waits |= wave->state == WAVE_AT_BARRIER;

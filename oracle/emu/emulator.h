@@ -86,6 +86,13 @@ typedef struct {
   const Statement *sgpr_user, *vgpr_user, *agpr_user;
 } RegisterUsage;
 
+// Two waves' accesses to one byte of LDS, of which one stores, with no barrier between them.
+typedef struct {
+  const Statement *first, *second; // NULL when there is none
+  unsigned first_wave, second_wave;
+  uint32_t address;
+} LdsRace;
+
 typedef struct Emulator {
   // Set by the caller.
   Arena *arena;
@@ -102,6 +109,7 @@ typedef struct Emulator {
   bool returns_at_end; // as a shader does, whose results go to an epilog that is appended later
   bool is_bare; // no convention holds: the code may just end, or return to address 0, with loads outstanding
   bool lacks_ecc; // sramecc is off, so a 16-bit load keeps the other half of its register
+  bool runs_first_wave_first, tracks_races;
   void (*after_step)(const Wave *wave);
   void (*call_outside)(Wave *wave, uint64_t number, void *context);
   void *context;
@@ -111,6 +119,9 @@ typedef struct Emulator {
   const char *reason;
   const Statement *stopped_at;
   MissingWait missing_wait; // the first; `user` is NULL when there is none
+  LdsRace race;             // the first, if it tracks them
+  struct LdsByte *lds_bytes;
+  unsigned barriers; // that the group has passed
   RegisterUsage usage;
   bool used_approximation;
   unsigned got_entries;

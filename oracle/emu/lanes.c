@@ -1,62 +1,24 @@
 // Instructions and modifiers that move data between lanes, or between two registers at once.
+#include "oracle/common/dpp.h"
 #include "oracle/emu/wave.h"
 #include "oracle/isa/swizzle.h"
 
-enum { ROW = LANES_IN_ROW, NO_LANE = -1 };
+enum { ROW = LANES_IN_ROW };
 
 // ---- DPP ----------------------------------------------------------------------------------------------
 
-// Each pattern gives the lane that `lane` reads, in a wave of `size`.
-#define PATTERN(name, ...)                                                                                   \
-  static int name(int lane, int n, int size) {                                                               \
-    int row = lane - lane % ROW, column = lane % ROW;                                                        \
-    (void)row, (void)column, (void)n, (void)size;                                                            \
-    return __VA_ARGS__;                                                                                      \
-  }
-
-PATTERN(quad_perm, lane - lane % 4 + (n >> lane % 4 * 2 & 3))
-PATTERN(dpp8, lane - lane % 8 + (n >> lane % 8 * 3 & 7))
-PATTERN(row_shl, column + n < ROW ? lane + n : NO_LANE)
-PATTERN(row_shr, column >= n ? lane - n : NO_LANE)
-PATTERN(row_ror, row + (column + ROW - n % ROW) % ROW)
-PATTERN(row_mirror, lane ^ 15)
-PATTERN(row_half_mirror, lane ^ 7)
-PATTERN(row_bcast, n == 15 ? row - 1 : lane >= 32 ? 31 : NO_LANE)
-PATTERN(row_share, row + n % ROW)
-PATTERN(row_xmask, lane ^ n % ROW)
-PATTERN(wave_shl, lane + 1)
-PATTERN(wave_shr, lane - 1)
-PATTERN(wave_rol, (lane + 1) % size)
-PATTERN(wave_ror, (lane + size - 1) % size)
-
 uint64_t lanes_apply_dpp(const Wave *wave, const Modifiers *modifiers, uint64_t *values) {
-#define ROW_OF(name)                                                                                         \
-  {                                                                                                          \
-    #name, name                                                                                              \
-  }
-  static const struct {
-    const char *name;
-    int (*source)(int lane, int argument, int size);
-  } patterns[] = {
-      ROW_OF(quad_perm),       ROW_OF(dpp8),      ROW_OF(row_shl),
-      ROW_OF(row_shr),         ROW_OF(row_ror),   ROW_OF(row_mirror),
-      ROW_OF(row_half_mirror), ROW_OF(row_bcast), ROW_OF(row_share),
-      ROW_OF(row_xmask),       ROW_OF(wave_shl),  ROW_OF(wave_shr),
-      ROW_OF(wave_rol),        ROW_OF(wave_ror),  {"row_newbcast", row_share},
-  };
-#undef ROW_OF
-  size_t pattern = 0;
-  while (pattern + 1 < COUNT_OF(patterns) && !str_equal(patterns[pattern].name, modifiers->dpp)) pattern++;
+  const DppPattern *pattern = dpp_named(modifiers->dpp);
+  if (!pattern) return 0;
   uint64_t before[MAX_WAVE_SIZE], written = 0,
                                   readable = modifiers->flags & MOD_FETCH_INACTIVE ? ~0ull : wave_exec(wave);
   memcpy(before, values, wave->size * sizeof *before);
-  bool reads_zero = modifiers->flags & MOD_BOUND_CTRL || patterns[pattern].source == dpp8;
+  bool reads_zero = modifiers->flags & MOD_BOUND_CTRL || str_equal(pattern->name, "dpp8");
   FOR_LANES (lane, wave_exec(wave)) {
-    int source =
-        patterns[pattern].source((int)lane, (int)(modifiers->dpp_argument & 0xffffff), (int)wave->size);
+    int source = pattern->source((int)lane, (int)(modifiers->dpp_argument & 0xffffff), (int)wave->size);
     bool is_valid = source >= 0 && source < (int)wave->size && readable >> source & 1;
     values[lane] = is_valid ? before[source] : 0;
-    bool is_enabled = modifiers->row_mask >> lane / ROW & modifiers->bank_mask >> lane % ROW / 4 & 1;
+    bool is_enabled = dpp_enables((uint64_t)modifiers->row_mask, (uint64_t)modifiers->bank_mask, lane);
     written |= (uint64_t)(is_enabled && (is_valid || reads_zero)) << lane;
   }
   return written;
@@ -177,7 +139,7 @@ void execute_swizzle(Wave *wave, const Instr *instr) {
 void execute_permute_through_lds(Wave *wave, const Instr *instr) {
   const uint32_t *addresses = wave_read_vector(wave, &instr->operands[1], 0),
                  *values = wave_read_vector(wave, &instr->operands[2], 0);
-  uint64_t exec = wave_exec(wave), span = wave_has(wave, GPU_PERMUTES_32_LANES) ? 32 : 64;
+  uint64_t exec = wave_exec(wave), span = wave_has(wave, GPU_PERMUTES_32_LANES) ? 32 : wave->size;
   uint32_t moved[MAX_WAVE_SIZE] = {0};
   FOR_LANES (lane, exec) {
     uint64_t other = lane - lane % span + (addresses[lane] + (uint64_t)instr->modifiers.offset) / 4 % span;

@@ -90,6 +90,8 @@ static void check_loads_to_lds(Wave *wave, const Piece *piece) {
 
 void memory_store(Wave *wave, uint64_t lane, uint64_t location, const void *bytes, unsigned size) {
   StoreNote note = {.step = (uint32_t)wave->trace.count - 1, .lane = (uint32_t)lane, .wave = wave->index};
+  if (wave->current->decoded->definition->executor == EXECUTOR_load_to_lds)
+    races_note(wave, location, size, ACTION_STORE);
   memory_write(&wave->emulator->memory, location, bytes, size, note.note);
 }
 
@@ -157,6 +159,8 @@ MemoryEvent *memory_transfer(Wave *wave, const Instr *instr, const Targets *targ
     record_piece(wave, event, form->path == MEMORY_FLAT, piece, size);
     if (form->action != ACTION_STORE && (form->path == MEMORY_LDS || form->path == MEMORY_FLAT))
       check_loads_to_lds(wave, piece);
+    FOR_LANES (lane, wave->emulator->tracks_races ? piece->lanes : 0)
+      races_note(wave, piece->locations[lane], size, form->action);
     if (form->action == ACTION_LOAD) {
       load_piece(&wave->emulator->memory, piece, size, first, data);
     } else if (form->action == ACTION_STORE) {

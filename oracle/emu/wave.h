@@ -49,6 +49,10 @@ uint64_t lanes_apply_dpp(const Wave *wave, const Modifiers *modifiers, uint64_t 
 // Adds an event that has no address to the accesses of every watched lane.
 void memory_ops_record_for_wave(Wave *wave, MemoryEvent *event);
 
+// ---- races.c ----
+
+void races_note(Wave *wave, uint64_t location, unsigned size, MemoryAction action);
+
 // ---- waits.c ----
 
 // Starts an event on the queues of `counters`; those of `awaits` are the ones that can prove it complete.

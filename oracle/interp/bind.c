@@ -1,5 +1,6 @@
 // Gives a parsed module its meaning: finds each operation's row, and works out the constant expressions.
 #include "oracle/interp/intrinsic_packed.h"
+#include "oracle/interp/marks.h"
 
 static const IrIntrinsic *find_intrinsic(const char *name) {
   const IrIntrinsic *found = intrinsic_find(name);
@@ -64,7 +65,10 @@ const IrModule *ref_parse(Arena *arena, const char *text) {
     // One that is undefined stays unknown.
     operation_evaluate(&expression->instr, &(IrContext){.latitude = &(Latitude){0}}, expression->cells);
   }
-  FOR_EACH (function, module->functions)
+  FOR_EACH (function, module->functions) {
     FOR_INSTRS (instr, *function) bind(arena, instr);
+    ir_find_loops(arena, *function);
+    marks_add(arena, *function);
+  }
   return module;
 }

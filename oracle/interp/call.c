@@ -8,6 +8,7 @@ static Frame *new_frame(Machine *machine, Frame *caller, const IrFunction *funct
   *frame = (Frame){.caller = caller, .function = function, .depth = caller ? caller->depth + 1 : 0};
   frame->cells =
       ARENA_NEW(machine->arena, Cell, (size_t)function->cells * (function->blocks.count > 1 ? 2 : 1) + 1);
+  frame->trips = ARENA_NEW(machine->arena, uint32_t, function->loop_depth + 1);
   // A callee runs in its caller's denormal mode, whatever it declares.
   const IrContext *outer = caller ? &caller->context : &machine->setup->licence;
   frame->context =

@@ -1,5 +1,6 @@
 #include "oracle/interp/machine.h"
 
+#include "oracle/interp/resource.h"
 #include <math.h>
 
 // ---- Numbers ------------------------------------------------------------------------------------------
@@ -53,21 +54,31 @@ static u128 boundary_integer(Machine *machine, unsigned bits) {
   return value;
 }
 
-static u128 invent_integer(Machine *machine, unsigned bits, const IrAttributes *attributes) {
-  Rng *rng = &machine->rng;
-  DataStyle style = machine->setup->style;
-  u128 value = bits == 1                ? rng_next(rng)
-               : style == DATA_BOUNDARY ? boundary_integer(machine, bits)
-               : style == DATA_SMALL    ? rng_below(rng, rng_one_in(rng, 2) ? 4 : 32)
-                                        : 16ull * rng_below(rng, 4);
+static u128 into_range(u128 value, unsigned bits, const IrAttributes *attributes) {
   u128 span = (attributes->range_end - attributes->range_start) & mask128(bits);
   if (attributes->has_range && span)
     value = attributes->range_start + ((value - attributes->range_start) & mask128(bits)) % span;
   return value & mask128(bits);
 }
 
+// `is_size` when it is the same for all threads.
+static u128 invent_integer(Machine *machine, unsigned bits, bool is_size) {
+  const DataRecipe *recipe = machine->setup->recipe;
+  if (recipe && bits > 1)
+    return is_size ? recipe->numbers[machine->numbers_taken++ % RECIPE_NUMBERS]
+                   : recipe_integer(recipe, &machine->rng, bits, 0, false);
+  Rng *rng = &machine->rng;
+  DataStyle style = machine->setup->style;
+  return bits == 1                ? rng_next(rng)
+         : style == DATA_BOUNDARY ? boundary_integer(machine, bits)
+         : style == DATA_SMALL    ? rng_below(rng, rng_one_in(rng, 2) ? 4 : 32)
+                                  : 16ull * rng_below(rng, 4);
+}
+
 static uint64_t invent_float(Machine *machine, FloatFormat format) {
   Rng *rng = &machine->rng;
+  const DataRecipe *recipe = machine->setup->recipe;
+  if (recipe && recipe->floats != FLOATS_ANY) return recipe_float(recipe, rng, format);
   uint64_t infinity = float_infinity(format), quiet = float_quiet_bit(format), random = rng_next(rng);
   uint64_t sign = random >> 63 ? float_sign_bit(format) : 0, fraction = random & (2 * quiet - 1);
   unsigned kind = machine->setup->style == DATA_BOUNDARY ? rng_below(rng, 8) : 3 + rng_below(rng, 2);
@@ -123,6 +134,9 @@ static const BufferPlan *plan_for(AddressSpace space) {
 static Cell new_buffer(Machine *machine, AddressSpace space, const char *name) {
   const BufferPlan *plan = plan_for(space);
   unsigned index = machine->buffer_count[plan - buffer_plans]++;
+  uint64_t size = machine->setup->local_buffer_size;
+  BufferPlan sized = {REF_LOCAL_END - size, -size, size ? (unsigned)(REF_LOCAL_END / size) : 0, size};
+  if (space == SPACE_LOCAL && size) plan = &sized;
   // A kernel has no caller whose stack a pointer could name.
   bool has_caller = machine->setup->function->convention == CONVENTION_C ||
                     machine->setup->function->convention == CONVENTION_GFX;
@@ -140,13 +154,10 @@ static Cell new_buffer(Machine *machine, AddressSpace space, const char *name) {
   return cell_pointer(buffer.origin, CELL_DEFINED, access_add_object(machine, buffer));
 }
 
-// A plain buffer of 2 GiB, with a valid format for every generation.
-static Cell as_resource(Cell base) {
-  return cell_of(base.bits | (u128)INT32_MAX << 64 | (u128)0x31027fac << 96);
-}
-
-static Cell invent_number(Machine *machine, const IrType *type, const IrAttributes *attributes) {
-  if (type->kind != TYPE_FLOAT) return cell_of(invent_integer(machine, type->bits, attributes));
+static Cell invent_number(Machine *machine, const IrType *type, const IrAttributes *attributes,
+                          bool is_uniform) {
+  if (type->kind != TYPE_FLOAT)
+    return cell_of(into_range(invent_integer(machine, type->bits, is_uniform), type->bits, attributes));
   uint64_t bits = invent_float(machine, type->format);
   unsigned excluded =
       attributes->excluded_classes | (type->bits == 16 && machine->setup->widens_halves ? FLOAT_NAN : 0);
@@ -155,19 +166,67 @@ static Cell invent_number(Machine *machine, const IrType *type, const IrAttribut
   return cell_of(bits);
 }
 
-Cell inputs_invent_loaded(Machine *machine, const IrType *scalar, const IrAttributes *attributes) {
-  if (scalar->kind != TYPE_POINTER) return invent_number(machine, scalar, attributes);
-  AddressSpace space =
-      scalar->space > SPACE_CONSTANT_32 || scalar->space == SPACE_FLAT ? SPACE_GLOBAL : scalar->space;
+// ---- Memory -------------------------------------------------------------------------------------------
+
+static Cell loaded_pointer(Machine *machine, AddressSpace space) {
+  enum { ROOM_FOR_TENSORS = 10 }; // as a shift of the stride
+  if (space > SPACE_CONSTANT_32 || space == SPACE_FLAT) space = SPACE_GLOBAL;
   if (!machine->loaded_base[space].bits)
     machine->loaded_base[space] = new_buffer(machine, space, "(a loaded pointer's buffer)");
   Cell pointer = machine->loaded_base[space];
   const BufferPlan *plan = plan_for(space);
-  pointer.bits += (u128)(machine->loaded_count++ % plan->strides) * plan->stride;
-  return scalar->space == SPACE_BUFFER_RESOURCE ? as_resource(pointer) : pointer;
+  unsigned shift = machine->setup->recipe && plan == &buffer_plans[SPACE_GLOBAL] ? ROOM_FOR_TENSORS : 0;
+  pointer.bits += (u128)(machine->loaded_count++ % (plan->strides >> shift)) * plan->stride << shift;
+  return pointer;
+}
+
+static Cell loaded_scalar(Machine *machine, const Access *access, uint64_t location, const IrType *type) {
+  const DataRecipe *recipe = machine->setup->recipe;
+  const IrAttributes *attributes = &access->instr->attributes;
+  // What a kernel is passed in a struct.
+  bool is_argument = location >= KERNARG_ADDRESS && location < machine->setup->dispatch.implicit_arguments;
+  if (type->kind == TYPE_POINTER) return loaded_pointer(machine, type->space);
+  if (!recipe || type->kind == TYPE_FLOAT || is_argument)
+    return invent_number(machine, type, attributes, is_argument);
+  u128 value =
+      recipe_integer(recipe, &machine->rng, type->bits,
+                     (location + buffer_plans[SPACE_GLOBAL].size - buffer_plans[SPACE_GLOBAL].origin) /
+                         type->store_size % (1 << 20),
+                     access->instr->is_steering);
+  return cell_of(into_range(value, type->bits, attributes));
+}
+
+bool inputs_invent_loaded(Machine *machine, const Access *access, uint64_t location, uint64_t size,
+                          const IrType *type, uint8_t *bytes) {
+  enum { FEW_CELLS = 32 };
+  const RefSetup *setup = machine->setup;
+  const IrFunction *function = access->thread->frame->function;
+  // What a recipe puts somewhere does not depend on which thread comes first.
+  if (setup->recipe) machine->rng.state = hash_pair(setup->seed, location);
+  for (uint64_t at = 0; setup->recipe && !type && at < size; at += 2)
+    memcpy(bytes + at, &(u128){recipe_integer(setup->recipe, &machine->rng, 16, 0, false)},
+           MIN(size - at, (uint64_t)2));
+  if (!type) return setup->recipe;
+  Cell few[FEW_CELLS], *cells = type->cells <= FEW_CELLS ? few : ARENA_NEW(machine->arena, Cell, type->cells);
+  bool is_constant = access->space == SPACE_CONSTANT || access->space == SPACE_CONSTANT_32;
+  if ((is_constant || type->kind == TYPE_POINTER) && resource_is_likely(function, type))
+    resource_invent(setup->licence.generation, function, type, access->instr->slot,
+                    loaded_pointer(machine, SPACE_GLOBAL), cells);
+  else
+    for (uint64_t i = 0; i < type->cells; i++)
+      cells[i] =
+          loaded_scalar(machine, access, location + type->leaves[i].bit_offset / 8, type->leaves[i].type);
+  ref_encode(type, cells, bytes);
+  return true;
 }
 
 // ---- Arguments ----------------------------------------------------------------------------------------
+
+static Cell given_buffer(Machine *machine, const RefGiven *given, const char *name) {
+  RefObject buffer = {name,      SPACE_GLOBAL, given->start, given->size, (uint64_t)given->cells->bits,
+                      ANY_THREAD};
+  return cell_pointer(buffer.origin, CELL_DEFINED, access_add_object(machine, buffer));
+}
 
 static Cell pointer_argument(Machine *machine, const IrParameter *parameter, AddressSpace space,
                              Cell *shareable) {
@@ -199,7 +258,10 @@ static Cell pointer_argument(Machine *machine, const IrParameter *parameter, Add
   bool may_alias =
       setup->aliases && !setup->module->restricts_aliasing && !(attributes->flags & (IR_NOALIAS | IR_SRET));
   bool shares = may_alias && shareable[space].bits && !rng_one_in(&machine->rng, 3);
-  Cell pointer = shares ? shareable[space] : new_buffer(machine, space, name);
+  const RefGiven *given = setup->given ? &setup->given[index] : NULL;
+  Cell pointer = given && given->size ? given_buffer(machine, given, name)
+                 : shares             ? shareable[space]
+                                      : new_buffer(machine, space, name);
   if (may_alias) shareable[space] = pointer;
   machine->run->objects.at[pointer.object].is_noalias =
       attributes->flags & IR_NOALIAS || setup->module->restricts_aliasing;
@@ -216,7 +278,7 @@ static void invent_leaf(Machine *machine, const IrParameter *parameter, uint64_t
       setup->function->convention == CONVENTION_KERNEL || parameter->attributes.flags & IR_INREG;
   bool is_pointer = type->kind == TYPE_POINTER;
   Cell value = is_pointer ? pointer_argument(machine, parameter, type->space, shareable)
-                          : invent_number(machine, type, &parameter->attributes);
+                          : invent_number(machine, type, &parameter->attributes, is_uniform);
   // Nothing says whether a host fills the padding of such an argument with its sign or with zeros.
   if (setup->function->convention == CONVENTION_KERNEL && parameter->attributes.flags & IR_SIGNEXT &&
       type->bits < 8 * type->size && !parameter->attributes.has_range)
@@ -224,21 +286,23 @@ static void invent_leaf(Machine *machine, const IrParameter *parameter, uint64_t
   // Each lane gets a part of a global buffer to itself. The other memories are too small for that.
   bool spreads = is_pointer && !is_uniform && machine->run->objects.at[value.object].space == SPACE_GLOBAL &&
                  value.object;
-  if (type->kind == TYPE_POINTER && type->space == SPACE_BUFFER_RESOURCE) value = as_resource(value);
+  const RefGiven *given = setup->given ? &setup->given[parameter - setup->function->parameters.at] : NULL;
+  if (given && given->cells && !given->size) value = given->cells[leaf];
   for (unsigned thread = 0; thread < dispatch_threads(&setup->dispatch); thread++) {
     machine->run->threads[thread].arguments[parameter->value.slot + leaf] = value;
     if (spreads) value.bits += plan_for(type->space)->stride;
-    if (!is_pointer && !is_uniform) value = invent_number(machine, type, &parameter->attributes);
+    if (!is_pointer && !is_uniform) value = invent_number(machine, type, &parameter->attributes, false);
   }
 }
 
-// Four words in a module that uses buffers are probably a buffer's resource.
-static void invent_resource_words(Machine *machine, const IrParameter *parameter) {
-  Cell resource = as_resource(new_buffer(machine, SPACE_GLOBAL, "(a buffer resource)"));
-  for (unsigned thread = 0; thread < dispatch_threads(&machine->setup->dispatch); thread++)
-    for (unsigned word = 0; word < 4; word++)
-      machine->run->threads[thread].arguments[parameter->value.slot + word] =
-          cell_of((uint32_t)(resource.bits >> 32 * word));
+static void invent_resource(Machine *machine, const IrParameter *parameter) {
+  const RefSetup *setup = machine->setup;
+  const IrValue *value = &parameter->value;
+  Cell cells[RESOURCE_MAX_CELLS];
+  resource_invent(setup->licence.generation, setup->function, value->type, value->slot,
+                  new_buffer(machine, SPACE_GLOBAL, "(a resource's buffer)"), cells);
+  for (unsigned thread = 0; thread < dispatch_threads(&setup->dispatch); thread++)
+    memcpy(machine->run->threads[thread].arguments + value->slot, cells, value->type->cells * sizeof(Cell));
 }
 
 void inputs_invent_arguments(Machine *machine) {
@@ -256,9 +320,10 @@ void inputs_invent_arguments(Machine *machine) {
     machine->run->threads[thread].arguments = ARENA_NEW(machine->arena, Cell, cells);
   Cell shareable[SPACE_CONSTANT_32 + 1] = {0};
   FOR_EACH (parameter, function->parameters) {
-    if (str_equal(parameter->value.type->name, "<4 x i32>") &&
-        ir_declares(machine->setup->module, "llvm.amdgcn.raw.buffer."))
-      invent_resource_words(machine, parameter);
+    const RefGiven *given = machine->setup->given;
+    if (resource_is_likely(function, parameter->value.type) &&
+        !(given && given[parameter - function->parameters.at].cells))
+      invent_resource(machine, parameter);
     else
       for (uint64_t leaf = 0; leaf < parameter->value.type->cells; leaf++)
         invent_leaf(machine, parameter, leaf, shareable);

@@ -1,7 +1,8 @@
-// Control: frames, branches, and taking turns among threads.
+// Runs each thread until it has to wait for others.
 #include "oracle/interp/intrinsic.h"
 
-enum { STEPS_PER_THREAD = 40000, STEPS_PER_RUN = 2000000 };
+// One thread may take a share of the fuel, so that an endless loop is given up early.
+enum { USUAL_FUEL = 2000000, THREADS_PER_FUEL = 50 };
 
 bool machine_stop(Machine *machine, RefStatus status, const char *reason) {
   if (machine->run->status == REF_FINISHED) {
@@ -17,7 +18,9 @@ void machine_enter_block(Machine *machine, Thread *thread, const IrBlock *target
   Frame *frame = thread->frame;
   const IrBlock *source = frame->block;
   if (!target->instrs.count) return (void)machine_stop(machine, REF_UNSUPPORTED, "syntax");
-  thread->backward_branches += source && target->index <= source->index;
+  if (target->loop == target)
+    frame->trips[target->depth] =
+        source && source->order >= target->order ? frame->trips[target->depth] + 1 : 0;
   frame->block = target;
   // All phis read their inputs before any of them changes. The second half of the frame holds the values
   // meanwhile.
@@ -51,13 +54,17 @@ static void branch(Machine *machine, Thread *thread, const IrInstr *instr) {
 
 // ---- Intrinsics ---------------------------------------------------------------------------------------
 
-static void run_intrinsic(Machine *machine, Thread *thread, const IrInstr *instr, uint64_t lanes) {
+void machine_run_intrinsic(Machine *machine, Thread *thread, const IrInstr *instr, uint64_t lanes) {
   const IrIntrinsic *intrinsic = instr->intrinsic;
   Cell *result = thread->frame->cells + instr->slot;
   if (instr->operands.count < intrinsic->operands)
     return (void)machine_stop(machine, REF_UNSUPPORTED, "syntax");
   if (!intrinsic->run) return;
   Thread *wave = thread - thread->id % machine->setup->dispatch.wave_size;
+  // Lanes that are switched off take part in it too, with values that are not known yet.
+  if (instr->is_whole_wave && intrinsic->role == LANES_ANY && lanes &&
+      lanes != mask64(machine->setup->dispatch.wave_size))
+    return fill_cells(result, instr->type->cells, cell_unknown());
   intrinsic->run(&(IntrinsicCall){machine, instr, thread, wave, lanes, intrinsic->detail, result});
   machine_keep_promises(machine, &instr->attributes, instr->type, result);
 }
@@ -65,7 +72,7 @@ static void run_intrinsic(Machine *machine, Thread *thread, const IrInstr *instr
 static void call_intrinsic(Machine *machine, Thread *thread, const IrInstr *instr) {
   thread->is_waiting = instr->intrinsic->waits != WAITS_FOR_NOBODY;
   if (instr->intrinsic->waits == WAITS_FOR_GROUP) access_fence(machine, thread, instr);
-  if (!thread->is_waiting) run_intrinsic(machine, thread, instr, 0);
+  if (!thread->is_waiting) machine_run_intrinsic(machine, thread, instr, 0);
 }
 
 // ---- Memory -------------------------------------------------------------------------------------------
@@ -146,87 +153,18 @@ static void run_until_blocked(Machine *machine, Thread *thread) {
       [OP_RETURN] = call_return,
       [OP_UNREACHABLE] = unreachable,
   };
+  uint64_t fuel = machine->setup->fuel ? machine->setup->fuel : USUAL_FUEL;
   while (thread->frame && !thread->is_waiting && machine->run->status == REF_FINISHED) {
     const IrBlock *block = thread->frame->block;
     if (thread->frame->next == block->instrs.at + block->instrs.count)
       return (void)machine_stop(machine, REF_UNSUPPORTED, "syntax");
-    if (++thread->steps > STEPS_PER_THREAD || ++machine->run->steps > STEPS_PER_RUN)
+    if (++thread->steps * THREADS_PER_FUEL > fuel || ++machine->run->steps > fuel) {
+      machine->run->is_out_of_fuel = true;
       return (void)machine_undefined(machine, "out of fuel");
-    const IrInstr *instr = thread->frame->next++;
+    }
+    const IrInstr *instr = machine->run->stopped_at = thread->frame->next++;
     steps[instr->opcode](machine, thread, instr);
   }
-}
-
-static bool reaches(const IrBlock *from, const IrBlock *target, bool *seen) {
-  if (!from->instrs.count) return false;
-  FOR_EACH (next, from->instrs.at[from->instrs.count - 1].blocks) {
-    if (*next == target) return true;
-    if (seen[(*next)->index]) continue;
-    seen[(*next)->index] = true;
-    if (reaches(*next, target, seen)) return true;
-  }
-  return false;
-}
-
-static bool is_in_loop(Machine *machine, const Frame *frame) {
-  for (; frame; frame = frame->caller)
-    if (reaches(frame->block, frame->block, ARENA_NEW(machine->arena, bool, frame->function->blocks.count)))
-      return true;
-  return false;
-}
-
-// Whether two threads wait at the same instruction, reached through the same calls.
-static bool wait_together(const Thread *a, const Thread *b) {
-  const Frame *x = a->frame, *y = b->frame;
-  for (; x && y && x->next == y->next; x = x->caller) y = y->caller;
-  return a->is_waiting && b->is_waiting && !x && !y;
-}
-
-static IntrinsicWait waits_for(const Thread *thread) {
-  return thread->is_waiting ? thread->frame->next[-1].intrinsic->waits : WAITS_FOR_NOBODY;
-}
-
-// IR does not say which lanes meet at a cross-lane operation under divergent control flow, so only a
-// meeting of the whole wave is modelled. Returns whether there was one.
-static bool meet_in_wave(Machine *machine, unsigned index) {
-  const Dispatch *dispatch = &machine->setup->dispatch;
-  Thread *wave = machine->threads + (size_t)index * dispatch->wave_size, *leader = NULL;
-  uint64_t lanes = dispatch_lanes(dispatch, index);
-  FOR_LANES (lane, lanes)
-    if (waits_for(&wave[lane]) == WAITS_FOR_WAVE) leader = &wave[lane];
-  if (!leader) return false;
-  bool together = true, in_step = true;
-  FOR_LANES (lane, lanes) {
-    together &= wait_together(&wave[lane], leader);
-    in_step &= wave[lane].backward_branches == leader->backward_branches;
-  }
-  machine->run->lacks_lane_model = !together || (!in_step && is_in_loop(machine, leader->frame));
-  if (machine->run->lacks_lane_model)
-    return machine_stop(machine, REF_LANES_INTERACT, "a cross-lane operation under divergent control flow");
-  FOR_LANES (lane, lanes) {
-    run_intrinsic(machine, &wave[lane], leader->frame->next - 1, lanes);
-    wave[lane].is_waiting = false;
-  }
-  return true;
-}
-
-// Returns whether threads passed a barrier.
-static bool meet_in_group(Machine *machine) {
-  const Dispatch *dispatch = &machine->setup->dispatch;
-  Thread *end = machine->threads + dispatch_threads(dispatch), *leader = machine->threads;
-  while (leader < end && !leader->is_waiting) leader++;
-  if (leader == end) return false;
-  bool orders_memory = true;
-  for (Thread *thread = machine->threads; thread < end; thread++) {
-    if (!dispatch_runs(dispatch, thread->id)) continue;
-    if (!wait_together(thread, leader))
-      return machine_stop(machine, REF_LANES_INTERACT, "a barrier under divergent control flow");
-    orders_memory &= thread->has_released;
-  }
-  for (Thread *thread = machine->threads; thread < end; thread++) thread->is_waiting = false;
-  // A barrier without fences orders execution, but not memory.
-  machine->epoch += orders_memory;
-  return true;
 }
 
 // The backend has only scalar loads for the 32-bit constant space, and takes its addresses to be uniform.
@@ -248,13 +186,15 @@ RefRun *ref_run(Arena *arena, const RefSetup *setup) {
                   .memory = {.arena = arena},
                   .authors = {.arena = arena},
                   .latitude = {setup->variant, {hash_pair(setup->seed, setup->variant)}},
-                  .lowest_local_buffer = REF_LOCAL_END};
+                  .lowest_local_buffer = REF_LOCAL_LIMIT};
   Machine machine = {.arena = arena,
                      .setup = setup,
                      .run = run,
                      .threads = ARENA_NEW(arena, Thread, count),
                      .rng = {setup->seed}};
   if (!setup->function->blocks.count) machine_stop(&machine, REF_UNSUPPORTED, "syntax");
+  if (ir_declares(setup->module, "llvm.amdgcn.wave.barrier"))
+    machine.unsettled = arena_alloc(arena, dispatch_waves(dispatch) * sizeof *machine.unsettled);
   access_add_globals(&machine);
   inputs_invent_arguments(&machine);
   for (unsigned id = 0; id < count && run->status == REF_FINISHED; id++) {
@@ -266,8 +206,8 @@ RefRun *ref_run(Arena *arena, const RefSetup *setup) {
     for (unsigned id = 0; id < count; id++) run_until_blocked(&machine, &machine.threads[id]);
     moved = false;
     for (unsigned wave = 0; wave < dispatch_waves(dispatch) && run->status == REF_FINISHED; wave++)
-      moved |= meet_in_wave(&machine, wave);
-    moved = moved || (run->status == REF_FINISHED && meet_in_group(&machine));
+      moved |= meeting_in_wave(&machine, wave);
+    moved = moved || (run->status == REF_FINISHED && meeting_in_group(&machine));
   }
   require_uniform_constant_32(&machine, count);
   return run;

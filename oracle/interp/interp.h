@@ -5,18 +5,42 @@
 
 #include "oracle/common/dispatch.h"
 #include "oracle/interp/operation.h"
+#include "oracle/interp/recipe.h"
 
 // In private memory, pointer arguments of a function point below this; its own stack starts here.
 enum { REF_STACK_START = 0x2000 };
 
 // Local memory from here up is handed out to pointer arguments.
-enum { REF_LOCAL_BUFFERS_START = 0x4000, REF_LOCAL_END = 0x10000, REF_DYNAMIC_LOCAL_SIZE = 4096 };
+enum { REF_LOCAL_BUFFERS_START = 0x4000, REF_LOCAL_END = 0x10000, REF_LOCAL_LIMIT = 1 << 18 };
 
 typedef enum {
   DATA_BOUNDARY, // leans on the edges of each type, and on the program's own constants
   DATA_SMALL,    // makes indices and trip counts harmless
   DATA_ALIGNED,  // makes byte offsets harmless too
 } DataStyle;
+
+// An argument that is not invented.
+typedef struct {
+  const Cell *cells;    // or NULL
+  uint64_t start, size; // of the buffer that a pointer names, if any
+} RefGiven;
+
+// One execution of inline assembly, by some lanes of a wave.
+typedef struct {
+  const IrInstr *instr;
+  uint64_t lanes;
+  const IrContext *contexts[MAX_WAVE_SIZE];
+  Cell *results[MAX_WAVE_SIZE];
+} AssemblyCall;
+
+// Two accesses that nothing orders.
+typedef struct {
+  uint64_t location;
+  unsigned thread;       // that made the second
+  const IrInstr *second; // or NULL when there is no race
+  const IrInstr *first;  // known only to a run whose setup names the race
+  bool second_writes;
+} RefRace;
 
 typedef struct {
   const IrModule *module;
@@ -33,6 +57,15 @@ typedef struct {
   bool notes_authors;
   unsigned
       variant; // see latitude.h. Only the first invents input; the others take `initial` as they find it.
+  const DataRecipe *recipe;   // takes the place of `style`, or NULL
+  const RefGiven *given;      // for each parameter, or NULL
+  uint32_t dynamic_local;     // the size of a local array that the launch sizes
+  uint32_t local_buffer_size; // that of a local argument's buffer, or 0 for the usual one
+  uint64_t fuel;              // steps of all threads, or 0 for the usual number
+  const RefRace *race;        // that an earlier run met, or NULL
+  // Returns NULL, or what it cannot run.
+  const char *(*run_assembly)(void *context, const AssemblyCall *call);
+  void *assembly_context;
 } RefSetup;
 
 typedef enum {
@@ -87,6 +120,8 @@ typedef struct {
 typedef struct {
   RefStatus status;
   const char *reason;
+  const IrInstr *stopped_at; // or NULL
+  RefRace race;
   RefThread *threads;
   Memory memory;
   Memory authors; // if the setup asks: each byte's note is the number of the instruction that stored it
@@ -94,6 +129,7 @@ typedef struct {
   Latitude latitude;
   uint64_t path; // a hash of where its threads went, what they accessed, and what they passed outside
   bool uses_placed_local, uses_dynamic_local; // local variables, and one whose size the launch decides
+  bool is_out_of_fuel;
   bool lacks_lane_model; // lanes interact in a way that has a meaning, but is not modelled
   uint32_t lowest_local_buffer;
   VEC(struct RefObject) objects;

@@ -2,7 +2,8 @@
 
 // One table for each intrinsic_*.c. Each ends with an empty row.
 extern const IrIntrinsic thread_intrinsics[], memory_intrinsics[], access_intrinsics[], buffer_intrinsics[],
-    graphics_intrinsics[], lane_intrinsics[];
+    graphics_intrinsics[], lane_intrinsics[], permute_intrinsics[], whole_wave_intrinsics[],
+    assembly_intrinsics[];
 
 // The rows of the families are made when they are first asked for, and last as long as the tables.
 static const IrIntrinsic *find_in_families(const char *name) {
@@ -24,8 +25,9 @@ static const IrIntrinsic *find_in_families(const char *name) {
 }
 
 const IrIntrinsic *intrinsic_find(const char *name) {
-  static const IrIntrinsic *const tables[] = {thread_intrinsics, memory_intrinsics,   access_intrinsics,
-                                              buffer_intrinsics, graphics_intrinsics, lane_intrinsics};
+  static const IrIntrinsic *const tables[] = {thread_intrinsics,  memory_intrinsics,     access_intrinsics,
+                                              buffer_intrinsics,  graphics_intrinsics,   lane_intrinsics,
+                                              permute_intrinsics, whole_wave_intrinsics, assembly_intrinsics};
   FOR_ARRAY (table, tables)
     for (const IrIntrinsic *row = *table; row->name; row++)
       if (str_equal(row->name, name)) return row;

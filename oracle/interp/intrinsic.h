@@ -16,6 +16,14 @@ typedef struct {
 
 typedef enum { WAITS_FOR_NOBODY, WAITS_FOR_WAVE, WAITS_FOR_GROUP } IntrinsicWait;
 
+// What an intrinsic has to do with the lanes that are switched off.
+typedef enum {
+  LANES_OWN,     // nothing
+  LANES_ANY,     // it has no effect, so they can compute it too
+  LANES_FILLED,  // it gives them a value
+  LANES_WIDENED, // it has them compute its operand
+} LaneRole;
+
 typedef struct IrIntrinsic {
   const char *name;
   void (*run)(const IntrinsicCall *); // NULL when it does nothing
@@ -23,6 +31,7 @@ typedef struct IrIntrinsic {
   unsigned detail;
   IntrinsicWait waits;
   bool is_hint; // it has no result, and yet is no output of the program
+  LaneRole role;
 } IrIntrinsic;
 
 const IrIntrinsic *intrinsic_find(const char *name);
@@ -47,6 +56,27 @@ static inline Cell *result_in_lane(const IntrinsicCall *call, uint64_t lane) {
   return call->wave[lane].frame->cells + call->instr->slot;
 }
 
+static inline void fill_cells(Cell *cells, uint64_t count, Cell value) {
+  for (uint64_t i = 0; i < count; i++) cells[i] = value;
+}
+
+// An argument that has to be a constant.
+static inline unsigned immediate(const IntrinsicCall *call, size_t index) {
+  return (unsigned)argument(call, index)->bits;
+}
+
+static inline const Generation *generation_of(const IntrinsicCall *call) {
+  return call->thread->frame->context.generation;
+}
+
+// The first lane that takes part does the work of the whole wave.
+static inline bool leads_wave(const IntrinsicCall *call) {
+  return lane_of(call) == (unsigned)__builtin_ctzll(call->lanes);
+}
+
+// Whether an argument is known, and the same in all lanes.
+bool intrinsic_is_uniform(const IntrinsicCall *call, size_t index);
+
 #define NOTHING(text) {.name = (text)}
 #define ALONE(text, function, count, number)                                                                 \
   {.name = (text), .run = (function), .operands = (count), .detail = (number)}
@@ -54,3 +84,10 @@ static inline Cell *result_in_lane(const IntrinsicCall *call, uint64_t lane) {
   {.name = (text), .run = (function), .operands = (count), .detail = (number), .is_hint = true}
 #define WAVE(text, function, count, number)                                                                  \
   {.name = (text), .run = (function), .operands = (count), .detail = (number), .waits = WAITS_FOR_WAVE}
+#define LANES(text, function, count, number)                                                                 \
+  {.name = "amdgcn." text,                                                                                   \
+   .run = (function),                                                                                        \
+   .operands = (count),                                                                                      \
+   .detail = (number),                                                                                       \
+   .waits = WAITS_FOR_WAVE,                                                                                  \
+   .role = LANES_ANY}

@@ -12,31 +12,13 @@ bool matrix_intrinsic_named(const char *name, IrIntrinsic *row);
 // Returns false if `instr` is no image intrinsic.
 bool image_intrinsic_dimension(const IrInstr *instr, ImageDimension *dimension);
 
-static inline const Generation *generation_of(const IntrinsicCall *call) {
-  return call->thread->frame->context.generation;
-}
-
 static inline const IrType *argument_type(const IntrinsicCall *call, size_t index) {
   return call->instr->operands.at[index].type;
-}
-
-// An argument that has to be a constant.
-static inline unsigned immediate(const IntrinsicCall *call, size_t index) {
-  return (unsigned)argument(call, index)->bits;
-}
-
-// The first lane that takes part does the work of the whole wave.
-static inline bool leads_wave(const IntrinsicCall *call) {
-  return lane_of(call) == (unsigned)__builtin_ctzll(call->lanes);
 }
 
 static inline Cell pointer_plus(Cell pointer, int64_t bytes) {
   pointer.bits = (uint64_t)(pointer.bits + (uint64_t)bytes);
   return pointer;
-}
-
-static inline void fill_cells(Cell *cells, uint64_t count, Cell value) {
-  for (uint64_t i = 0; i < count; i++) cells[i] = value;
 }
 
 // By what follows "atomic." in the name of a buffer or image intrinsic.

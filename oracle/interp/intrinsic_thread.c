@@ -45,6 +45,13 @@ static void runtime_input(const IntrinsicCall *call) {
 
 static void wave_size(const IntrinsicCall *call) { *call->result = cell_of(dispatch_of(call)->wave_size); }
 
+static void wave_id(const IntrinsicCall *call) {
+  if (has_kernel_inputs(call))
+    *call->result = gpu_has(generation_of(call), GPU_GROUP_IDS_IN_TTMP)
+                        ? cell_of(call->thread->id / dispatch_of(call)->wave_size)
+                        : cell_unknown();
+}
+
 static void count_lower_lanes(const IntrinsicCall *call) {
   Cell mask = *argument(call, 0), addend = *argument(call, 1);
   uint64_t lower = mask64(lane_of(call)) >> call->detail & (uint64_t)mask.bits;
@@ -80,12 +87,13 @@ const IrIntrinsic thread_intrinsics[] = {
     ALONE("amdgcn.kernarg.segment.ptr", runtime_input, 0, INPUT_KERNARG),
     ALONE("amdgcn.implicitarg.ptr", runtime_input, 0, INPUT_IMPLICIT),
     ALONE("amdgcn.dispatch.id", runtime_input, 0, INPUT_DISPATCH_ID),
+    ALONE("amdgcn.wave.id", wave_id, 0, 0),
     ALONE("amdgcn.wavefrontsize", wave_size, 0, 0),
-    ALONE("amdgcn.mbcnt.lo", count_lower_lanes, 2, 0),
-    ALONE("amdgcn.mbcnt.hi", count_lower_lanes, 2, 32),
+    {"amdgcn.mbcnt.lo", count_lower_lanes, 2, 0, .role = LANES_ANY},
+    {"amdgcn.mbcnt.hi", count_lower_lanes, 2, 32, .role = LANES_ANY},
     HINT("assume", assume, 1, 0),
     HINT("trap", trap, 0, 0),
-    NOTHING("amdgcn.wave.barrier"),
+
     NOTHING("amdgcn.sched.barrier"),
     NOTHING("amdgcn.sched.group.barrier"),
     NOTHING("amdgcn.iglp.opt"),
@@ -93,6 +101,19 @@ const IrIntrinsic thread_intrinsics[] = {
     NOTHING("amdgcn.s.nop"),
     NOTHING("amdgcn.s.setprio"),
     NOTHING("amdgcn.s.waitcnt"),
+    NOTHING("amdgcn.s.wait.loadcnt"),
+    NOTHING("amdgcn.s.wait.storecnt"),
+    NOTHING("amdgcn.s.wait.dscnt"),
+    NOTHING("amdgcn.s.wait.kmcnt"),
+    NOTHING("amdgcn.s.wait.expcnt"),
+    NOTHING("amdgcn.s.wait.samplecnt"),
+    NOTHING("amdgcn.s.wait.bvhcnt"),
+    NOTHING("amdgcn.s.sleep.var"),
+    NOTHING("amdgcn.s.incperflevel"),
+    NOTHING("amdgcn.s.decperflevel"),
+    NOTHING("amdgcn.s.ttracedata"),
+    NOTHING("amdgcn.s.ttracedata.imm"),
+    NOTHING("fake.use"),
     NOTHING("dbg.value"),
     NOTHING("dbg.declare"),
     NOTHING("dbg.label"),

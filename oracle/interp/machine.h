@@ -6,6 +6,9 @@
 
 enum { ANY_THREAD = MAX_THREADS };
 
+// The memories that threads share. A barrier may order one and not the other.
+typedef enum { SHARED_GLOBAL, SHARED_LOCAL, SHARED_COUNT } SharedMemory;
+
 // What a pointer may reach. Object 0 is nothing.
 typedef struct RefObject {
   const char *name;
@@ -34,17 +37,19 @@ typedef struct Frame {
   IrContext context;
   Cell *cells;
   unsigned depth;
+  uint32_t *trips; // that each loop around `block` has made, by its depth
   VEC(uint32_t) allocas;
   VEC(AccessLimit) limits; // with those of its callers
 } Frame;
 
 typedef struct {
   unsigned id;
-  Frame *frame;      // NULL once it has returned, or if it never ran
-  bool is_waiting;   // for other threads, at the instruction before frame->next
-  bool has_released; // a release fence is the last thing it did to memory
+  Frame *frame;                   // NULL once it has returned, or if it never ran
+  bool is_waiting;                // for other threads, at the instruction before frame->next
+  bool has_released;              // a release fence is the last thing it did to memory
+  bool has_touched[SHARED_COUNT]; // since its last barrier
   uint32_t stack_top;
-  uint64_t steps, backward_branches;
+  uint64_t steps;
   uint64_t constant_32_trail; // a hash of where it has loaded from in that space, or 0
 } Thread;
 
@@ -59,7 +64,10 @@ typedef struct {
   RefRun *run;
   Thread *threads;
   Rng rng;
-  unsigned epoch; // barriers passed: accesses race only within one epoch
+  unsigned epochs[SHARED_COUNT]; // barriers passed: accesses race only within one epoch
+  VEC(uint32_t *) *
+      unsettled;          // for each wave, the notes of local bytes that a wave barrier would settle; or NULL
+  unsigned numbers_taken; // from the recipe
   unsigned buffer_count[SPACE_CONSTANT_32 + 1];
   Cell loaded_base[SPACE_CONSTANT_32 + 1]; // where invented pointers in memory point, for each space
   unsigned loaded_count;
@@ -89,13 +97,21 @@ static inline const Cell *thread_operand(const Thread *thread, const IrInstr *in
   return ir_cells(&thread->frame->context, &instr->operands.at[index]);
 }
 
+void machine_run_intrinsic(Machine *machine, Thread *thread, const IrInstr *instr, uint64_t lanes);
+
+// ---- meeting.c ----
+
+// Each lets waiting threads go on, and returns whether there were any.
+bool meeting_in_wave(Machine *machine, unsigned index);
+bool meeting_in_group(Machine *machine);
+
 // ---- call.c ----
 
 void call_start_thread(Machine *machine, Thread *thread);
 void call_function(Machine *machine, Thread *thread, const IrInstr *instr);
 void call_return(Machine *machine, Thread *thread, const IrInstr *instr);
 
-// ---- access.c ----
+// ---- objects.c ----
 
 uint32_t access_add_object(Machine *machine, RefObject object);
 void access_add_globals(Machine *machine);
@@ -116,6 +132,16 @@ typedef struct {
   uint64_t alignment;
 } Access;
 
+// The object that holds a location, or 0.
+uint32_t access_find_object(const RefRun *run, uint64_t location);
+uint64_t access_location(AddressSpace space, unsigned thread, u128 bits);
+
+// Checks an access against its object and records it. Returns the object, or NULL when the run has stopped.
+const RefObject *access_admit(Machine *machine, const Access *access, uint64_t size, AccessKind kind,
+                              uint64_t *location);
+
+// ---- access.c ----
+
 bool access_load(Machine *machine, const Access *access, const IrType *type, Cell *result);
 bool access_store(Machine *machine, const Access *access, const IrType *type, const Cell *value);
 bool access_update(Machine *machine, const Access *access, Cell *result);
@@ -131,5 +157,7 @@ bool access_copy(Machine *machine, const Access *target, const Access *source, C
 
 void inputs_invent_arguments(Machine *machine);
 
-// A value for memory that is read for the first time.
-Cell inputs_invent_loaded(Machine *machine, const IrType *scalar, const IrAttributes *attributes);
+// The bytes of memory that is read for the first time, as `type` or with NULL as raw bytes. `bytes` starts
+// zeroed. Returns false if the junk that is there will do.
+bool inputs_invent_loaded(Machine *machine, const Access *access, uint64_t location, uint64_t size,
+                          const IrType *type, uint8_t *bytes);

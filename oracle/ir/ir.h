@@ -191,7 +191,9 @@ typedef struct {
   IrScope scope;
   bool one_address_space; // the scope orders only the address space that the instruction touches
   bool is_used;
-  uint32_t number; // among the module's instructions
+  bool is_steering, is_whole_wave;    // the interpreter marks these: see marks.h
+  const char *assembly, *constraints; // of inline assembly, which is the intrinsic "asm"
+  uint32_t number;                    // among the module's instructions
   IrSpan text, result_name;
 } IrInstr;
 
@@ -200,6 +202,11 @@ struct IrBlock {
   unsigned index;
   VEC(IrInstr) instrs;
   IrSpan text; // with its label
+  // ir_find_loops sets the rest.
+  unsigned order; // in reverse postorder, from 1
+  IrBlock *loop;  // the header of the innermost loop that holds it, or NULL
+  IrBlock *outer; // of a header: that of the next loop out,
+  unsigned depth; // and the number of loops that hold it
 };
 
 typedef struct {
@@ -243,6 +250,8 @@ struct IrFunction {
   bool flushes[2];           // denormals of half and double [0], and of float and bfloat [1]
   VEC(IrBlock *) blocks;     // none for a declaration
   uint32_t cells;            // in a frame
+  unsigned loop_depth;       // the greatest
+  bool is_irreducible;
   IrSpan text;
 };
 
@@ -264,6 +273,12 @@ typedef struct {
 
 // `text` should have passed LLVM's verifier. What the parser does not understand becomes OP_UNSUPPORTED.
 IrModule *ir_parse(Arena *arena, const char *text);
+
+// Finds a function's natural loops.
+void ir_find_loops(Arena *arena, IrFunction *function);
+
+// The number of the line that an instruction starts on.
+unsigned ir_line(const IrModule *module, const IrInstr *instr);
 
 // Visits each instruction of a function. `break` leaves only the block.
 #define FOR_INSTRS(instr, function)                                                                          \

@@ -1,4 +1,3 @@
-
 #include "oracle/ir/parser.h"
 
 const char *const ir_ordering_names[ORDER_SEQ_CST + 1] = {"",        "unordered", "monotonic", "acquire",
@@ -354,9 +353,15 @@ static void parse_assumption(Parser *parser, IrInstr *instr, IrAttributes *attri
 static void parse_call(Parser *parser, IrInstr *instr) {
   instr->detail = parse_convention(parse_attributes(parser, &instr->attributes));
   instr->type = parse_type(parser);
-  if (scan_accept(parser, "asm")) return scan_fail(parser, "inline assembly");
   IrValue callee = {0};
-  if (str_after(parser->at, "@llvm.")) {
+  if (scan_accept(parser, "asm")) {
+    while (!parser->problem && *parser->at != '"') scan_word(parser);
+    instr->opcode = OP_INTRINSIC;
+    instr->name = "asm";
+    instr->assembly = scan_string(parser);
+    scan_expect(parser, ",");
+    instr->constraints = scan_string(parser);
+  } else if (str_after(parser->at, "@llvm.")) {
     IrSpan name = scan_word(parser);
     instr->opcode = OP_INTRINSIC;
     instr->name = span_text(parser->arena, (IrSpan){name.start + strlen("@llvm."), name.end});

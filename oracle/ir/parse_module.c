@@ -15,6 +15,12 @@ bool ir_declares(const IrModule *module, const char *prefix) {
   return false;
 }
 
+unsigned ir_line(const IrModule *module, const IrInstr *instr) {
+  unsigned line = 1;
+  for (const char *at = module->text; at < instr->text.start; at++) line += *at == '\n';
+  return line;
+}
+
 IrFunction *ir_function_at(const IrModule *module, const Cell *pointer) {
   bool is_global = pointer && pointer->state == CELL_PLACED && pointer->object - 1u < module->globals.count;
   return is_global ? module->globals.at[pointer->object - 1]->function : NULL;

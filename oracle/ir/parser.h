@@ -41,6 +41,9 @@ void scan_expect(Parser *parser, const char *token);
 
 u128 scan_integer(Parser *parser);
 
+// A string in quotes, with its escapes undone.
+const char *scan_string(Parser *parser);
+
 // Skips one token, or one whole group in brackets.
 void scan_skip(Parser *parser);
 

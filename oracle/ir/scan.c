@@ -1,5 +1,8 @@
 #include "oracle/ir/parser.h"
 
+#include <ctype.h>
+#include <stdlib.h>
+
 static bool is_word_character(char c) {
   return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z') || c == '_' || c == '.' ||
          c == '-' || c == '$' || c == '+';
@@ -47,6 +50,18 @@ bool scan_accept(Parser *parser, const char *token) {
 
 void scan_expect(Parser *parser, const char *token) {
   if (!scan_accept(parser, token)) scan_fail(parser, "syntax");
+}
+
+const char *scan_string(Parser *parser) {
+  if (*parser->at != '"') return scan_fail(parser, "syntax"), "";
+  IrSpan quoted = scan_word(parser);
+  char *string = arena_alloc(parser->arena, span_length(quoted)), *end = string;
+  for (const char *at = quoted.start + 1; at < quoted.end - 1; at++) {
+    bool is_code = *at == '\\' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
+    *end++ = is_code ? (char)strtol((char[]){at[1], at[2], 0}, NULL, 16) : *at;
+    at += is_code ? 2 : *at == '\\' && at[1] == '\\';
+  }
+  return string;
 }
 
 u128 scan_integer(Parser *parser) {

@@ -7,11 +7,14 @@ static void put(Trial *trial, uint64_t location, uint64_t value, size_t size) {
 }
 
 void launch_describe_dispatch(Trial *trial) {
-  enum { GROUPS = 8 }; // in each dimension
+
   enum { PACKET_GROUP_SIZE = 4, PACKET_GRID_SIZE = 12, QUEUE_SHARED_BASE = 0x40, QUEUE_PRIVATE_BASE = 0x44 };
   enum {
     IMPLICIT_GROUP_SIZE = 12,
     IMPLICIT_REMAINDER = 18,
+    IMPLICIT_GLOBAL_OFFSET = 40,
+    IMPLICIT_DIMENSIONS = 64,
+    IMPLICIT_DYNAMIC_LOCAL = 120,
     IMPLICIT_PRIVATE_BASE = 192,
     IMPLICIT_SHARED_BASE = 196,
     IMPLICIT_QUEUE = 200
@@ -19,16 +22,18 @@ void launch_describe_dispatch(Trial *trial) {
   enum { LEGACY_GRID_SIZE = 12, LEGACY_GROUP_SIZE = 24 };
   uint64_t implicit = trial->dispatch.implicit_arguments;
   for (uint64_t i = 0; i < 3; i++) {
-    uint64_t size = trial->dispatch.size[i];
+    uint64_t size = trial->dispatch.size[i], groups = trial->dispatch.groups[i];
     put(trial, PACKET_ADDRESS + PACKET_GROUP_SIZE + 2 * i, size, 2);
-    put(trial, PACKET_ADDRESS + PACKET_GRID_SIZE + 4 * i, GROUPS * size, 4);
-    put(trial, implicit + 4 * i, GROUPS, 4);
+    put(trial, PACKET_ADDRESS + PACKET_GRID_SIZE + 4 * i, groups * size, 4);
+    put(trial, implicit + 4 * i, groups, 4);
     put(trial, implicit + IMPLICIT_GROUP_SIZE + 2 * i, size, 2);
     put(trial, implicit + IMPLICIT_REMAINDER + 2 * i, 0, 2);
+    if (trial->plan.recipe) put(trial, implicit + IMPLICIT_GLOBAL_OFFSET + 8 * i, 0, 8);
+    if (trial->plan.recipe && (!i || groups * size > 1)) put(trial, implicit + IMPLICIT_DIMENSIONS, i + 1, 2);
     if (trial->program->target.os != OS_NONE || trial->program->function->convention != CONVENTION_KERNEL)
       continue;
-    put(trial, KERNARG_ADDRESS + 4 * i, GROUPS, 4);
-    put(trial, KERNARG_ADDRESS + LEGACY_GRID_SIZE + 4 * i, GROUPS * size, 4);
+    put(trial, KERNARG_ADDRESS + 4 * i, groups, 4);
+    put(trial, KERNARG_ADDRESS + LEGACY_GRID_SIZE + 4 * i, groups * size, 4);
     put(trial, KERNARG_ADDRESS + LEGACY_GROUP_SIZE + 4 * i, size, 4);
   }
   put(trial, PACKET_ADDRESS + PACKET_GROUP_SIZE + 6, 0, 2);
@@ -37,6 +42,7 @@ void launch_describe_dispatch(Trial *trial) {
   put(trial, implicit + IMPLICIT_SHARED_BASE, LOCAL_APERTURE >> 32, 4);
   put(trial, implicit + IMPLICIT_PRIVATE_BASE, PRIVATE_APERTURE >> 32, 4);
   put(trial, implicit + IMPLICIT_QUEUE, QUEUE_ADDRESS, 8);
+  if (trial->plan.recipe) put(trial, implicit + IMPLICIT_DYNAMIC_LOCAL, trial->setup->dynamic_local, 4);
 }
 
 // ---- Shared by all conventions ------------------------------------------------------------------------
@@ -48,15 +54,18 @@ static uint32_t packed_item_ids(const Dispatch *dispatch, unsigned thread, unsig
 }
 
 static void set_trap_registers(const Trial *trial, Wave *wave) {
+  enum { WAVE_ID_SHIFT = 25 };
   const unsigned *id = trial->dispatch.group_id;
   if (!target_has(&trial->program->target, GPU_GROUP_IDS_IN_TTMP) &&
       config_feature(trial->program->subject->config.features, "architected-sgprs") <= 0)
     return;
+  wave->scalar[REG_TTMP + 8] = wave->index << WAVE_ID_SHIFT;
   wave->scalar[REG_TTMP + 9] = id[0];
   wave->scalar[REG_TTMP + 7] = id[1] | id[2] << 16;
 }
 
-static void set_mode(Trial *trial, Wave *wave, const IrContext *licence) {
+void launch_set_mode(const Trial *trial, Wave *wave) {
+  const IrContext *licence = &trial->setup->licence;
   const IrFunction *function = trial->program->function;
   const KernelDescriptor *descriptor = &trial->program->descriptor;
   const char *ieee = ir_attribute(function, "amdgpu-ieee"),
@@ -103,6 +112,13 @@ static void write_kernel_arguments(Trial *trial) {
   }
 }
 
+// Firmware need not preload arguments, if the kernel starts with code that loads them.
+static bool preloads(const Trial *trial) {
+  const char *first = trial->program->entry->text;
+  return descriptor_enables(&trial->program->descriptor, FIELD_PRELOAD_LENGTH) &&
+         !(trial->plan.is_contrary && first && str_after(first, "s_load"));
+}
+
 // Returns the number of user SGPRs.
 static unsigned set_user_sgprs(Trial *trial, Wave *wave) {
   enum { MAX_USER_SGPRS = 32, ALL_POINTERS = 8 };
@@ -131,10 +147,11 @@ static unsigned set_user_sgprs(Trial *trial, Wave *wave) {
     if (descriptor_enables(descriptor, pair->field)) wave_set_pair(wave, next, pair->value), next += 2;
   if (descriptor_enables(descriptor, FIELD_PRIVATE_SIZE_INPUT))
     wave->scalar[next++] = (uint32_t)descriptor->fields[FIELD_PRIVATE_SIZE];
-  for (int64_t i = 0; i < descriptor->fields[FIELD_PRELOAD_LENGTH] && next < MAX_USER_SGPRS; i++)
-    memory_read(&trial->initial,
-                KERNARG_ADDRESS + 4 * (uint64_t)(descriptor->fields[FIELD_PRELOAD_OFFSET] + i),
-                &wave->scalar[next++], 4);
+  for (int64_t i = 0; i < descriptor->fields[FIELD_PRELOAD_LENGTH] && next < MAX_USER_SGPRS; i++, next++)
+    if (preloads(trial))
+      memory_read(&trial->initial,
+                  KERNARG_ADDRESS + 4 * (uint64_t)(descriptor->fields[FIELD_PRELOAD_OFFSET] + i),
+                  &wave->scalar[next], 4);
   return MAX(next, declared);
 }
 
@@ -167,7 +184,7 @@ static void launch_kernel_wave(Trial *trial, Wave *wave) {
       wave_vector(wave, i)[lane] =
           is_packed ? packed_item_ids(dispatch, thread, dimensions) : dispatch_item_id(dispatch, thread, i);
   }
-  if (descriptor_enables(descriptor, FIELD_PRELOAD_LENGTH)) skip_preload_header(wave);
+  if (preloads(trial)) skip_preload_header(wave);
 }
 
 // ---- Functions and shaders ----------------------------------------------------------------------------
@@ -232,7 +249,7 @@ static void start_shader(Trial *trial, Wave *wave) {
                     : QUEUE_ADDRESS);
 }
 
-void launch_set_registers(Trial *trial, const IrContext *licence) {
+void launch_set_registers(Trial *trial) {
   static void (*const starts[])(Trial *, Wave *) = {[CONVENTION_KERNEL] = launch_kernel_wave,
                                                     [CONVENTION_C] = call_function,
                                                     [CONVENTION_GFX] = call_function,
@@ -241,7 +258,7 @@ void launch_set_registers(Trial *trial, const IrContext *licence) {
   if (convention == CONVENTION_KERNEL) write_kernel_arguments(trial);
   for (unsigned index = 0; index < dispatch_waves(&trial->dispatch); index++) {
     Wave *wave = &trial->emulator.waves[index];
-    set_mode(trial, wave, licence);
+    launch_set_mode(trial, wave);
     set_trap_registers(trial, wave);
     starts[convention](trial, wave);
     if (trial->program->target.os == OS_PAL) provide_pal_table(trial, wave);

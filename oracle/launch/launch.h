@@ -7,4 +7,7 @@
 void launch_describe_dispatch(Trial *trial);
 
 // Hands the emulator the arguments that the interpreter invented.
-void launch_set_registers(Trial *trial, const IrContext *licence);
+void launch_set_registers(Trial *trial);
+
+// The floating-point mode that the function starts in.
+void launch_set_mode(const Trial *trial, Wave *wave);

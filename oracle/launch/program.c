@@ -15,6 +15,10 @@ static void read_group_sizes(Program *program) {
   const unsigned *required = program->function->required_size;
   if (required[0] && required[1] && required[2])
     program->max_group_size = MIN(required[0] * required[1] * required[2], program->max_group_size);
+  program->launch = program->function->convention == CONVENTION_KERNEL ? program->subject->launch : NULL;
+  program->fixed_group = program->launch && program->launch->group[0] ? program->launch->group
+                         : required[0]                                ? required
+                                                                      : NULL;
 }
 
 const char *program_prepare(Arena *arena, Program *program, int release) {

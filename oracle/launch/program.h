@@ -14,6 +14,8 @@ typedef struct {
   Placement placement;
   KernelDescriptor descriptor; // of a kernel
   unsigned min_group_size, max_group_size;
+  const CaseLaunch *launch;    // the user's, if this is a kernel; or NULL
+  const unsigned *fixed_group; // the size that the user or the kernel asks for, or NULL
 } Program;
 
 // Where a function's code starts, or NULL.

@@ -12,6 +12,13 @@ typedef enum {
   SHAPE_COUNT
 } TrialShape;
 
+// A launch of the kind that real kernels get.
+typedef struct {
+  uint64_t seed;
+  unsigned size[3], groups[3], group_id[3];
+  DataRecipe data;
+} Recipe;
+
 typedef struct {
   uint64_t seed;
   TrialShape shape;
@@ -19,6 +26,11 @@ typedef struct {
   uint64_t also_watched; // lanes
   int rounding_bias;
   bool notes_authors;
+  const Recipe *recipe;      // takes the place of the shape and the style, or NULL
+  const struct Given *given; // the user's arguments, or NULL
+  uint64_t fuel;             // as in RefSetup
+  bool is_contrary; // the machine's free choices go the other way: the order of waves, and preloading
+  bool tracks_races;
 } TrialPlan;
 
 // The registers of a function's wave as it was called.
@@ -44,6 +56,7 @@ typedef struct {
   Memory initial;
   const RefSetup *setup;
   RefRun *ref;
+  Map assemblies;            // the inline assembly that has been bound, by instruction
   struct Variants *variants; // made on first use
   uint64_t effort;           // about the time that it has taken, in steps of the interpreter
   const char *problem;       // why the two runs cannot be compared, or NULL
@@ -59,6 +72,9 @@ typedef struct {
 
 // Runs the interpreter, and if that finishes, the emulator.
 Trial *trial_run(Arena *arena, const Program *program, TrialPlan plan);
+
+// Why IR gives a trial no meaning, with the lines at fault. It lives in the trial's arena.
+const char *trial_explain_problem(const Trial *trial);
 
 // Whether no wave has more than one lane.
 static inline bool trial_is_single(const Trial *trial) {

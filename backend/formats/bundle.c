@@ -8,7 +8,9 @@
 #include <gelf.h>
 #include <stdlib.h>
 
-static const char plain_magic[] = "__CLANG_OFFLOAD_BUNDLE__", compressed_magic[] = "CCOB";
+static const char plain_magic[] = "__CLANG_OFFLOAD_BUNDLE__", compressed_magic[] = "CCOB",
+                  text_start[] = "\n# __CLANG_OFFLOAD_BUNDLE____START__ ",
+                  text_end[] = "\n# __CLANG_OFFLOAD_BUNDLE____END__ ";
 
 typedef struct {
   Arena *arena;
@@ -38,7 +40,8 @@ static bool is_compressed(Bytes bytes) {
 }
 
 bool bundle_may_be_in(Bytes file) {
-  return starts_with(file, ELFMAG) || starts_with(file, plain_magic) || is_compressed(file);
+  return starts_with(file, ELFMAG) || starts_with(file, plain_magic) || starts_with(file, text_start) ||
+         is_compressed(file);
 }
 
 // Where the next bundle starts, or the end.
@@ -112,6 +115,18 @@ static bool list_all(Lister *lister, Bytes bytes, Error *error) {
   return true;
 }
 
+// As `hipcc -S` writes it.
+static void list_text(Lister *lister, Bytes file) {
+  lister->bundles = 1;
+  for (char *start; (start = memmem(file.data, file.size, text_start, strlen(text_start)));) {
+    file = bytes_from(file, (size_t)(start - file.data) + strlen(text_start));
+    const char *end = memmem(file.data, file.size, text_end, strlen(text_end));
+    size_t size = end ? (size_t)(end - file.data) : file.size, id = 0;
+    while (id < size && file.data[id] != '\n') id++;
+    add_entry(lister, arena_strndup(lister->arena, file.data, id), false, (Bytes){file.data + id, size - id});
+  }
+}
+
 static bool list_in_sections(Lister *lister, Elf *elf, Bytes file, Error *error) {
   size_t names, count = 0;
   if (elf_getshdrstrndx(elf, &names) || elf_getshdrnum(elf, &count) || !count)
@@ -134,8 +149,9 @@ bool bundle_list(Arena *arena, const CompilerInfo *llvm, Bytes file, BundleEntri
   *entries = (BundleEntries){0};
   elf_version(EV_CURRENT);
   Elf *elf = starts_with(file, ELFMAG) ? elf_memory(file.data, file.size) : NULL;
-  bool is_listed = starts_with(file, ELFMAG) ? list_in_sections(&lister, elf, file, error)
-                                             : list_all(&lister, file, error);
+  bool is_listed = starts_with(file, ELFMAG)       ? list_in_sections(&lister, elf, file, error)
+                   : starts_with(file, text_start) ? (list_text(&lister, file), true)
+                                                   : list_all(&lister, file, error);
   elf_end(elf);
   return is_listed &&
          (entries->count ||

@@ -16,10 +16,11 @@ bool code_is_text(const char *path, const char *text) {
 
 Config code_config(Arena *arena, const char *listing) {
   Config config = {"amdgcn-amd-amdhsa", .features = ""};
-  const char *target = strstr(listing, target_directive),
-             *quote = target ? target + strcspn(target, "\"\n") : "";
-  if (config_adopt_listing(arena, &config, listing) && *quote == '"')
-    config.triple = arena_strndup(arena, quote + 1, (size_t)(strstr(quote, "-gfx") - quote - 1));
+  if (config_adopt_listing(arena, &config, listing)) {
+    const char *quote = strchr(strstr(listing, target_directive), '"'),
+               *end = quote ? strstr(quote, "-gfx") : NULL;
+    if (end) config.triple = arena_strndup(arena, quote + 1, (size_t)(end - quote - 1));
+  }
   if (strstr(listing, ".amdgpu_pal_metadata")) config.triple = "amdgcn-amd-amdpal";
   return config;
 }

@@ -3,6 +3,7 @@
 #include "backend/formats/tool.h"
 
 #include <glob.h>
+#include <stdlib.h>
 
 static const char default_gpu[] = "gfx90a";
 
@@ -67,9 +68,11 @@ static void add_flags(Arena *arena, StringList *command, const Source *source, i
 static const char *run_line(Arena *arena, const Source *source, const char *target_id, int level) {
   Text line = {.arena = arena};
   bool fuses = false;
-  Config config = {"amdgcn-amd-amdhsa", .features = "", .level = level};
+  Config config = {.features = ""};
   config_set_cpu(arena, &config, target_id);
-  text_printf(&line, "; RUN: %s", config_command(arena, &config));
+  text_printf(&line, "; RUN: llc -mtriple=amdgcn-amd-amdhsa -mattr=%s -O%d", config.features, level);
+  // For a name such as "fiji", the IR has the proper one.
+  if (str_after(config.cpu, "gfx")) text_printf(&line, " -mcpu=%s", config.cpu);
   FOR_EACH (flag, source->flags) {
     const char *option =
         flag > source->flags.at && str_equal(flag[-1], "-mllvm") ? *flag : str_after(*flag, "-mllvm=");
@@ -83,47 +86,83 @@ static const char *run_line(Arena *arena, const Source *source, const char *targ
 // ---- Running clang ------------------------------------------------------------------------------------
 
 // clang looks for ROCm's device libraries where AMD installs them, and Debian has another place.
-static const char *library_flag(Arena *arena) {
+static const char *library_folder(Arena *arena) {
   glob_t found;
-  const char *flag = glob("/usr/lib/*/amdgcn/bitcode", 0, NULL, &found)
-                         ? NULL
-                         : arena_printf(arena, "--rocm-device-lib-path=%s", found.gl_pathv[0]);
+  const char *folder =
+      glob("/usr/lib/*/amdgcn/bitcode", 0, NULL, &found) ? NULL : arena_strdup(arena, found.gl_pathv[0]);
   globfree(&found);
-  return flag;
+  return folder;
 }
 
-// A kernel may need no part of ROCm, so what is missing of it is left out. Each remedy is tried once.
-static bool run_clang(Arena *arena, StringList command, Bytes *ir, const char **remark, Error *error) {
-  struct {
-    const char *complaint, *flag, *remark;
-  } remedies[] = {
+// Flags, one on each line, that link libraries older than the GPU as if for the last one before it that they
+// know.
+static const char *older_library_flags(Arena *arena, const char *folder, const char *cpu,
+                                       unsigned wave_size) {
+  StringList files = file_list(arena, folder);
+  const char *nearest = NULL, *stem = arena_printf(arena, "%s/oclc_isa_version_", folder);
+  long best = 0, own = str_after(cpu, "gfx") ? strtol(cpu + strlen("gfx"), NULL, 16) : 0;
+  FOR_EACH (file, files) {
+    long version = str_after(*file, stem) ? strtol(str_after(*file, stem), NULL, 16) : 0;
+    if (version > best && version <= own) best = version, nearest = *file;
+  }
+  if (!nearest) return NULL;
+  StringList names = text_split(
+      arena,
+      arena_printf(
+          arena,
+          "opencl hip ocml ockl oclc_daz_opt_off oclc_finite_only_off oclc_unsafe_math_off oclc_correctly_rounded_sqrt_on "
+          "oclc_abi_version_500 oclc_wavefrontsize64_%s oclc_isa_version_%lx",
+          wave_size == 64 ? "on" : "off", best),
+      " ");
+  Text flags = {.arena = arena};
+  text_add(&flags, "-nogpulib\n-mcode-object-version=5");
+  FOR_EACH (name, names) {
+    const char *path = arena_printf(arena, "%s/%s.bc", folder, *name);
+    if (file_exists(path)) text_printf(&flags, "\n-Xclang\n-mlink-builtin-bitcode\n-Xclang\n%s", path);
+  }
+  return text_string(&flags);
+}
+
+typedef struct {
+  const char *complaint;
+  const char *flags; // one on each line; NULL once it has been tried, or if it cannot be
+  const char *remark;
+} Remedy;
+
+// A kernel may need little of ROCm, so clang is helped over what is missing or older than it expects.
+static bool run_clang(Arena *arena, StringList command, const char *cpu, unsigned wave_size, Bytes *ir,
+                      const char **remark, Error *error) {
+  const char *folder = library_folder(arena);
+  Remedy remedies[] = {
       {"cannot find HIP runtime", "-nogpuinc"},
-      {"cannot find ROCm device library;", library_flag(arena)},
+      {"identifier '__AMDGCN_WAVEFRONT_SIZE'",
+       arena_printf(arena, "-D__AMDGCN_WAVEFRONT_SIZE=%u", wave_size)},
+      {"identifier '__AMDGCN_WAVEFRONT_SIZE__'",
+       arena_printf(arena, "-D__AMDGCN_WAVEFRONT_SIZE__=%u", wave_size)},
+      {"cannot find ROCm device library;",
+       folder ? arena_printf(arena, "--rocm-device-lib-path=%s", folder) : NULL},
       {"cannot find ROCm device library for ABI version", "-mcode-object-version=5"},
+      {"cannot find ROCm device library for gfx",
+       folder ? older_library_flags(arena, folder, cpu, wave_size) : NULL,
+       "ROCm's device library does not know this GPU, so it is linked as for an earlier one"},
       {"cannot find ROCm device library", "-nogpulib",
-       "clang finds no ROCm device library for this GPU, so calls of it stay calls; name one after -- with "
-       "--rocm-path"},
+       "clang finds no ROCm device library, so none is linked; name one after -- with --rocm-path"},
   };
   while (!tool_run(arena, command, (Bytes){0}, ir, error)) {
-    __typeof__(&*remedies) chosen = NULL;
+    Remedy *chosen = NULL;
     FOR_ARRAY (remedy, remedies)
-      if (!chosen && remedy->flag && strstr(error->message, remedy->complaint)) chosen = remedy;
-    if (!chosen && !remedies->flag)
+      if (!chosen && remedy->flags && strstr(error->message, remedy->complaint)) chosen = remedy;
+    if (!chosen && !remedies->flags)
       return FAIL(error,
-                  "%.800s\nclang finds no HIP headers; if it needs them, name them after -- with --rocm-path",
+                  "%.800sclang finds no HIP headers; if it needs them, name them after -- with --rocm-path",
                   error->message);
     if (!chosen) return false;
-    VEC_PUSH(arena, command, chosen->flag);
-    chosen->flag = NULL;
-    if (chosen->remark && !*remark) *remark = chosen->remark;
+    StringList flags = text_split(arena, chosen->flags, "\n");
+    FOR_EACH (flag, flags) VEC_PUSH(arena, command, *flag);
+    chosen->flags = NULL;
+    if (chosen->remark) *remark = chosen->remark;
   }
   return true;
-}
-
-static bool calls_library(const char *ir) {
-  for (const char *line = ir; (line = strstr(line, "\ndeclare ")); line++)
-    if (!str_after(line + strcspn(line, "@"), "@llvm.")) return true;
-  return false;
 }
 
 bool source_compile(Arena *arena, const CompilerInfo *llvm, const Source *source, const char *target_id,
@@ -132,6 +171,10 @@ bool source_compile(Arena *arena, const CompilerInfo *llvm, const Source *source
   bool is_hip = str_equal(language, "hip");
   StringList command;
   Bytes ir;
+  const char *features = strchrnul(target_id, ':'),
+             *cpu = arena_strndup(arena, target_id, (size_t)(features - target_id));
+  if (gpu_find(cpu)) cpu = gpu_find(cpu)->name;
+  target_id = arena_printf(arena, "%s%s", cpu, features);
   *remark = NULL;
   if (str_equal(source->path, "-")) return FAIL(error, "a source has to be a file, for its includes");
   if (!file_read_text(arena, source->path, &text, error) ||
@@ -146,8 +189,9 @@ bool source_compile(Arena *arena, const CompilerInfo *llvm, const Source *source
   tool_add_words(arena, &command, "-S -emit-llvm -o -");
   VEC_PUSH(arena, command,
            strchr("-@", *source->path) ? arena_printf(arena, "./%s", source->path) : source->path);
-  if (!run_clang(arena, command, &ir, remark, error)) return false;
-  if (!calls_library(ir.data)) *remark = NULL;
+  bool is_narrow = gpu_named_has(cpu, GPU_WAVE32) &&
+                   str_index("-mwavefrontsize64", source->flags.at, source->flags.count) < 0;
+  if (!run_clang(arena, command, cpu, is_narrow ? 32 : 64, &ir, remark, error)) return false;
   char *file = arena_printf(arena, "%s%s", run_line(arena, source, target_id, level), ir.data);
   return case_parse(arena, (Bytes){file, strlen(file)}, subject, error) &&
          case_launch_read(arena, text, &subject->launch, error);

@@ -138,12 +138,6 @@ all_have() {
   [[ $output == *verifier*"before any pass"* ]]
 }
 
-# usage: refuses MESSAGE ARGUMENT...
-refuses() {
-  run -2 gcnfuzz "${@:2}"
-  [[ $output == *"$1"* ]]
-}
-
 @test "bad input gets status 2 and its cause" {
   sound_case >case.ll
   echo 'define i32 @f() { ret i64 0 }' >broken.ll

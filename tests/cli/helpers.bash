@@ -44,3 +44,10 @@ eventually() {
   done
   return 1
 }
+
+# usage: refuses MESSAGE ARGUMENT...
+# shellcheck disable=SC2154 # bats sets output
+refuses() {
+  run -2 gcnfuzz "${@:2}"
+  [[ $output == *"$1"* ]]
+}

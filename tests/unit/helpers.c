@@ -1,5 +1,7 @@
 #include "tests/unit/helpers.h"
 
+#include <stdlib.h>
+
 Arena test_arena;
 static Compiler *compiler;
 
@@ -69,4 +71,26 @@ int release_helpers(void **state) {
   compiler_close(compiler);
   arena_free(&test_arena);
   return 0;
+}
+
+const char *damage(Arena *arena, Rng *rng, const char *text) {
+  static const char *const tokens[] = {"\n", " ",        ",",    "(",   ")",
+                                       "[",  "]",        ":",    "\"",  "\\",
+                                       "-",  "=",        "0x",   "<",   "99999999999999999999",
+                                       "-1", "v[0:255]", "s105", "|",   " :: ",
+                                       "'",  "%",        "@",    "\xff"};
+  for (unsigned edits = 1 + rng_below(rng, 3); edits--;) {
+    size_t length = strlen(text), at = rng_below(rng, length + 1),
+           cut = rng_below(rng, rng_one_in(rng, 8) ? length : 4), from = rng_below(rng, length + 1);
+    const char *piece = rng_one_in(rng, 2)
+                            ? RNG_PICK(rng, tokens)
+                            : arena_printf(arena, "%.*s", (int)rng_below(rng, 24), text + from);
+    text = arena_printf(arena, "%.*s%s%s", (int)at, text, piece, text + MIN(at + cut, length));
+  }
+  return text;
+}
+
+unsigned long fuzz_rounds(void) {
+  const char *wish = getenv("GCNFUZZ_TEST_ROUNDS");
+  return wish ? strtoul(wish, NULL, 10) : 1500;
 }

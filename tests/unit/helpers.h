@@ -2,6 +2,7 @@
 #pragma once
 
 #include "oracle/judge.h"
+#include "support/hash.h"
 
 #include <setjmp.h>
 
@@ -31,6 +32,12 @@ Variants variants_of(const char *text);
 
 // Fails the test unless the verdict has only the variant's rule, or for "clean" nothing.
 void expect_rule(const char *path, const Variant *variant, const Verdict *verdict);
+
+// The text with a few random edits.
+const char *damage(Arena *arena, Rng *rng, const char *text);
+
+// How many damaged inputs a parser is given.
+unsigned long fuzz_rounds(void);
 
 // Runs cmocka's tests, and releases what the helpers hold.
 #define RUN_TESTS(...)                                                                                       \

@@ -3,32 +3,11 @@
 #include "oracle/checks/chain.h"
 #include "oracle/checks/failure.h"
 #include "oracle/checks/mir.h"
-#include "support/hash.h"
 #include "tests/unit/helpers.h"
-
-#include <stdlib.h>
-
-static const char *damage(Arena *arena, Rng *rng, const char *text) {
-  static const char *const tokens[] = {"\n", " ",        ",",    "(",   ")",
-                                       "[",  "]",        ":",    "\"",  "\\",
-                                       "-",  "=",        "0x",   "<",   "99999999999999999999",
-                                       "-1", "v[0:255]", "s105", "|",   " :: ",
-                                       "'",  "%",        "@",    "\xff"};
-  for (unsigned edits = 1 + rng_below(rng, 3); edits--;) {
-    size_t length = strlen(text), at = rng_below(rng, length + 1),
-           cut = rng_below(rng, rng_one_in(rng, 8) ? length : 4), from = rng_below(rng, length + 1);
-    const char *piece = rng_one_in(rng, 2)
-                            ? RNG_PICK(rng, tokens)
-                            : arena_printf(arena, "%.*s", (int)rng_below(rng, 24), text + from);
-    text = arena_printf(arena, "%.*s%s%s", (int)at, text, piece, text + MIN(at + cut, length));
-  }
-  return text;
-}
 
 // `parse` returns whether it got something out of the text.
 static void fuzz_folder(const char *folder, bool (*parse)(Arena *, const char *original, Rng *)) {
-  const char *wish = getenv("GCNFUZZ_TEST_ROUNDS");
-  unsigned long rounds = wish ? strtoul(wish, NULL, 10) : 1500, fruitful = 0;
+  unsigned long rounds = fuzz_rounds(), fruitful = 0;
   StringList paths = file_list(&test_arena, folder), texts = {0};
   FOR_EACH (path, paths) VEC_PUSH(&test_arena, texts, variants_of(read_text(*path)).at[0].text);
   Rng rng = {hash_string(folder)};

@@ -2,6 +2,7 @@
 // usage: gcnfuzz-speed COUNT LLVM LLC
 #include "fuzz/gen/gen.h"
 #include "fuzz/gen/mutate.h"
+#include "oracle/checks/static.h"
 #include "oracle/judge.h"
 #include "support/process.h"
 
@@ -11,9 +12,17 @@
 typedef struct {
   Compiler *library, *llc;
   Scope scope;
-  double bare, judged, by_llc;
+  double bare, judged, by_llc, static_checks;
   size_t cases, functions;
 } Bench;
+
+static double time_static_checks(const Bench *bench, Arena *arena, const Case *subject,
+                                 const Verdict *judged) {
+  StaticSubject again = {&subject->config, bench->scope.release, ir_parse(arena, subject->text)};
+  double start = process_clock();
+  static_check(&(Verdict){arena, .listing = judged->listing}, &again);
+  return process_clock() - start;
+}
 
 // The ways take turns on each case, so that a busy moment slows them alike.
 static void time_case(Bench *bench, Arena *arena, uint64_t number) {
@@ -27,15 +36,15 @@ static void time_case(Bench *bench, Arena *arena, uint64_t number) {
           .status != COMPILE_OK)
     return;
   double seconds[2] = {0, 0};
+  const Verdict *verdict = NULL;
   for (uint64_t turn = number; turn < number + 2; turn++) {
     double start = process_clock();
     if (turn % 2) {
       subject = gen_case(arena, &bench->scope, input, size);
       JudgeOptions options = {JUDGE_QUICK_DATA_SETS, gen_checks_chains(&header), gen_checks_object(&header),
                               .seconds = compiler_quick_seconds(bench->library, &subject)};
-      size_t functions = judge_case(arena, bench->library, &subject, options)->functions.count;
-      if (!functions) return;
-      bench->functions += functions;
+      verdict = judge_case(arena, bench->library, &subject, options);
+      if (!verdict->functions.count) return;
     } else if (compiler_run(bench->library, arena, &subject,
                             (CompileOptions){.seconds = compiler_quick_seconds(bench->library, &subject)})
                    .status != COMPILE_OK) {
@@ -49,6 +58,9 @@ static void time_case(Bench *bench, Arena *arena, uint64_t number) {
   bench->bare += seconds[0];
   bench->judged += seconds[1];
   bench->cases++;
+  if (!verdict) return;
+  bench->functions += verdict->functions.count;
+  if (verdict->listing) bench->static_checks += time_static_checks(bench, arena, &subject, verdict);
 }
 
 int main(int argc, char **argv) {
@@ -63,6 +75,8 @@ int main(int argc, char **argv) {
   double cases = (double)bench.cases;
   printf("%zu cases that compile, %.1f functions in each\n", bench.cases, (double)bench.functions / cases);
   printf("  all oracles on            %6.1f cases/s\n", cases / bench.judged);
+  printf("  the static checks add     %6.1f%% to a case\n",
+         100 * bench.static_checks / (bench.judged - bench.static_checks));
   printf("  bare in-process compile   %6.1f cases/s   (oracles cost %.2f times this)\n", cases / bench.bare,
          bench.judged / bench.bare);
   if (bench.llc)

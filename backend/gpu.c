@@ -50,3 +50,16 @@ const Gpu *gpu_find(const char *name) {
 bool gpu_is_in_release(const Gpu *gpu, int release) {
   return gpu->since <= release && (!gpu->until || release <= gpu->until);
 }
+
+bool gpu_has_quirk(const char *name, GpuQuirk quirk) {
+  static const struct {
+    GpuSet generations;
+    const char *others;
+  } quirks[] = {
+      [QUIRK_XNACK] = {GPUS(GFX9, GFX101), "gfx801 gfx810 carrizo stoney"},
+      [QUIRK_SLOW_TRANS] = {0, "gfx1100 gfx1101 gfx1102 gfx1103 gfx11-generic"},
+  };
+  const Gpu *gpu = gpu_find(name);
+  return gpu && (gpu_has(gpu_generation(gpu), quirks[quirk].generations) ||
+                 str_in_list(gpu->name, quirks[quirk].others));
+}

@@ -68,6 +68,12 @@ enum {
   GPU_LOADS_COUNT_HIGH = GPUS_FROM(GFX11),      // in the top bits of s_waitcnt's number
   GPU_FLAT_COUNTS_IN_ORDER = GPUS_FROM(GFX101), // on both of its counters
 
+  // Hazards
+  GPU_LONG_NOPS = GPUS_FROM(GFX8),            // s_nop repeats up to 16 times, not 8
+  GPU_SEPARATE_XDL = GPUS(GFX942, GFX950),    // matrices of narrow types have a faster pipeline than floats
+  GPU_TWO_SCALAR_SOURCES = GPUS_FROM(GFX101), // in a VALU instruction; the others may have one
+  GPU_PAIRS_SHARE_SOURCES = GPUS_FROM(GFX12), // both halves of a VOPD pair may read one VGPR
+
   // Launch
   GPU_PACKED_IDS = GPUS(GFX90A, GFX950) | GPUS_FROM(GFX11), // a kernel gets its three work-item ids in v0
   GPU_GROUP_IDS_IN_TTMP = GPUS_FROM(GFX12),                 // work-group ids arrive in trap registers
@@ -84,6 +90,12 @@ typedef struct {
 
 static inline bool gpu_has(const Generation *generation, GpuSet trait) { return trait >> generation->id & 1; }
 
+// What only some members of a generation have.
+typedef enum {
+  QUIRK_XNACK,      // can replay memory instructions after a page fault
+  QUIRK_SLOW_TRANS, // nothing waits for a transcendental's result
+} GpuQuirk;
+
 typedef struct {
   const char *name;
   GenerationId generation;
@@ -94,6 +106,8 @@ extern const Generation gpu_generations[GENERATION_COUNT];
 
 // Takes a gfx name or a marketing name, in either case. NULL when the GPU is not modelled.
 const Gpu *gpu_find(const char *name);
+
+bool gpu_has_quirk(const char *name, GpuQuirk quirk);
 
 bool gpu_is_in_release(const Gpu *gpu, int release);
 

@@ -1,7 +1,9 @@
 #include "oracle/checks/static.h"
 
 #include "oracle/checks/code.h"
+#include "oracle/checks/hazards.h"
 #include "oracle/checks/limits.h"
+#include "oracle/checks/operands.h"
 #include "oracle/checks/waits.h"
 
 static const char *without_private_prefix(const char *symbol) {
@@ -37,6 +39,8 @@ static void check_function(const Code *code, FunctionVerdict *result) {
   if (code->target.generation) {
     if (!code->module) limits_check(code);
     waits_check_paths(code);
+    operands_check(code);
+    problem = hazards_check(code) ?: problem;
   }
   if (problem) {
     verdict_skip(verdict, FAMILY_WAITS, result->name, problem);

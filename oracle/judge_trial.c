@@ -7,7 +7,7 @@
 static bool apply_checks(Trial *trial, Tally *tally, Verdict *verdict) {
   trial->verdict = verdict;
   trial->tally = tally;
-  if (trial->emulator.status == EMULATOR_BAD_JUMP) return values_check(trial);
+  if (trial->emulator.status != EMULATOR_FINISHED) return values_check(trial);
   return ordering_check_waits(trial) && abi_check(trial) && values_check(trial) &&
          ordering_check_accesses(trial) && atomics_check(trial);
 }
@@ -66,7 +66,11 @@ size_t judge_trial(Judging *judging, Trial *trial, unsigned set) {
   }
   if (trial->problem) {
     judge_decide(judging, OUTCOME_INCONCLUSIVE, trial->problem);
-    judging->is_decided = trial->ref->status != REF_UNDEFINED && trial->ref->status != REF_LANES_INTERACT;
+    // A shorter run may yet prove that the machine code does not end.
+    bool is_too_long = trial->emulator.status == EMULATOR_OUT_OF_FUEL;
+    if (is_too_long) judging->doubt = judging->result.reason;
+    judging->is_decided =
+        !is_too_long && trial->ref->status != REF_UNDEFINED && trial->ref->status != REF_LANES_INTERACT;
     return 0;
   }
   judging->result.runs++;

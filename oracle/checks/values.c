@@ -250,11 +250,20 @@ static bool nothing_else_changes(Trial *trial) {
 
 bool values_check(Trial *trial) {
   const Emulator *emulator = &trial->emulator;
-  if (emulator->status != EMULATOR_BAD_JUMP)
+  if (emulator->status == EMULATOR_FINISHED)
     return calls_check(trial) && nothing_else_changes(trial) && stores_are_right(trial) &&
            results_agree(trial);
-  Finding *finding = trial_report(trial, RULE_CONTROL, "execution leaves the code", -1);
-  finding->explanation = emulator->reason;
+  bool is_endless = emulator->status == EMULATOR_OUT_OF_FUEL;
+  Finding *finding =
+      trial_report(trial, RULE_CONTROL, is_endless ? "a loop does not end" : "execution leaves the code",
+                   is_endless ? __builtin_ctzll(trial->dispatch.active) : -1);
+  finding->explanation =
+      is_endless
+          ? trial_text(
+                trial,
+                "a wave is still running after %llu instructions, where all threads of the IR end after %llu",
+                (unsigned long long)emulator->fuel, (unsigned long long)trial->ref->steps)
+          : emulator->reason;
   trial_blame(trial, finding, emulator->stopped_at);
   return false;
 }

@@ -241,7 +241,7 @@ static void step(Wave *wave) {
   if (!statement->text && emulator->returns_at_end) return wave_jump(wave, RETURN_ADDRESS);
   if (!statement->text) return wave_stop(wave, EMULATOR_BAD_JUMP, "it runs past the end of the function");
   wave->current = statement;
-  if (!emulator->fuel-- || wave->trace.count >= MAX_WAVE_STEPS)
+  if (wave->trace.count >= MIN(emulator->fuel, (uint64_t)MAX_WAVE_STEPS))
     return wave_stop(wave, EMULATOR_OUT_OF_FUEL, "the machine code ran out of fuel");
   if (!statement->decoded) statement->decoded = isa_decode(emulator->listing->arena, statement->text);
   const Instr *instr = statement->decoded;

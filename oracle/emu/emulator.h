@@ -101,9 +101,9 @@ typedef struct Emulator {
   const char *cpu; // as the configuration names it, for where members of a generation differ; may be NULL
   const Dispatch *dispatch;
   Memory memory;
-  Map variables;      // name -> address, of what the loader would place
-  uint64_t junk_seed; // what registers start as; 0 means zero
-  uint64_t fuel;
+  Map variables;       // name -> address, of what the loader would place
+  uint64_t junk_seed;  // what registers start as; 0 means zero
+  uint64_t fuel;       // instructions, for each wave
   int rounding_bias;   // an approximate result is the neighbour below (-1), the nearest (0) or the one above
                        // (1)
   bool returns_at_end; // as a shader does, whose results go to an epilog that is appended later

@@ -163,6 +163,7 @@ static void run_until_blocked(Machine *machine, Thread *thread) {
       return (void)machine_undefined(machine, "out of fuel");
     }
     const IrInstr *instr = machine->run->stopped_at = thread->frame->next++;
+    machine->run->threads[thread->id].work += instr->weight;
     steps[instr->opcode](machine, thread, instr);
   }
 }

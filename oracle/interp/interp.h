@@ -115,6 +115,7 @@ typedef struct {
   Cell *arguments; // by each parameter's slot
   Cell *result;
   VEC(RefAccess) accesses; // if the dispatch watches this thread
+  uint64_t work;           // the weights of the instructions that it ran, and the bytes that it copied
 } RefThread;
 
 typedef struct {

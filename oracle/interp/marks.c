@@ -57,10 +57,21 @@ static void mark_whole_wave(Slice *slice, IrFunction *function) {
   }
 }
 
+static uint32_t weight_of(const IrInstr *instr) {
+  enum { MOST_CELLS = 1 << 16, LOOP = 128 };
+  uint64_t cells = MAX(instr->type->cells, (uint64_t)1), bits = ir_scalar_type(instr->type)->bits;
+  FOR_EACH (operand, instr->operands)
+    cells = MAX(cells, operand->type->cells), bits = MAX(bits, (uint64_t)ir_scalar_type(operand->type)->bits);
+  bool becomes_loop = instr->opcode == OP_ELEMENTWISE && (bits > 64 || str_equal(instr->name, "frem"));
+  return (uint32_t)MIN(cells, (uint64_t)MOST_CELLS) * (becomes_loop ? LOOP : 1);
+}
+
 void marks_add(Arena *arena, IrFunction *function) {
   Slice slice = {arena, ARENA_NEW(arena, IrInstr *, function->cells + 1)};
-  FOR_INSTRS (instr, function)
+  FOR_INSTRS (instr, function) {
     if (instr->type->cells && instr->type->leaves) slice.definitions[instr->slot] = instr;
+    instr->weight = weight_of(instr);
+  }
   mark_steering(&slice, function);
   mark_whole_wave(&slice, function);
 }

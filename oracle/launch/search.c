@@ -1,6 +1,6 @@
 #include "oracle/launch/search.h"
 
-enum { BUDGET = 4000000, FIRST_FUEL = 1 << 20, LAST_FUEL = 1 << 25, TILE = 16 };
+enum { BUDGET = 4000000, FIRST_FUEL = 1 << 20, LAST_FUEL = 1 << 25, TILE = 16, FAR_GRID_BITS = 31 };
 
 static unsigned threads_of(const Recipe *recipe) {
   return recipe->size[0] * recipe->size[1] * recipe->size[2];
@@ -37,6 +37,12 @@ static void vary_grid(Search *search, Recipe *recipe) {
     recipe->group_id[i] =
         rng_one_in(&search->rng, 3) ? 0 : rng_below(&search->rng, MIN(recipe->groups[i], 3u));
   }
+  // Far into a large grid, indices need all their bits.
+  if (search->has_best && !(launch && launch->grid[0]) &&
+      !ir_attribute(search->program->function, "amdgpu-max-num-workgroups") && rng_one_in(&search->rng, 10)) {
+    recipe->groups[0] = (1u << (FAR_GRID_BITS - rng_below(&search->rng, 4))) / MAX_THREADS;
+    recipe->group_id[0] = rng_below(&search->rng, recipe->groups[0]);
+  }
 }
 
 // Sizes are mostly whole tiles, or else end inside one of this group's.
@@ -57,7 +63,8 @@ static uint64_t invent_size(Rng *rng, const Recipe *recipe) {
       reach - random % tile,
       reach + tile * recipe->groups[0] * (1 + random % 2) - random % tile,
   };
-  return rng_one_in(rng, 12) ? random : RNG_PICK(rng, sizes);
+  uint64_t size = RNG_PICK(rng, sizes);
+  return !rng_one_in(rng, 8) ? size : rng_one_in(rng, 3) ? -size : random >> rng_below(rng, 64);
 }
 
 static void vary_sizes(Search *search, Recipe *recipe) {
@@ -101,7 +108,8 @@ Search search_start(const Program *program) {
 static bool is_over(const Search *search, bool is_complete) {
   enum { ENOUGH_RUNS = 8, FEWEST_RUNS = 4, PATIENCE = 32, MOST_TRIES = 150, LAST_BUDGET = 3 * LAST_FUEL };
   if (search->tried >= MOST_TRIES || search->effort > LAST_BUDGET) return true;
-  if (search->effort > BUDGET) return search->productive >= FEWEST_RUNS || search->stale >= PATIENCE;
+  if (search->effort > BUDGET && !search->needs_less)
+    return search->productive >= FEWEST_RUNS || search->stale >= PATIENCE;
   return is_complete && search->productive >= ENOUGH_RUNS ? true : search->stale >= PATIENCE;
 }
 
@@ -125,16 +133,21 @@ bool search_next(Search *search, bool is_complete) {
 }
 
 void search_learn(Search *search, const Trial *trial, size_t fresh) {
-  bool is_productive = !trial->problem && trial->compared;
+  // An instruction shows its faults only if its result is stored, so a run has to compare a fair share.
+  size_t compared = trial->problem ? 0 : trial->compared;
+  bool is_richer = compared > search->most_compared + search->most_compared / 2,
+       is_productive = compared > search->most_compared / 4;
+  if (is_richer) search->most_compared = compared, search->productive /= 2;
   // A kernel that is long even on small sizes gets more fuel.
-  if (trial->ref->is_out_of_fuel && search->needs_less && !search->productive)
+  if (trial->ref->is_out_of_fuel && search->needs_less && !search->has_best)
     search->fuel = MIN(4 * search->fuel, (uint64_t)LAST_FUEL);
-  search->needs_less = trial->ref->is_out_of_fuel && !search->needs_less;
+  search->needs_less =
+      (trial->ref->is_out_of_fuel || trial->emulator.status == EMULATOR_OUT_OF_FUEL) && !search->needs_less;
   search->tried++;
   search->productive += is_productive;
-  search->stale = fresh ? 0 : search->stale + 1;
+  search->stale = fresh || is_richer ? 0 : search->stale + 1;
   search->effort += trial->effort;
-  if (!is_productive || (search->has_best && !fresh)) return;
+  if (!compared || !(fresh || is_richer)) return;
   search->best = search->current;
   search->has_best = true;
 }

@@ -132,8 +132,25 @@ static const char *local_memory_problem(const Trial *trial) {
                                                 : NULL;
 }
 
+// More instructions than any translation takes of what one wave did: unoptimised, and with its lanes parting.
+static uint64_t fuel_for(Trial *trial) {
+  enum { BASE = 50000, FOR_LONGEST_LANE = 400, FOR_EACH_LANE = 48, WORK_PER_STEP = 8 };
+  uint64_t most = 0, total = 0;
+  for (unsigned wave = 0; wave < dispatch_waves(&trial->dispatch); wave++) {
+    uint64_t longest = 0, sum = 0;
+    FOR_LANES (lane, dispatch_lanes(&trial->dispatch, wave)) {
+      uint64_t work = trial->ref->threads[(uint64_t)wave * trial->dispatch.wave_size + lane].work;
+      longest = MAX(longest, work), sum += work;
+    }
+    most = MAX(most, FOR_LONGEST_LANE * longest + FOR_EACH_LANE * sum);
+    total += sum;
+  }
+  trial->effort += MIN(total, WORK_PER_STEP * trial->ref->steps) / 2;
+  return BASE + most;
+}
+
 Trial *trial_run(Arena *arena, const Program *program, TrialPlan plan) {
-  enum { BASE_FUEL = 50000, FUEL_PER_STEP = 400, MAX_FUEL = 3000000, EFFORT_PER_INSTRUCTION = 8 };
+  enum { EFFORT_PER_INSTRUCTION = 8 };
   Trial *trial = ARENA_NEW(arena, Trial, 1);
   trial->arena = arena;
   trial->program = program;
@@ -147,24 +164,25 @@ Trial *trial_run(Arena *arena, const Program *program, TrialPlan plan) {
   if (plan.given) given_provide(plan.given, &trial->initial);
   trial->ref = ref_run(arena, trial->setup);
   trial->effort = trial->ref->steps;
+  uint64_t fuel = fuel_for(trial);
   trial->problem = trial->ref->status == REF_FINISHED ? local_memory_problem(trial) : trial->ref->reason;
   if (trial->problem) return trial;
   Emulator *emulator = &trial->emulator;
-  *emulator = (Emulator){
-      .arena = arena,
-      .listing = program->listing,
-      .generation = program->target.generation,
-      .dispatch = &trial->dispatch,
-      .memory = {.arena = arena, .below = &trial->initial, .junk_seed = trial->initial.junk_seed},
-      .junk_seed = hash_pair(plan.seed, 3) | 1,
-      .fuel = MIN(BASE_FUEL + FUEL_PER_STEP * trial->ref->steps, MAX(trial->ref->steps, (uint64_t)MAX_FUEL)),
-      .runs_first_wave_first = plan.is_contrary,
-      .tracks_races = plan.tracks_races,
-      .rounding_bias = plan.rounding_bias,
-      .cpu = program->target.cpu,
-      .lacks_ecc = program->target.lacks_ecc,
-      .returns_at_end =
-          program->function->convention == CONVENTION_SHADER && program->function->result->kind != TYPE_VOID};
+  *emulator =
+      (Emulator){.arena = arena,
+                 .listing = program->listing,
+                 .generation = program->target.generation,
+                 .dispatch = &trial->dispatch,
+                 .memory = {.arena = arena, .below = &trial->initial, .junk_seed = trial->initial.junk_seed},
+                 .junk_seed = hash_pair(plan.seed, 3) | 1,
+                 .fuel = fuel,
+                 .runs_first_wave_first = plan.is_contrary,
+                 .tracks_races = plan.tracks_races,
+                 .rounding_bias = plan.rounding_bias,
+                 .cpu = program->target.cpu,
+                 .lacks_ecc = program->target.lacks_ecc,
+                 .returns_at_end = program->function->convention == CONVENTION_SHADER &&
+                                   program->function->result->kind != TYPE_VOID};
   FOR_EACH (global, program->module->globals)
     if ((*global)->address.state == CELL_DEFINED)
       map_set(arena, &emulator->variables, (*global)->name, (const void *)(uintptr_t)(*global)->address.bits);
@@ -174,7 +192,8 @@ Trial *trial_run(Arena *arena, const Program *program, TrialPlan plan) {
   emulator_run(emulator);
   for (unsigned wave = 0; wave < dispatch_waves(&trial->dispatch); wave++)
     trial->effort += EFFORT_PER_INSTRUCTION * emulator->waves[wave].trace.count;
-  if (emulator->status == EMULATOR_UNMODELLED || emulator->status == EMULATOR_OUT_OF_FUEL)
+  if (emulator->status == EMULATOR_UNMODELLED ||
+      (emulator->status == EMULATOR_OUT_OF_FUEL && fuel > MAX_WAVE_STEPS))
     trial->problem = emulator->reason;
   return trial;
 }

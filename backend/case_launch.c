@@ -84,7 +84,8 @@ const LaunchArgument *case_launch_find(const CaseLaunch *launch, unsigned positi
 }
 
 bool case_launch_fits(const CaseLaunch *launch, Error *error) {
-  unsigned long long groups = volume(launch->grid), threads = volume(launch->group);
+  enum { WAVE = 64 }; // a smaller group costs as much
+  unsigned long long groups = volume(launch->grid), threads = MAX(volume(launch->group), (uint64_t)WAVE);
   return groups * threads <= LAUNCH_THREAD_LIMIT ||
          FAIL(error, "%llu groups of %llu threads are past the limit of %d threads; a grid counts groups",
               groups, threads, LAUNCH_THREAD_LIMIT);

@@ -18,7 +18,7 @@ install(FILES ${PROJECT_BINARY_DIR}/links/gcnfuzz TYPE BIN)
 install(PROGRAMS scripts/nightly TYPE BIN RENAME gcnfuzz-nightly)
 install(PROGRAMS scripts/slurm TYPE BIN RENAME gcnfuzz-slurm)
 
-install(DIRECTORY corpus/seeds DESTINATION ${CMAKE_INSTALL_DATADIR}/gcnfuzz)
+install(DIRECTORY corpus/seeds corpus/kernels DESTINATION ${CMAKE_INSTALL_DATADIR}/gcnfuzz)
 install(FILES packaging/gcnfuzz.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/gcnfuzz.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME gcnfuzz)
 install(FILES README.md TYPE DOC)

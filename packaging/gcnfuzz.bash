@@ -6,6 +6,8 @@ _gcnfuzz() {
   case ${COMP_WORDS[COMP_CWORD - 1]} in
   --engine) choices="libfuzzer afl" ;;
   --isel) choices="dag global" ;;
+  --format) choices="html summary junit markdown lit" ;;
+  --wave) choices="32 64" ;;
   --severity) choices="high medium low" ;;
   --kind) choices="wrong-code abi ordering hazard chain crash hang verifier fatal-error" ;;
   --state) choices="open new confirmed reported fixed regressed duplicate invalid suppressed" ;;

@@ -32,6 +32,7 @@ static void become(const ProcessPlan *plan) {
   FOR_EACH (setting, plan->environment) putenv((char *)*setting);
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   if (plan->memory_limit) setrlimit(RLIMIT_AS, &(struct rlimit){plan->memory_limit, plan->memory_limit});
+  if (plan->file_limit) setrlimit(RLIMIT_FSIZE, &(struct rlimit){plan->file_limit, plan->file_limit});
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, NULL);

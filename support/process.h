@@ -12,6 +12,7 @@ typedef struct {
   int input, output, errors; // descriptors for the standard streams; 0 means /dev/null
   int inherited[4];          // further descriptors that stay open, under the same numbers
   size_t memory_limit;       // bytes of address space; 0 means no limit
+  size_t file_limit;         // bytes that a file may grow to, likewise
 } ProcessPlan;
 
 // Starts a child in a process group of its own, so that Ctrl-C reaches only its parent. Returns -1 on

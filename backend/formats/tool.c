@@ -62,7 +62,8 @@ static bool run_plan(Arena *arena, const ProcessPlan *plan, Bytes input, Bytes *
   if (child < 0) return false;
   if (!process_wait(child, TOOL_SECONDS, &status))
     return process_kill(child), FAIL(error, "%s takes more than the limit of %d seconds", name, TOOL_SECONDS);
-  if (!status) return take_output(arena, name, plan->output, output, error);
+  if (!status || lseek(plan->output, 0, SEEK_END) > OUTPUT_LIMIT)
+    return take_output(arena, name, plan->output, output, error);
   return FAIL(error, "%s %s:\n%s", name, WIFSIGNALED(status) ? "crashes on it" : "does not accept it",
               file_read_descriptor(arena, plan->errors).data);
 }
@@ -71,7 +72,9 @@ bool tool_run(Arena *arena, StringList command, Bytes input, Bytes *output, Erro
   ProcessPlan plan = {.arguments = command,
                       .input = memfd_create("input", MFD_CLOEXEC),
                       .output = memfd_create("output", MFD_CLOEXEC),
-                      .errors = memfd_create("errors", MFD_CLOEXEC)};
+                      .errors = memfd_create("errors", MFD_CLOEXEC),
+                      .memory_limit = COMPILE_MEMORY_LIMIT,
+                      .file_limit = OUTPUT_LIMIT + 1};
   VEC_PUSH(arena, plan.environment, "LLVM_DISABLE_SYMBOLIZATION=1");
   bool has_run = run_plan(arena, &plan, input, output, error);
   close(plan.input);

@@ -65,6 +65,28 @@ static size_t weight_of(Arena *arena, const IrModule *module, const char *text) 
   return ir_count_instructions(module) * 1000 + shrink_odd_widths(arena, text).count * 100 + strlen(text);
 }
 
+static const IrFunction *kernel_named(const IrModule *module, const char *name) {
+  FOR_EACH (function, module->functions)
+    if ((*function)->convention == CONVENTION_KERNEL && str_equal((*function)->name, name)) return *function;
+  return NULL;
+}
+
+// A launch holds for a kernel only, and gives its arguments by their positions.
+static bool keeps_launch(Arena *arena, const Specimen *best, const IrModule *before, const IrModule *after) {
+  const CaseLaunch *launch = best->subject.launch;
+  const IrFunction *old = launch ? kernel_named(before, best->finding->function) : NULL,
+                   *new = old ? kernel_named(after, old->name) : NULL;
+  if (!new) return !old;
+  FOR_EACH (argument, launch->arguments) {
+    size_t i = argument->position;
+    if (i >= MIN(old->parameters.count, new->parameters.count) ||
+        !str_equal(span_text(arena, old->parameters.at[i].text),
+                   span_text(arena, new->parameters.at[i].text)))
+      return false;
+  }
+  return true;
+}
+
 static bool apply_everywhere(Reducer *reducer, const Shrinker *shrinker) {
   Arena *scratch = &reducer->scratch;
   bool progressed = false;
@@ -77,7 +99,10 @@ static bool apply_everywhere(Reducer *reducer, const Shrinker *shrinker) {
       if (!(*shrinker)(&editor, index)) return progressed;
     const char *text = edit_sweep_code(scratch, edit_finish(&editor));
     text = edit_keep_only(scratch, text, function_names(scratch, text));
-    if (weight_of(scratch, ir_parse(scratch, text), text) >= weight || !try_text(reducer, text)) continue;
+    const IrModule *module = ir_parse(scratch, text);
+    if (weight_of(scratch, module, text) >= weight ||
+        !keeps_launch(scratch, &reducer->best, editor.module, module) || !try_text(reducer, text))
+      continue;
     progressed = true;
     index -= 1 + (index - 1) % SHRINK_VARIANTS;
   }
@@ -119,6 +144,32 @@ static void simplify_config(Reducer *reducer) {
     try_config(reducer, config);
 }
 
+static void try_launch(Reducer *reducer, CaseLaunch launch) {
+  Case candidate = reducer->best.subject;
+  candidate.launch = case_launch_is_empty(&launch) ? NULL : &launch;
+  arena_reset(&reducer->scratch);
+  try_case(reducer, candidate);
+}
+
+// Every try runs the whole grid, and a case holds its buffers whole. The user's numbers stay.
+static void simplify_launch(Reducer *reducer) {
+  const CaseLaunch *const *best = &reducer->best.subject.launch;
+  for (unsigned axis = 3; *best && axis--;) {
+    for (unsigned size = 1; size < (*best)->grid[axis]; size *= 2) {
+      CaseLaunch smaller = **best;
+      smaller.grid[axis] = size;
+      try_launch(reducer, smaller);
+    }
+  }
+  for (size_t i = *best ? (*best)->arguments.count : 0; *best && i--;) {
+    CaseLaunch fewer = *case_launch_copy(&reducer->lasting, *best);
+    if (fewer.arguments.at[i].number) continue;
+    memmove(fewer.arguments.at + i, fewer.arguments.at + i + 1,
+            (--fewer.arguments.count - i) * sizeof *fewer.arguments.at);
+    try_launch(reducer, fewer);
+  }
+}
+
 static size_t data_weight(const Finding *finding) {
   return strlen(finding->inputs) + strlen(finding->expected) + finding->data_set;
 }
@@ -145,6 +196,7 @@ static void simplify_data(Reducer *reducer) {
 
 static void shrink(Reducer *reducer) {
   drop_functions(reducer);
+  simplify_launch(reducer);
   simplify_config(reducer);
   for (bool progressed = true; progressed;) {
     progressed = false;
@@ -152,6 +204,7 @@ static void shrink(Reducer *reducer) {
       progressed |= apply_everywhere(reducer, shrinker);
     drop_functions(reducer);
   }
+  simplify_launch(reducer);
   simplify_config(reducer);
   simplify_data(reducer);
 }

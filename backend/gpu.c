@@ -57,7 +57,7 @@ bool gpu_has_quirk(const char *name, GpuQuirk quirk) {
     const char *others;
   } quirks[] = {
       [QUIRK_XNACK] = {GPUS(GFX9, GFX101), "gfx801 gfx810 carrizo stoney"},
-      [QUIRK_SLOW_TRANS] = {0, "gfx1100 gfx1101 gfx1102 gfx1103 gfx11-generic"},
+      [QUIRK_EARLY_FORWARDING] = {0, "gfx1100 gfx1101 gfx1102 gfx1103 gfx11-generic"},
   };
   const Gpu *gpu = gpu_find(name);
   return gpu && (gpu_has(gpu_generation(gpu), quirks[quirk].generations) ||

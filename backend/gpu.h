@@ -33,6 +33,7 @@ enum {
   // Registers
   GPU_AGPRS = GPUS(GFX908, GFX950),         // accumulation registers
   GPU_UNIFIED_AGPRS = GPUS(GFX90A, GFX950), // ... which share one file, and one count, with the VGPRs
+  GPU_EVEN_TUPLES = GPUS(GFX90A, GFX950),   // an operand of several VGPRs starts at an even one
   GPU_WAVE32 = GPUS_FROM(GFX101),           // and that is its default
   GPU_APERTURE_REGISTERS = GPUS_FROM(GFX9), // without them, the apertures are read from HSA's queue
   GPU_NAN_MODE_BITS = GPUS_UNTIL(GFX11),    // the mode register says whether a clamp makes zero of a NaN
@@ -92,8 +93,8 @@ static inline bool gpu_has(const Generation *generation, GpuSet trait) { return 
 
 // What only some members of a generation have.
 typedef enum {
-  QUIRK_XNACK,      // can replay memory instructions after a page fault
-  QUIRK_SLOW_TRANS, // nothing waits for a transcendental's result
+  QUIRK_XNACK,            // can replay memory instructions after a page fault
+  QUIRK_EARLY_FORWARDING, // of a transcendental's result, and within a 64-bit multiply-add
 } GpuQuirk;
 
 typedef struct {

@@ -232,7 +232,7 @@ static unsigned conditions_of(const Code *code) {
   const char *cpu = code->target.cpu;
   bool replays = gpu_has_quirk(cpu, QUIRK_XNACK) && config_feature(code->features, "xnack") >= 0;
   return (code->target.wave_size == 64 ? ONLY_WAVE64 : 0) | (replays ? ONLY_XNACK : 0) |
-         (gpu_has_quirk(cpu, QUIRK_SLOW_TRANS) ? ONLY_SLOW_TRANS : 0);
+         (gpu_has_quirk(cpu, QUIRK_EARLY_FORWARDING) ? ONLY_EARLY_FORWARDING : 0);
 }
 
 static void check_row(Search *search, const Hazard *row) {

@@ -1,4 +1,4 @@
-// The limits on one vector ALU instruction's operands, which the hardware does not check.
+// The limits on one instruction's operands, which the hardware does not check.
 #pragma once
 
 #include "oracle/checks/code.h"

@@ -11,13 +11,14 @@ static u128 registers_of(const RegisterUse *use) {
   return hazard_place(use->first) & (IN_SGPR | IN_VCC) ? mask128(use->count) << use->first : 0;
 }
 
-static Change mask_change(const HazardInstr *instr) {
-  Change change = {instr->classes & IS(LITERAL) ? EVERY_REGISTER : 0};
+static Change mask_change(const HazardInstr *instr, bool keeps_only_last) {
+  u128 displaced = keeps_only_last ? EVERY_REGISTER : 0;
+  Change change = {instr->classes & IS(LITERAL) ? displaced : 0};
   FOR_USES (use, instr->effects) {
     if (use_writes(use))
       change.ended |= registers_of(use);
     else if (instr->classes & IS(VALU) && hazard_place(use->first) & IN_SCALAR & ~IN_EXEC)
-      change.ended = EVERY_REGISTER;
+      change.ended |= displaced;
     if (instr->classes & IS(VALU) && use->role == ROLE_MASK) change.primed |= registers_of(use);
   }
   return change;
@@ -40,7 +41,8 @@ static Change pair_change(const Code *code, const HazardInstr *instrs, size_t in
 
 static Change change_at(const Code *code, const HazardInstr *instrs, HazardPriming priming, size_t position) {
   size_t index = position - code->function->first;
-  return priming == PRIMING_MASK_READ ? mask_change(&instrs[index]) : pair_change(code, instrs, index);
+  return priming == PRIMING_PAIR_READ ? pair_change(code, instrs, index)
+                                      : mask_change(&instrs[index], priming == PRIMING_LAST_MASK_READ);
 }
 
 // Other functions may have read anything, unless all agree to flush the record. A mask's priming is too short

@@ -24,12 +24,13 @@ typedef struct {
 // What must have happened to a scalar register for a write of it to be the first instruction of a row.
 typedef enum {
   PRIMING_NONE,
-  PRIMING_MASK_READ, // a VALU read it as a lane mask, and none has read an SGPR or a literal since
-  PRIMING_PAIR_READ, // a VALU read it, or the other of its aligned pair, at any time
+  PRIMING_MASK_READ,      // a VALU read it as a lane mask, and it has not been written since
+  PRIMING_LAST_MASK_READ, // ... nor has a VALU read another SGPR or a literal
+  PRIMING_PAIR_READ,      // a VALU read it, or the other of its aligned pair, at any time
   PRIMING_COUNT
 } HazardPriming;
 
-typedef enum { ONLY_WAVE64 = 1, ONLY_XNACK = 2, ONLY_SLOW_TRANS = 4 } HazardCondition;
+typedef enum { ONLY_WAVE64 = 1, ONLY_XNACK = 2, ONLY_EARLY_FORWARDING = 4 } HazardCondition;
 
 typedef struct {
   const char *name; // findings are keyed by it

@@ -29,7 +29,6 @@ static const struct {
     {IS(FMA_F64), "v_fma_f64 v_fmac_f64"},
     {IS(INTERP), "v_interp_*"},
     {IS(MIX_HIGH), "v_*_mixhi_*"},
-    {IS(MIX_LOW), "v_*_mixlo_*"},
     {IS(MAKES_FP4), "v_cvt_scalef32_pk_fp4_* v_cvt_scalef32_sr_pk_fp4_*"},
     {IS(ADDS_CARRY), "v_addc_* v_subb*"},
     {IS(ACC_READ), "v_accvgpr_read*"},
@@ -201,6 +200,8 @@ HazardInstr hazard_classify(const Generation *generation, const Effects *effects
     *(use_writes(use) ? &instr.written : &instr.read) |= hazard_place(use->first);
     if (use_writes(use) && use->first == REG_VCC && use->count == 2) instr.classes |= IS(WRITES_WHOLE_VCC);
   }
+  const AluRow *row = effects->definition ? effects->definition->row : NULL;
+  if (row && row->flags & ALU_KEEPS_HIGH) instr.classes |= IS(KEEPS_HIGH);
   if (effects->pipe == PIPE_SEQUENCER) classify_sequencer(&instr, generation);
   if (effects->traits & TRAIT_MATRIX && effects->definition) classify_matrix(&instr, generation);
   if (effects->pipe == PIPE_SCALAR_MEMORY && instr.written) instr.classes |= IS(SMEM_LOAD);

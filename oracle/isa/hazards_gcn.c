@@ -121,7 +121,7 @@ static const Hazard rows[] = {
      {IS(SHIFTS_RESULT), WRITES(IN_VGPR)}, {IS(VALU), READS(IN_VGPR)}, 1},
     {"partial-writes", CDNA3, BY_LLVM, "SDWA or op_sel writes a part of a VGPR, and then a VALU writes another",
      {IS(SHIFTS_RESULT), WRITES(IN_VGPR)},
-     {IS(SHIFTS_RESULT) | IS(MIX_HIGH) | IS(MIX_LOW) | IS(MAKES_FP4), WRITES(IN_VGPR)}, 1},
+     {IS(SHIFTS_RESULT) | IS(MIX_HIGH) | IS(KEEPS_HIGH) | IS(MAKES_FP4), WRITES(IN_VGPR)}, 1},
     {"partial-write-fp4", GPUS_ONLY(GFX950), BY_LLVM, "a conversion to FP4 writes a byte of a VGPR, and then a VALU uses it",
      {IS(MAKES_FP4), IS(SHIFTS_RESULT), WRITES(IN_VGPR)}, {IS(VALU), TOUCHES(IN_VGPR)}, 1},
     {"partial-write-mix", CDNA3, BY_NEW_LLVM, "v_fma_mixhi writes half of a VGPR, and then a VALU reads it",

@@ -62,6 +62,8 @@ size_t judge_trial(Judging *judging, Trial *trial, unsigned set) {
   if (!trial->problem && !apply_checks(trial, judging->tally, first_look)) {
     if (!is_excused(trial)) return judge_failure(judging, trial, set), 0;
     judging->result.reason = trial->problem = "control flow that depends on how floating point is rounded";
+    verdict_skip(judging->tally->verdict, FAMILY_VALUES, judging->result.name,
+                 "runs whose control flow depends on how floating point is rounded");
     return 0;
   }
   if (trial->problem) {
@@ -73,6 +75,9 @@ size_t judge_trial(Judging *judging, Trial *trial, unsigned set) {
         !is_too_long && trial->ref->status != REF_UNDEFINED && trial->ref->status != REF_LANES_INTERACT;
     return 0;
   }
+  if (trial->ref->passed_barrier && judging->program->function->convention != CONVENTION_KERNEL)
+    verdict_skip(judging->tally->verdict, FAMILY_RACES, judging->result.name,
+                 "only a kernel is run on several waves");
   judging->result.runs++;
   judging->result.compared += trial->compared;
   judging->left_open += trial->left_open;

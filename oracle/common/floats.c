@@ -20,13 +20,3 @@ double float_from_integer(FloatFormat format, u128 magnitude, bool negative) {
   double value = ldexp((double)magnitude, dropped);
   return negative ? -value : value;
 }
-
-unsigned float_class(FloatFormat format, uint64_t bits) {
-  uint64_t sign = float_sign_bit(format), magnitude = bits & (sign - 1), infinity = float_infinity(format);
-  if (magnitude > infinity) return magnitude & float_quiet_bit(format) ? 2 : 1;
-  // Zero, denormal, normal and infinite count outwards from the middle of the mask.
-  unsigned rank = magnitude == infinity                              ? 3
-                  : magnitude >> float_layouts[format].fraction_bits ? 2
-                                                                     : magnitude != 0;
-  return bits & sign ? 0x20u >> rank : 0x40u << rank;
-}

@@ -32,9 +32,6 @@ uint64_t float_move_nan(FloatFormat from, FloatFormat to, uint64_t bits);
 // An integer, as a double that `float_encode` rounds as it would the exact value.
 double float_from_integer(FloatFormat format, u128 magnitude, bool negative);
 
-// The value's class as one bit of the mask that llvm.is.fpclass and v_cmp_class share.
-unsigned float_class(FloatFormat format, uint64_t bits);
-
 enum {
   FLOAT_SIGNALLING_NAN = 0x1,
   FLOAT_NAN = 0x3,
@@ -52,6 +49,17 @@ static inline uint64_t float_infinity(FloatFormat format) {
 }
 
 // ---- What runs for every lane. These are inline, so that a loop over one format is specialised. ----
+
+// The value's class as one bit of the mask that llvm.is.fpclass and v_cmp_class share.
+static inline unsigned float_class(FloatFormat format, uint64_t bits) {
+  uint64_t sign = float_sign_bit(format), magnitude = bits & (sign - 1), infinity = float_infinity(format);
+  if (magnitude > infinity) return magnitude & float_quiet_bit(format) ? 2 : 1;
+  // Zero, denormal, normal and infinite count outwards from the middle of the mask.
+  unsigned rank = magnitude == infinity                              ? 3
+                  : magnitude >> float_layouts[format].fraction_bits ? 2
+                                                                     : magnitude != 0;
+  return bits & sign ? 0x20u >> rank : 0x40u << rank;
+}
 
 typedef union {
   double number;

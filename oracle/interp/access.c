@@ -5,7 +5,7 @@
 
 static void put_bits(uint8_t *bytes, uint64_t start, unsigned count, u128 bits) {
   if (start % 8 == 0 && count % 8 == 0) {
-    memcpy(bytes + start / 8, &bits, count / 8);
+    for (unsigned i = 0; i < count / 8; i++, bits >>= 8) bytes[start / 8 + i] = (uint8_t)bits;
     return;
   }
   for (unsigned i = 0; i < count; i++)
@@ -15,7 +15,7 @@ static void put_bits(uint8_t *bytes, uint64_t start, unsigned count, u128 bits) 
 static u128 get_bits(const uint8_t *bytes, uint64_t start, unsigned count) {
   u128 bits = 0;
   if (start % 8 == 0 && count % 8 == 0)
-    memcpy(&bits, bytes + start / 8, count / 8);
+    for (unsigned i = count / 8; i--;) bits = bits << 8 | bytes[start / 8 + i];
   else
     for (unsigned i = 0; i < count; i++) bits |= (u128)(bytes[(start + i) / 8] >> (start + i) % 8 & 1) << i;
   return bits;
@@ -83,7 +83,8 @@ static void decode(Machine *machine, const Thread *thread, const IrType *type, B
 static bool load_at(Machine *machine, const Access *access, uint64_t location, const IrType *type,
                     Cell *result) {
   uint8_t room[2 * SMALL_STRING];
-  ByteString bytes = bytes_new(machine, room, type->store_size);
+  ByteString bytes = type->store_size <= SMALL_STRING ? (ByteString){room, room + SMALL_STRING}
+                                                      : bytes_new(machine, room, type->store_size);
   if (!bytes_read(machine, access, location, type->store_size, bytes)) return false;
   decode(machine, access->thread, type, bytes, result);
   return true;

@@ -99,18 +99,29 @@ void bytes_start_epoch(Machine *machine, SharedMemory memory) {
 
 // ---- Reading and writing ------------------------------------------------------------------------------
 
+// Inventing a pointer or a resource makes its object too, which a run needs even if an earlier one chose the
+// bytes.
+static bool may_name_object(const Access *access, const IrType *type) {
+  for (uint64_t i = 0; type && i < type->cells; i++)
+    if (type->leaves[i].type->kind == TYPE_POINTER) return true;
+  return access->space == SPACE_CONSTANT || access->space == SPACE_CONSTANT_32;
+}
+
 void bytes_invent(Machine *machine, const Access *access, uint64_t location, uint64_t size,
                   const IrType *type) {
   uint8_t room[2 * SMALL_STRING], *invented = NULL;
-  bool keeps_junk = machine->setup->variant;
+  bool is_settled = false;
   FOR_BYTES (&machine->run->memory, location, size) {
     if (page->tag[at] != BYTE_UNTOUCHED) continue;
     Page *first = memory_page(machine->setup->initial, page->start);
-    if (!first->tag[at] && !keeps_junk && !invented) {
+    bool is_free = !first->tag[at] && !machine->setup->variant;
+    if (!invented && (is_free || (!is_settled && may_name_object(access, type)))) {
       invented = bytes_new(machine, room, size).data;
-      keeps_junk = !inputs_invent_loaded(machine, access, location, size, type, invented);
+      if (!inputs_invent_loaded(machine, access, location, size, type, invented))
+        memory_read(machine->setup->initial, location, invented, size);
     }
-    if (!first->tag[at] && !keeps_junk) first->data[at] = invented[i];
+    is_settled = true;
+    if (is_free) first->data[at] = invented[i];
     first->tag[at] = 1;
     page->data[at] = first->data[at];
     page->tag[at] = BYTE_INPUT;

@@ -130,7 +130,7 @@ typedef struct {
   Latitude latitude;
   uint64_t path; // a hash of where its threads went, what they accessed, and what they passed outside
   bool uses_placed_local, uses_dynamic_local; // local variables, and one whose size the launch decides
-  bool is_out_of_fuel;
+  bool is_out_of_fuel, passed_barrier;
   bool lacks_lane_model; // lanes interact in a way that has a meaning, but is not modelled
   uint32_t lowest_local_buffer;
   VEC(struct RefObject) objects;

@@ -86,5 +86,6 @@ bool meeting_in_group(Machine *machine) {
   }
   for (SharedMemory memory = 0; memory < SHARED_COUNT; memory++)
     if (any_waits && orders[memory]) bytes_start_epoch(machine, memory);
+  machine->run->passed_barrier |= any_waits;
   return any_waits;
 }

@@ -172,10 +172,10 @@ const RefObject *access_admit(Machine *machine, const Access *access, uint64_t s
                                   object->space != location_space(*location) || offset > object->size ||
                                   size > object->size - offset
                               ? "an access out of bounds"
-                          : access->alignment && *location % access->alignment ? "a misaligned access"
-                          : kind & ACCESS_WRITES && is_constant                ? "a store to constant memory"
-                          : size > MAX_ACCESS ? "a very large access"
-                                              : broken_limit(machine, access, object, kind);
+                          : access->alignment && *location & (access->alignment - 1) ? "a misaligned access"
+                          : kind & ACCESS_WRITES && is_constant ? "a store to constant memory"
+                          : size > MAX_ACCESS                   ? "a very large access"
+                                                                : broken_limit(machine, access, object, kind);
   if (unsupported || undefined)
     return machine_stop(machine, unsupported ? REF_UNSUPPORTED : REF_UNDEFINED,
                         unsupported ? unsupported : undefined),

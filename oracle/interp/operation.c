@@ -50,14 +50,15 @@ static const char *division_fault(const Scalars *s, bool is_signed) {
   return is_signed && s->b == mask128(s->bits) && may_be_smallest ? "signed division overflows" : NULL;
 }
 
-static Cell compute(Cell (*function)(const Scalars *), const IrInstr *instr, const Scalars *s,
-                    CellState worst) {
+static inline void compute(Cell (*function)(const Scalars *), const IrInstr *instr, Scalars *s,
+                           CellState worst, Cell *result) {
   OperationKind kind = instr->operation->kind;
-  if (kind == TAKES_FLOATS && worst <= CELL_ANY_NAN) return operation_float_compute(function, s, instr);
-  if (worst != CELL_DEFINED && (kind != TAKES_POINTERS || worst == CELL_UNKNOWN)) return cell_unknown();
-  Cell result = function(s);
-  result.bits &= mask128(s->result->bits);
-  return result;
+  if (kind == TAKES_FLOATS && worst <= CELL_ANY_NAN)
+    return operation_float_compute(function, s, instr, result);
+  if (worst != CELL_DEFINED && (kind != TAKES_POINTERS || worst == CELL_UNKNOWN))
+    return (void)(*result = cell_unknown());
+  Cell value = function(s);
+  *result = cell_pointer(value.bits & mask128(s->result->bits), value.state, value.object);
 }
 
 static const char *evaluate_elementwise(const IrInstr *instr, const IrContext *context, Cell *result) {
@@ -84,10 +85,10 @@ static const char *evaluate_elementwise(const IrInstr *instr, const IrContext *c
     const char *fault =
         operation->kind >= DIVIDES ? division_fault(&s, operation->kind == DIVIDES_SIGNED) : NULL;
     if (fault) return fault;
-    result[i] = compute(operation->compute, instr, &s, worst);
+    compute(operation->compute, instr, &s, worst, &result[i]);
     if (!operation->second) continue;
     s.result = instr->type->leaves[elements + i].type;
-    result[elements + i] = compute(operation->second, instr, &s, worst);
+    compute(operation->second, instr, &s, worst, &result[elements + i]);
   }
   return NULL;
 }
@@ -101,8 +102,9 @@ static void evaluate_reduce(const IrInstr *instr, const IrContext *context, Cell
                  .b = elements[i].bits,
                  .bits = instr->type->bits,
                  .type = instr->type,
-                 .result = instr->type};
-    *result = compute(instr->operation->compute, instr, &s, MAX(result->state, elements[i].state));
+                 .result = instr->type,
+                 .context = context};
+    compute(instr->operation->compute, instr, &s, MAX(result->state, elements[i].state), result);
   }
 }
 
@@ -156,23 +158,23 @@ static Cell step_pointer(const IrInstr *instr, const IrContext *context, uint64_
     Cell index = element_of(&instr->operands.at[k], context, element);
     unsigned index_bits = ir_scalar_type(instr->operands.at[k].type)->bits;
     if (index.state != CELL_DEFINED || !index_bits || width > 64) return cell_unknown();
-    i128 steps = sext128(index.bits, index_bits), offset;
-    bool wraps = steps != sext128((u128)steps, width);
-    steps = sext128((u128)steps, width);
+    int64_t steps = sext64((uint64_t)index.bits, MIN(index_bits, width));
+    bool wraps = index_bits > width && steps != sext128(index.bits, index_bits);
+    i128 offset;
     if (k > 1 && type->fields) {
-      if ((u128)steps >= type->count) return cell_unknown();
+      if ((uint64_t)steps >= type->count) return cell_unknown();
       offset = type->field_offsets[steps];
       type = type->fields[steps];
     } else {
       if (k > 1 && !type->element) return cell_unknown();
       if (k > 1) type = type->element;
-      offset = steps * (i128)type->size;
+      offset = (i128)steps * (int64_t)type->size;
     }
     i128 address = (i128)pointer.bits + offset;
-    wraps |= offset != sext128((u128)offset, width) || address < 0 || address >> width;
+    wraps |= offset != sext64((uint64_t)offset, width) || (u128)address > mask64(width);
     if ((flags & (IR_INBOUNDS | IR_NUSW | IR_NUW) && wraps) || (flags & IR_NUW && offset < 0))
       return cell_unknown();
-    pointer.bits = (u128)address & mask128(width);
+    pointer.bits = (uint64_t)address & mask64(width);
   }
   return pointer;
 }
@@ -200,10 +202,12 @@ static void evaluate_shuffle(const IrInstr *instr, const IrContext *context, Cel
   uint64_t count = instr->operands.at[0].type->cells;
   for (uint64_t i = 0; i < instr->type->cells; i++) {
     Cell pick = element_of(&instr->operands.at[2], context, i);
-    bool is_valid = pick.state == CELL_DEFINED && pick.bits < (u128)2 * count;
-    result[i] =
-        is_valid ? element_of(&instr->operands.at[pick.bits >= count], context, (uint64_t)pick.bits % count)
-                 : cell_unknown();
+    bool is_second = pick.bits >= count;
+    if (pick.state == CELL_DEFINED && pick.bits < (u128)2 * count)
+      result[i] =
+          element_of(&instr->operands.at[is_second], context, (uint64_t)pick.bits - is_second * count);
+    else
+      result[i] = cell_unknown();
   }
 }
 

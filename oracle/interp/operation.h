@@ -72,4 +72,5 @@ static inline unsigned leading_zeros(u128 value, unsigned bits) {
 }
 
 // The result of a TAKES_FLOATS operation, after what its flags and the denormal mode leave open.
-Cell operation_float_compute(Cell (*compute)(const Scalars *), const Scalars *scalars, const IrInstr *instr);
+void operation_float_compute(Cell (*compute)(const Scalars *), Scalars *s, const IrInstr *instr,
+                             Cell *result);

@@ -156,39 +156,56 @@ static unsigned open_classes(const Scalars *s, FloatFormat format) {
          (may_flush ? FLOAT_DENORMAL : 0);
 }
 
-Cell operation_float_compute(Cell (*compute)(const Scalars *), const Scalars *scalars, const IrInstr *instr) {
-  Scalars s = *scalars;
-  s.flags |= s.context->float_flags;
-  if (s.flags & IR_FAST) s.flags |= IR_NNAN | IR_NINF | IR_NSZ | IR_ARCP | IR_CONTRACT | IR_AFN | IR_REASSOC;
-  unsigned seen = 0;
+// Returns false when an operand leaves the result open.
+static bool prepare_operands(Scalars *s, const IrInstr *instr, bool has_open_classes) {
   for (size_t i = 0; i < MIN(instr->operands.count, (size_t)MAX_SCALAR_OPERANDS); i++) {
     const IrType *type = ir_scalar_type(instr->operands.at[i].type);
-    if (type->kind != TYPE_FLOAT) {
-      s.detail = type->bits; // for ldexp's exponent
-      continue;
-    }
-    unsigned classes = float_class(type->format, (uint64_t)s.in[i].bits);
-    if (classes & open_classes(&s, type->format)) return cell_unknown();
+    if (type->kind != TYPE_FLOAT) s->detail = type->bits; // for ldexp's exponent
+    if (type->kind != TYPE_FLOAT || !has_open_classes) continue;
+    unsigned classes = float_class(type->format, (uint64_t)s->in[i].bits);
+    if (classes & open_classes(s, type->format)) return false;
     // With nsz the sign of a zero is not to be relied on, coming in or going out.
-    if (classes & FLOAT_ZERO && s.flags & IR_NSZ && latitude_flips(s.context->latitude))
-      s.in[i].bits ^= float_sign_bit(type->format);
-    seen |= classes;
+    if (classes & FLOAT_ZERO && s->flags & IR_NSZ && latitude_flips(s->context->latitude)) {
+      s->in[i].bits ^= float_sign_bit(type->format);
+      s->a = s->in[0].bits, s->b = s->in[1].bits;
+    }
   }
-  s.a = s.in[0].bits, s.b = s.in[1].bits;
-  Cell result = compute(&s);
-  result.bits &= mask128(s.result->bits);
-  if (s.result->kind != TYPE_FLOAT || result.state == CELL_UNKNOWN) return result;
-  FloatFormat format = s.result->format;
-  unsigned open = open_classes(&s, format);
+  return true;
+}
+
+static bool takes_signalling_nan(const Scalars *s, const IrInstr *instr) {
+  for (size_t i = 0; i < MIN(instr->operands.count, (size_t)MAX_SCALAR_OPERANDS); i++) {
+    const IrType *type = ir_scalar_type(instr->operands.at[i].type);
+    if (type->kind == TYPE_FLOAT && float_class(type->format, (uint64_t)s->in[i].bits) & FLOAT_SIGNALLING_NAN)
+      return true;
+  }
+  return false;
+}
+
+static Cell apply_open_classes(const Scalars *s, Cell result) {
+  FloatFormat format = s->result->format;
+  unsigned open = open_classes(s, format), class = float_class(format, (uint64_t)result.bits);
   // Hardware may flush a result that rounds up to the smallest normal number.
   bool was_denormal = (result.bits & ~(u128)float_sign_bit(format)) == float_quiet_bit(format) * (u128)2;
-  if (float_class(format, (uint64_t)result.bits) & open || (was_denormal && open & FLOAT_DENORMAL))
-    return cell_unknown();
-  if (s.flags & IR_NSZ && float_class(format, (uint64_t)result.bits) & FLOAT_ZERO &&
-      s.context->latitude->variant)
-    result.bits = latitude_flips(s.context->latitude) ? float_sign_bit(format) : 0;
-  s.context->latitude->was_used |= (s.flags & IR_NSZ) != 0;
-  // IR allows a signalling NaN to pass through an operation.
-  if (result.state == CELL_ANY_NAN && seen & FLOAT_SIGNALLING_NAN) result.bits = float_infinity(format) | 1;
+  if (class & open || (was_denormal && open & FLOAT_DENORMAL)) return cell_unknown();
+  if (s->flags & IR_NSZ && class & FLOAT_ZERO && s->context->latitude->variant)
+    result.bits = latitude_flips(s->context->latitude) ? float_sign_bit(format) : 0;
+  s->context->latitude->was_used |= (s->flags & IR_NSZ) != 0;
   return result;
+}
+
+void operation_float_compute(Cell (*compute)(const Scalars *), Scalars *s, const IrInstr *instr,
+                             Cell *result) {
+  s->flags |= s->context->float_flags;
+  if (s->flags & IR_FAST)
+    s->flags |= IR_NNAN | IR_NINF | IR_NSZ | IR_ARCP | IR_CONTRACT | IR_AFN | IR_REASSOC;
+  bool has_open_classes =
+      s->flags & (IR_NNAN | IR_NINF | IR_NSZ) || s->context->flushes[0] || s->context->flushes[1];
+  if (!prepare_operands(s, instr, has_open_classes)) return (void)(*result = cell_unknown());
+  *result = compute(s);
+  if (s->result->kind != TYPE_FLOAT) return (void)(result->bits &= mask128(s->result->bits));
+  if (has_open_classes && result->state != CELL_UNKNOWN) *result = apply_open_classes(s, *result);
+  // IR allows a signalling NaN to pass through an operation.
+  if (result->state == CELL_ANY_NAN && takes_signalling_nan(s, instr))
+    result->bits = float_infinity(s->result->format) | 1;
 }

@@ -1,6 +1,6 @@
 #include "oracle/launch/search.h"
 
-enum { BUDGET = 4000000, FIRST_FUEL = 1 << 20, LAST_FUEL = 1 << 25, TILE = 16, FAR_GRID_BITS = 31 };
+enum { BUDGET = 8000000, FIRST_FUEL = 1 << 20, LAST_FUEL = 1 << 25, TILE = 16, FAR_GRID_BITS = 31 };
 
 static unsigned threads_of(const Recipe *recipe) {
   return recipe->size[0] * recipe->size[1] * recipe->size[2];
@@ -108,7 +108,8 @@ Search search_start(const Program *program) {
 static bool is_over(const Search *search, bool is_complete) {
   enum { ENOUGH_RUNS = 8, FEWEST_RUNS = 4, PATIENCE = 32, MOST_TRIES = 150, LAST_BUDGET = 3 * LAST_FUEL };
   if (search->tried >= MOST_TRIES || search->effort > LAST_BUDGET) return true;
-  if (search->effort > BUDGET && !search->needs_less)
+  // Code that has not been reached is worth more time.
+  if (search->effort > (is_complete ? BUDGET : 4 * BUDGET) && !search->needs_less)
     return search->productive >= FEWEST_RUNS || search->stale >= PATIENCE;
   return is_complete && search->productive >= ENOUGH_RUNS ? true : search->stale >= PATIENCE;
 }

@@ -2,6 +2,7 @@
 
 #include "backend/formats/bundle.h"
 #include "backend/formats/code_object.h"
+#include "cli/launch.h"
 #include "cli/verdict.h"
 
 typedef struct {
@@ -55,6 +56,17 @@ static int refuse(const char *name, Error *error) {
   return error_set(error, "%s: %s", name, error->message), complain(error);
 }
 
+// A finding's line numbers are those of this listing.
+static bool dump_listing(const Arguments *arguments, Arena *arena, const char *name, const Code *code,
+                         Error *error) {
+  const char *folder = argument(arguments, OPTION_DUMP);
+  if (!folder) return true;
+  const char *path = arena_printf(arena, "%s/%s.s", folder, dump_file_name(arena, name));
+  if (!file_write(path, code->listing, strlen(code->listing), error)) return false;
+  if (!argument(arguments, OPTION_JSON)) print_text("wrote %s\n", path);
+  return true;
+}
+
 // `target_id` is the user's, or NULL.
 static int check_one(const Request *request, Arena *arena, const char *name, Bytes contents,
                      const char *target_id) {
@@ -62,7 +74,8 @@ static int check_one(const Request *request, Arena *arena, const char *name, Byt
   JudgeOptions options = judge_thoroughly;
   Code code;
   Error error;
-  if (!code_read(arena, compiler_info(request->compiler), contents, &wanted, &code, &error))
+  if (!code_read(arena, compiler_info(request->compiler), contents, &wanted, &code, &error) ||
+      !dump_listing(request->arguments, arena, name, &code, &error))
     return refuse(name, &error);
   Case subject = {code_config(arena, code.listing)};
   if (code.is_from_object && target_id && !is_for(arena, subject.config.cpu, &wanted))
@@ -127,8 +140,7 @@ static int check_bundles(const Request *request, Arena *arena, const char *path,
 
 int check_code(const Arguments *arguments, Arena *arena, Compiler *compiler, const char *path,
                Bytes contents) {
-  static const Option need_ir[] = {OPTION_ASM, OPTION_GRID, OPTION_GROUP,
-                                   OPTION_LDS, OPTION_ARG,  OPTION_DUMP};
+  static const Option need_ir[] = {OPTION_ASM, OPTION_GRID, OPTION_GROUP, OPTION_LDS, OPTION_ARG};
   const Request request = {arguments, compiler, argument_list(arguments, OPTION_CPU)};
   Error error;
   FOR_ARRAY (option, need_ir)

@@ -41,11 +41,11 @@ bool input_read(Input *input, const Arguments *arguments, Arena *arena, Compiler
 // A source or a listing beside its IR is the same program, and most assembly is for other machines.
 static bool is_left_out(Arena *arena, const char *path) {
   const char *suffix = strrchr(path, '.'), *text;
-  if (str_in_list(suffix, IR_SUFFIXES)) return false;
+  if (file_has_suffix(path, IR_SUFFIXES)) return false;
   StringList suffixes = text_split(arena, IR_SUFFIXES, " ");
   FOR_EACH (other, suffixes)
     if (file_exists(arena_printf(arena, "%.*s%s", (int)(suffix - path), path, *other))) return true;
-  return str_equal(suffix, ".s") && file_read_text(arena, path, &text, &(Error){0}) &&
+  return file_has_suffix(path, ".s") && file_read_text(arena, path, &text, &(Error){0}) &&
          !strstr(text, ".amdgcn_target");
 }
 

@@ -11,14 +11,14 @@
 
 static bool read_buffer(Arena *arena, const char *path, LaunchArgument *argument, Error *error) {
   static const char other_formats[] = ".npz .pt .pth .pkl .safetensors .csv .txt .json";
-  const char *suffix = strrchr(path, '.') ? strrchr(path, '.') : "";
   Bytes file;
-  if (str_in_list(suffix, other_formats))
-    return FAIL(error, "a %s file is not read; write the array with numpy.save, or as raw bytes", suffix);
+  if (file_has_suffix(path, other_formats))
+    return FAIL(error, "a %s file is not read; write the array with numpy.save, or as raw bytes",
+                strrchr(path, '.'));
   if (!file_read_up_to(arena, path, LAUNCH_BUFFER_LIMIT + NPY_HEADER_LIMIT, &file, error)) return false;
   argument->number = NULL;
   argument->bytes = file;
-  if ((npy_has_magic(file) || !strcasecmp(suffix, ".npy")) &&
+  if ((npy_has_magic(file) || file_has_suffix(path, ".npy")) &&
       !npy_read(file, &argument->layout, &argument->bytes, error))
     return false;
   if (argument->bytes.size > LAUNCH_BUFFER_LIMIT)
@@ -97,14 +97,12 @@ void progress_end(void) {
 
 // ---- Dumps --------------------------------------------------------------------------------------------
 
-// A function's name is any text of any length. Where it cannot be kept, its hash tells it from others.
-static const char *as_file_name(Arena *arena, const char *function) {
+const char *dump_file_name(Arena *arena, const char *text) {
   enum { LONGEST = 160 };
-  char *name = arena_strndup(arena, function, strnlen(function, LONGEST));
+  char *name = arena_strndup(arena, text, strnlen(text, LONGEST));
   for (char *c = name; *c; c++) *c = isalnum((unsigned char)*c) ? *c : (char)'_';
-  return *name && str_equal(name, function)
-             ? name
-             : arena_printf(arena, "%s-%08x", name, (unsigned)hash_string(function));
+  return *name && str_equal(name, text) ? name
+                                        : arena_printf(arena, "%s-%08x", name, (unsigned)hash_string(text));
 }
 
 static NpyLayout layout_of(const Case *subject, const DumpedBuffer *buffer) {
@@ -141,7 +139,7 @@ int dump_buffers(const Arguments *arguments, CaseList cases, const Case *subject
   if (!file_make_folders(folder, &error)) return complain(&error);
   FOR_EACH (buffer, verdict->buffers) {
     const char *stem =
-        arena_printf(arena, "%s/%s.%u", folder, as_file_name(arena, buffer->function), buffer->position);
+        arena_printf(arena, "%s/%s.%u", folder, dump_file_name(arena, buffer->function), buffer->position);
     NpyLayout layout = layout_of(subject, buffer);
     if (!write_array(stem, "ir", layout, buffer->by_ir, &error) ||
         !write_array(stem, "code", layout, buffer->by_code, &error))

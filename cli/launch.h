@@ -13,6 +13,9 @@ bool launch_override(Arena *arena, const CaseLaunch *flags, CaseList cases, Erro
 void progress_start(JudgeOptions *options);
 void progress_end(void);
 
+// A file's name for any text of any length. Where the text cannot be kept, its hash tells it from others.
+const char *dump_file_name(Arena *arena, const char *text);
+
 // Writes a verdict's buffers if --dump asks for that. `subject` is among `cases`, and each of several gets a
 // numbered folder. Returns a status.
 int dump_buffers(const Arguments *arguments, CaseList cases, const Case *subject, const Verdict *verdict);

@@ -5,9 +5,8 @@
 
 // An engine's artifact is any bytes at all, so whatever is not plainly a case file is one.
 static bool is_case_file(const char *name, Bytes contents) {
-  const char *suffix = strrchr(name, '.');
   if (str_after(contents.data, INPUT_MAGIC)) return false;
-  if ((suffix && str_in_list(suffix, IR_SUFFIXES)) || str_after(contents.data, "BC\xc0\xde")) return true;
+  if (file_has_suffix(name, IR_SUFFIXES) || str_after(contents.data, "BC\xc0\xde")) return true;
   return strlen(contents.data) == contents.size &&
          (strstr(contents.data, "define ") || strstr(contents.data, "RUN:"));
 }

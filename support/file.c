@@ -2,6 +2,7 @@
 
 #include "support/text.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -148,17 +149,25 @@ Bytes file_normalise_text(Arena *arena, Bytes contents) {
   return clean;
 }
 
+bool file_has_suffix(const char *path, const char *suffixes) {
+  char lower[16] = "";
+  const char *suffix = strrchr(path, '.');
+  if (!suffix || strlen(suffix) >= sizeof lower) return false;
+  for (size_t i = 0; suffix[i]; i++) lower[i] = (char)tolower((unsigned char)suffix[i]);
+  return str_in_list(lower, suffixes);
+}
+
 static void add_tree(Arena *arena, const char *folder, const char *suffixes, StringList *paths) {
   struct dirent **entries;
   int count = scandir(folder, &entries, NULL, alphasort);
   for (int i = 0; i < count; i++) {
-    const char *name = entries[i]->d_name, *suffix = strrchr(name, '.'),
+    const char *name = entries[i]->d_name,
                *path = arena_printf(arena, "%s%s%s", folder, str_ends_with(folder, "/") ? "" : "/", name);
     struct stat status;
     // A link to a folder is not followed, so a cycle cannot trap us.
     if (*name != '.' && lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
       add_tree(arena, path, suffixes, paths);
-    else if (*name != '.' && suffix && str_in_list(suffix, suffixes))
+    else if (*name != '.' && file_has_suffix(name, suffixes))
       VEC_PUSH(arena, *paths, path);
     free(entries[i]);
   }

@@ -36,6 +36,9 @@ bool file_make_folders(const char *path, Error *error);
 bool file_is_folder(const char *path);
 bool file_exists(const char *path);
 
+// Whether a path ends in one of the space-separated, lower-case `suffixes`, in either case.
+bool file_has_suffix(const char *path, const char *suffixes);
+
 // The paths of the regular files directly in `folder`, sorted, without hidden ones.
 StringList file_list(Arena *arena, const char *folder);
 

@@ -7,11 +7,11 @@
 static const char target_directive[] = ".amdgcn_target";
 
 bool code_is_text(const char *path, const char *text) {
-  const char *suffix = strrchr(path, '.') ? strrchr(path, '.') : "", *target = strstr(text, target_directive);
-  if (str_in_list(suffix, IR_SUFFIXES)) return false;
+  const char *target = strstr(text, target_directive);
+  if (file_has_suffix(path, IR_SUFFIXES)) return false;
   while (target && target > text && strchr(" \t", target[-1])) target--;
-  return str_in_list(suffix, ".s .S .asm .amdgcn") || disassembly_is_one(text) ||
-         (target && (target == text || target[-1] == '\n'));
+  return file_has_suffix(path, ".s .asm .amdgcn") || disassembly_is_one(text) ||
+         (target && (target == text || strchr("\r\n", target[-1])));
 }
 
 Config code_config(Arena *arena, const char *listing) {
@@ -29,7 +29,7 @@ static bool read_text(Arena *arena, const CompilerInfo *llvm, const char *text, 
                       const char **listing, Error *error) {
   if (disassembly_is_one(text)) {
     Text written = {.arena = arena};
-    if (strstr(text, "file format ") && !strstr(text, "-amdgpu\n"))
+    if (strstr(text, "file format ") && !strstr(text, "elf64-amdgpu"))
       return FAIL(error, "it is the disassembly of code for another machine");
     disassembly_add_listing(&written, text, NULL);
     return *listing = text_string(&written), true;

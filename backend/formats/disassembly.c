@@ -39,7 +39,7 @@ static const char section_heading[] = "Disassembly of section ", hex_digits[] = 
 
 bool disassembly_is_one(const char *text) {
   const char *heading = strstr(text, section_heading);
-  return heading && (heading == text || heading[-1] == '\n');
+  return heading && (heading == text || strchr("\r\n", heading[-1]));
 }
 
 const char *disassembly_spell(Arena *arena, const char *name) {

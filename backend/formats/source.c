@@ -10,9 +10,10 @@ static const char default_gpu[] = "gfx90a";
 // ---- The user's flags ---------------------------------------------------------------------------------
 
 static const char *language_of(const Source *source) {
-  const char *suffix = strrchr(source->path, '.'), *language = NULL;
-  if (suffix && str_in_list(suffix, IR_SUFFIXES)) return NULL;
-  if (suffix && str_in_list(suffix, SOURCE_SUFFIXES)) language = suffix + 1;
+  const char *language = file_has_suffix(source->path, ".hip")  ? "hip"
+                         : file_has_suffix(source->path, ".cl") ? "cl"
+                                                                : NULL;
+  if (file_has_suffix(source->path, IR_SUFFIXES)) return NULL;
   FOR_EACH (flag, source->flags) {
     const char *named = str_after(*flag, "-x");
     if (named && !*named && flag + 1 < source->flags.at + source->flags.count) named = flag[1];

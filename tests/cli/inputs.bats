@@ -48,7 +48,7 @@ fields() { jq -r "$1" <<<"$output" | xargs; }
 
 @test "sources as people have them" {
   mkdir "my kernels"
-  { printf '\xef\xbb\xbf' && sed 's/$/\r/' scale.hip; } >"my kernels/from windows.hip"
+  { printf '\xef\xbb\xbf' && sed 's/$/\r/' scale.hip; } >"my kernels/from windows.HIP"
   echo 'kernel void k(global int *p) { p[__builtin_amdgcn_workitem_id_x()] *= 7; }' >"my kernels/k.cl"
   run -0 --separate-stderr gcnfuzz check --json "my kernels"
   [[ $(fields .verdict) == "clean clean" && $(fields .command) == *gfx90a*gfx90a* ]]
@@ -189,6 +189,9 @@ END
 @test "a finding in a code object has its address" {
   device_code gfx90a
   sed -i '/s_waitcnt/d' scale.s && assemble gfx90a scale
-  run -1 gcnfuzz check scale.hsaco
-  [[ $output == *missing-wait*" ; at 0x"* ]]
+  run -1 gcnfuzz check --json --dump out scale.hsaco
+  [[ $(fields '.findings[0] | .rule, .at_fault[0].text') == missing-wait*" ; at 0x"* ]]
+  [[ $(sed -n "$(fields '.findings[0].at_fault[0].line')p" out/*.s | xargs) == "$(fields '.findings[0].at_fault[0].text')" ]]
+  sed 's/$/ /' scale.txt | tr '\n' '\r' >SAVED.TXT
+  run -1 gcnfuzz check --cpu gfx90a SAVED.TXT
 }

@@ -1,6 +1,7 @@
 #include "backend/case.h"
 
 #include "backend/runline.h"
+#include "backend/target_id.h"
 #include "support/text.h"
 
 #include <inttypes.h>
@@ -126,9 +127,11 @@ static bool complete(Arena *arena, Case *parsed, bool has_run_line, Error *error
   bool names_target = config->triple || config->cpu;
   choose_stages(arena, parsed, has_run_line);
   if (!config->triple) config->triple = own_triple(arena, text);
+  if (!config->cpu) config->cpu = setting_value(arena, find_setting(text, cpu_attribute));
+  target_id_read_triple(arena, config);
+  target_id_read_flags(arena, config, text);
   if (!str_after(config->triple, "amdgcn"))
     return FAIL(error, "the program is for the target '%s'; gcnfuzz judges amdgcn only", config->triple);
-  if (!config->cpu) config->cpu = setting_value(arena, find_setting(text, cpu_attribute));
   parsed->assumes_gpu = !config->cpu;
   // A RUN line without -mcpu means what it means to llc.
   if (!config->cpu)

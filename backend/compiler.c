@@ -3,6 +3,7 @@
 #include "backend/install.h"
 #include "backend/llc.h"
 #include "backend/mailbox.h"
+#include "backend/target_id.h"
 #include "support/map.h"
 #include "support/process.h"
 #include "support/text.h"
@@ -174,7 +175,7 @@ static bool post_request(Mailbox *mailbox, Arena *arena, const Case *subject, Co
   memcpy(mailbox->input, subject->text, subject->size + 1);
   return set_field(machine->triple, sizeof machine->triple, config->triple) &&
          set_field(machine->cpu, sizeof machine->cpu, config->cpu) &&
-         set_field(machine->features, sizeof machine->features, config->features) &&
+         set_field(machine->features, sizeof machine->features, config_llc_features(arena, config)) &&
          set_field(mailbox->options, sizeof mailbox->options, llvm_options);
 }
 
@@ -217,6 +218,8 @@ double compiler_quick_seconds(const Compiler *compiler, const Case *subject) {
 
 Compilation compiler_run(Compiler *compiler, Arena *arena, const Case *subject, CompileOptions options) {
   double start = process_clock();
+  const Case adapted = target_id_for_release(arena, subject, compiler->info.major);
+  subject = &adapted;
   if (options.seconds <= 0) options.seconds = COMPILE_DEFAULT_SECONDS;
   Compilation compilation = no_compilation(COMPILE_REJECTED, "MIR needs an llc, and this LLVM has none");
   // The C API cannot read MIR.

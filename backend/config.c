@@ -6,6 +6,19 @@
 
 const char *const selector_names[2] = {[SELECTOR_DAG] = "dag", [SELECTOR_GLOBAL] = "global"};
 
+void config_add_feature(Arena *arena, Config *config, const char *feature) {
+  config->features = arena_printf(arena, "%s%s%s", config->features, *config->features ? "," : "", feature);
+}
+
+const char *config_llc_features(Arena *arena, const Config *config) {
+  if (!config->features_in_module) return config->features;
+  StringList all = text_split(arena, config->features, ","), given = {0};
+  FOR_EACH (feature, all)
+    if (!str_in_list(*feature + strspn(*feature, "+-"), config->features_in_module))
+      VEC_PUSH(arena, given, *feature);
+  return text_join(arena, given, ",");
+}
+
 void config_set_cpu(Arena *arena, Config *config, const char *target_id) {
   char *lower = arena_strdup(arena, target_id);
   for (char *c = lower; *c; c++) *c = (char)tolower((unsigned char)*c);
@@ -22,7 +35,8 @@ StringList config_arguments(Arena *arena, const Config *config) {
   StringList words = {0};
   VEC_PUSH(arena, words, arena_printf(arena, "-mtriple=%s", config->triple));
   VEC_PUSH(arena, words, arena_printf(arena, "-mcpu=%s", config->cpu));
-  if (*config->features) VEC_PUSH(arena, words, arena_printf(arena, "-mattr=%s", config->features));
+  const char *features = config_llc_features(arena, config);
+  if (*features) VEC_PUSH(arena, words, arena_printf(arena, "-mattr=%s", features));
   VEC_PUSH(arena, words, arena_printf(arena, "-O%d", config->level));
   if (config->selector == SELECTOR_GLOBAL) VEC_PUSH(arena, words, "-global-isel");
   FOR_EACH (option, config->options) VEC_PUSH(arena, words, *option);

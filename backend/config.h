@@ -14,6 +14,8 @@ typedef struct {
   Selector selector;
   StringList options; // llc's other options, each one word
   StringList dropped; // those of its RUN line that are not known to be harmless
+  const char
+      *features_in_module; // the names of those that llc is not given, since the module has them; or NULL
 } Config;
 
 typedef VEC(Config) ConfigList;
@@ -25,6 +27,12 @@ void config_set_cpu(Arena *arena, Config *config, const char *target_id);
 
 // Takes the GPU and the wave size from a listing that names them. Returns whether it names the GPU.
 bool config_adopt_listing(Arena *arena, Config *config, const char *listing);
+
+// Takes one with its sign, or several with commas.
+void config_add_feature(Arena *arena, Config *config, const char *feature);
+
+// The features that llc is given.
+const char *config_llc_features(Arena *arena, const Config *config);
 
 // llc's arguments for a configuration, and the same as a command for a shell.
 StringList config_arguments(Arena *arena, const Config *config);

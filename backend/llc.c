@@ -87,7 +87,8 @@ bool llc_version(Arena *arena, const char *llc, const char **version, Error *err
   static const char marker[] = "LLVM version ";
   const char *found = strstr(answer.output, marker);
   if (!found) return FAIL(error, "%s is not an llc: --version names no LLVM version. %s", llc, answer.log);
-  if (!strstr(answer.output, "amdgcn")) return FAIL(error, "%s was built without the AMDGPU target", llc);
+  if (!strstr(answer.output, "amdgcn") && !strstr(answer.output, " amdgpu "))
+    return FAIL(error, "%s was built without the AMDGPU target", llc);
   found += strlen(marker);
   *version = arena_strndup(arena, found, strcspn(found, " \n"));
   return true;

@@ -28,11 +28,15 @@
   X(QUEUE_INPUT_IS_FREE, 19, 19)   /* its SGPRs go to inreg arguments */                                     \
   X(KERNARG_PRELOAD, 20, 0)                                                                                  \
   X(STRIPED_SAVED_SGPRS, 21, 0)    /* saved and scratch SGPRs alternate in eights up to s95 */               \
+  X(TARGET_ID_FLAGS, 23, 0)        /* xnack and sramecc are flags of the module, not features */             \
   /* Memory model and MIR */                                                                                 \
   X(VOLATILE_MEMORY_MODEL, 12, 0)  /* volatile accesses get cache bits and waits */                          \
   X(CACHE_POLICY_OPERAND, 13, 0)                                                                             \
   X(BUFFER_TFE_OPERAND, 10, 15)
 // clang-format on
+
+// The last that gcnfuzz has been run with. What is known of later ones is from their documents.
+enum { RELEASE_NEWEST_KNOWN = 22 };
 
 typedef enum {
 #define CONSTANT(name, first, last) RELEASE_##name,

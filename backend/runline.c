@@ -101,6 +101,8 @@ static bool is_llc(const char *word) {
   return rest && (!*rest || (*rest == '-' && !rest[strspn(rest, "-0123456789")]));
 }
 
+static bool is_false(const char *value) { return str_in_list(value, "0 false False FALSE"); }
+
 static bool apply_option(Arena *arena, Config *config, const char *name, const char *value, Error *error) {
   const char *text = value ? value : "";
   if (*name == 'O' && (!name[1] || !name[2])) {
@@ -116,9 +118,12 @@ static bool apply_option(Arena *arena, Config *config, const char *name, const c
   } else if (str_equal(name, "mcpu")) {
     config_set_cpu(arena, config, text);
   } else if (str_equal(name, "mattr")) {
-    config->features = arena_printf(arena, "%s%s%s", config->features, *config->features ? "," : "", text);
+    config_add_feature(arena, config, text);
+  } else if (str_in_list(name, "amdgpu-xnack amdgpu-sramecc")) {
+    config_add_feature(arena, config,
+                       arena_printf(arena, "%c%s", is_false(text) ? '-' : '+', strchr(name, '-') + 1));
   } else if (str_equal(name, "global-isel")) {
-    config->selector = str_in_list(text, "0 false False FALSE") ? SELECTOR_DAG : SELECTOR_GLOBAL;
+    config->selector = is_false(text) ? SELECTOR_DAG : SELECTOR_GLOBAL;
   } else {
     OptionStanding standing = options_standing(arena, name, text);
     const char *option = arena_printf(arena, "-%s%s%s", name, value ? "=" : "", text);

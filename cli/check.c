@@ -1,4 +1,5 @@
 #include "backend/syntax.h"
+#include "backend/target_id.h"
 #include "cli/check_code.h"
 #include "cli/launch.h"
 #include "cli/verdict.h"
@@ -90,6 +91,7 @@ static int check_program(const Checker *checker, Arena *arena, const char *path,
   FOR_EACH (subject, cases) {
     if (!argument_number(arguments, OPTION_SEED, 0, UINT64_MAX, &subject->seed, &error))
       return complain(&error);
+    *subject = target_id_for_release(arena, subject, compiler_info(checker->compiler)->major);
     progress_start(&options);
     Verdict *verdict = listing ? judge_given(checker->compiler, arena, subject, listing, options)
                                : judge_case(arena, checker->compiler, subject, options);

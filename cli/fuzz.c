@@ -88,14 +88,18 @@ static void print_status(Display *display, const char *event) {
 static void print_opening(const Display *display) {
   const CompilerInfo *llvm = &campaign.llvm;
   const CampaignPlan *plan = &campaign.plan;
+  const char *refused = campaign.board->settings.refused;
   if (display->is_json)
-    return print_json(json_pack("{ss ss ss so sI ss? ss?}", "event", "start", "llvm", llvm->version, "engine",
-                                plan->engine->name, "dir", json_text(plan->folder), "seed",
+    return print_json(json_pack("{ss ss ss so sI ss? ss? ss}", "event", "start", "llvm", llvm->version,
+                                "engine", plan->engine->name, "dir", json_text(plan->folder), "seed",
                                 (json_int_t)plan->seed, "no_coverage", llvm->coverage_problem,
-                                "no_chain_check", llvm->dag_problem));
+                                "no_chain_check", llvm->dag_problem, "left_out", refused));
   print_text("fuzzing LLVM %s (%s) with %s, %u job%s, seed %llu, in %s\n", llvm->version, llvm->path,
              plan->engine->name, plan->jobs, plan->jobs == 1 ? "" : "s", (unsigned long long)plan->seed,
              plan->folder);
+  if (llvm->major > RELEASE_NEWEST_KNOWN)
+    print_text("LLVM %d is newer than gcnfuzz, so it was probed; left out because it refuses them: %s\n",
+               llvm->major, *refused ? refused : "nothing");
   if (plan->seeds) print_text("%zu files under %s are seeds\n", campaign.seed_files, plan->seeds);
   if (llvm->coverage_problem)
     print_text("no block coverage: %s; the emitted instructions guide the engine alone\n",
@@ -114,7 +118,7 @@ static void print_closing(Display *display) {
   FOR_EACH (reason, reasons)
     print_text("  inconclusive %s times: %s\n", row_text(reason, "count"), row_text(reason, "reason"));
   if (campaign.board->rejected)
-    print_text("  left out %llu seeds and mutants that LLVM does not take\n",
+    print_text("  left out %llu cases that LLVM does not take\n",
                (unsigned long long)campaign.board->rejected);
   Text folder = {.arena = &display->arena};
   text_add_shell_word(&folder, campaign.plan.folder);

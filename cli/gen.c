@@ -1,6 +1,9 @@
 #include "fuzz/gen/gen.h"
 #include "cli/cli.h"
+#include "fuzz/acceptance.h"
 #include "fuzz/gen/mutate.h"
+
+#include <stdio.h>
 
 typedef struct {
   const char *out;
@@ -9,9 +12,8 @@ typedef struct {
   size_t written;
 } Output;
 
-static bool write_case(Output *output, const char *name, const uint8_t *input, size_t size, Error *error) {
-  Case made = gen_case(&output->arena, &output->scope, input, size);
-  const char *text = case_serialize(&output->arena, &made);
+static bool write_case(Output *output, const char *name, const Case *made, Error *error) {
+  const char *text = case_serialize(&output->arena, made);
   bool is_written =
       file_write(arena_printf(&output->arena, "%s/%s.ll", output->out, name), text, strlen(text), error);
   output->written += is_written;
@@ -20,12 +22,13 @@ static bool write_case(Output *output, const char *name, const uint8_t *input, s
 
 static bool write_random(Output *output, uint64_t count, uint64_t seed, Error *error) {
   uint8_t input[sizeof(InputHeader) + MAX_RECORDS * sizeof(Record)];
-  for (uint64_t i = 0; i < count; i++) {
+  for (uint64_t i = 0; output->written < count; i++) {
     arena_reset(&output->arena);
     size_t size =
         mutate_fresh(&(Mutator){.scope = &output->scope, .rng = {hash_pair(seed, i)}}, input, sizeof input);
-    if (!write_case(output, arena_printf(&output->arena, "case-%05llu", (unsigned long long)i), input, size,
-                    error))
+    Case made = gen_case(&output->arena, &output->scope, input, size);
+    if (acceptance_allows(&output->arena, &output->scope, &made) &&
+        !write_case(output, arena_printf(&output->arena, "case-%05zu", output->written), &made, error))
       return false;
   }
   return true;
@@ -48,7 +51,8 @@ static bool write_given(Output *output, const Arguments *arguments, Error *error
       if (!file_read(&output->arena, *path, &input, error)) return false;
       if (!gen_check_version((const uint8_t *)input.data, input.size, error))
         return FAIL(error, "%s: %s", *path, error->message);
-      if (!write_case(output, name, (const uint8_t *)input.data, input.size, error)) return false;
+      Case made = gen_case(&output->arena, &output->scope, (const uint8_t *)input.data, input.size);
+      if (!write_case(output, name, &made, error)) return false;
     }
   }
   return true;
@@ -67,9 +71,11 @@ static bool generate(Output *output, const Arguments *arguments, Error *error) {
   // Programs use only what the release has.
   Compiler *compiler = compiler_open(argument(arguments, OPTION_LLVM), 0, error);
   if (!compiler) return false;
-  output->scope.release = compiler_info(compiler)->major;
+  bool is_fit = acceptance_probe(arguments->arena, compiler, &output->scope, error);
   compiler_close(compiler);
-  return scope_check(&output->scope, error) && file_make_folders(output->out, error) &&
+  if (is_fit && output->scope.refused && *output->scope.refused)
+    fprintf(stderr, "gcnfuzz: left out because this LLVM refuses them: %s\n", output->scope.refused);
+  return is_fit && file_make_folders(output->out, error) &&
          (arguments->operands.count ? write_given(output, arguments, error)
                                     : write_random(output, count, seed, error));
 }

@@ -1,5 +1,6 @@
 #include "fuzz/board.h"
 
+#include "fuzz/acceptance.h"
 #include "support/text.h"
 
 #include <errno.h>
@@ -26,8 +27,18 @@ Board *board_inherit(void) {
 }
 
 Scope board_scope(Arena *arena, const Settings *settings) {
-  return (Scope){settings->release, text_split(arena, settings->cpus, ","), settings->levels,
-                 settings->selectors};
+  return (Scope){settings->release, text_split(arena, settings->cpus, ","),
+                 settings->levels,  settings->selectors,
+                 settings->refused, settings->lacks_old_floats};
+}
+
+bool board_fit_to_llvm(Arena *arena, Settings *settings, Compiler *compiler, Error *error) {
+  Scope scope = board_scope(arena, settings);
+  if (!acceptance_probe(arena, compiler, &scope, error)) return false;
+  settings->release = scope.release;
+  settings->lacks_old_floats = scope.lacks_old_floats;
+  memmove(settings->refused, scope.refused, strlen(scope.refused) + 1);
+  return true;
 }
 
 // Finds `hash` in a table of cells that lie `stride` bytes apart, or claims a free cell for it.

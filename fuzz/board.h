@@ -1,7 +1,7 @@
 // The board: memory that a campaign's supervisor, its jobs and AFL++'s mutator all map.
 #pragma once
 
-#include "backend/gpu.h"
+#include "backend/compiler.h"
 #include "fuzz/gen/mutate.h"
 
 #include <limits.h>
@@ -15,6 +15,8 @@ enum { MAX_JOBS = 256, USEFUL_SLOTS = 1 << 17, EMITTED_COUNTERS = 1 << 16, REASO
 // Fixed before any job starts. An empty string means the default.
 typedef struct {
   char folder[PATH_MAX], llvm[PATH_MAX], suppressions[PATH_MAX], cpus[1024], run[32];
+  char refused[SCOPE_REFUSED_SIZE];
+  bool lacks_old_floats;
   unsigned levels, selectors, jobs;
   int release, coverage;
   uint64_t max_cases;       // 0 for no limit
@@ -65,6 +67,9 @@ Board *board_create(int *descriptor, Error *error);
 Board *board_inherit(void);
 
 Scope board_scope(Arena *arena, const Settings *settings);
+
+// Sets the release, and what it refuses.
+bool board_fit_to_llvm(Arena *arena, Settings *settings, Compiler *compiler, Error *error);
 
 // `doubt` is why the case was inconclusive, or NULL.
 void board_count_case(Board *board, const char *cpu, const char *doubt);

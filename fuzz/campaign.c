@@ -55,7 +55,15 @@ static bool inspect_llvm(Campaign *campaign, Error *error) {
   compiler_close(compiler);
   campaign->llvm_identity = file_identity(campaign->llvm.path);
   settings->release = campaign->plan.scope.release = campaign->llvm.major;
-  return scope_check(&campaign->plan.scope, error);
+  if (settings->release <= RELEASE_NEWEST_KNOWN) return scope_check(&campaign->plan.scope, error);
+  // What probing reaches is not the campaign's coverage, and its time is not the campaign's either.
+  double start = process_clock();
+  bool is_fit = (compiler = compiler_open(campaign->plan.llvm, 0, error)) &&
+                board_fit_to_llvm(arena, settings, compiler, error);
+  compiler_close(compiler);
+  double spent = process_clock() - start;
+  settings->started += spent, settings->deadline += spent;
+  return is_fit;
 }
 
 static void write_settings(Campaign *campaign, double started) {

@@ -1,4 +1,5 @@
 #include "fuzz/harness.h"
+#include "fuzz/acceptance.h"
 
 #include "backend/coverage.h"
 #include "fuzz/corpus.h"
@@ -93,7 +94,8 @@ static bool start(Error *error) {
   if (!(harness.compiler = compiler_open(llvm, settings->coverage, error)) ||
       !(recorder->compiler = compiler_open(llvm, 0, error)))
     return false;
-  settings->release = compiler_info(harness.compiler)->major;
+  if (harness.is_alone && !board_fit_to_llvm(&harness.lasting, settings, recorder->compiler, error))
+    return false;
   harness.scope = board_scope(&harness.lasting, settings);
   harness.job = (unsigned)strtoul(variable(JOB_VARIABLE, "0"), NULL, 10) % MAX_JOBS;
   if (store_open(&harness.db, settings->folder, DB_CREATE) && harness.is_alone)
@@ -207,6 +209,7 @@ static void judge_input(const uint8_t *input, size_t size) {
     return harness.replays ? give_up(&error)
                            : board_count_case(board, "", "an input of a later generator version");
   Case subject = gen_case(&harness.arena, &harness.scope, input, size);
+  if (!acceptance_allows(&harness.arena, &harness.scope, &subject)) return (void)board->rejected++;
   JudgeOptions options = {JUDGE_QUICK_DATA_SETS, gen_checks_chains(&header) || harness.replays,
                           gen_checks_object(&header),
                           .seconds = compiler_quick_seconds(harness.compiler, &subject)};

@@ -6,6 +6,7 @@
 #include "oracle/checks/mir.h"
 #include "oracle/checks/object.h"
 #include "oracle/checks/static.h"
+#include "oracle/checks/unknowns.h"
 #include "oracle/interp/interp.h"
 #include "oracle/judge_function.h"
 
@@ -50,6 +51,7 @@ static void run_functions(Verdict *verdict, const Case *subject, const IrModule 
   if (!verdict->functions.count) verdict_inconclusive(verdict, "there is no function to judge");
   tally_finish(&tally, only.function, only.entry);
   static_check(verdict, &(StaticSubject){&subject->config, release, module, options.function});
+  unknowns_withdraw_findings(verdict, module);
 }
 
 static Verdict *new_verdict(Arena *arena) {
@@ -66,6 +68,7 @@ Verdict *judge_code(Arena *arena, const Config *config, const char *listing, Jud
       verdict_skip(verdict, family, NULL, "there is no IR");
   verdict_skip(verdict, FAMILY_ABI, NULL, "there is no IR, so only the descriptors' registers are checked");
   static_check(verdict, &(StaticSubject){config, .function = options.function});
+  unknowns_withdraw_findings(verdict, NULL);
   if (!verdict->functions.count) verdict_inconclusive(verdict, "there is no function to judge");
   return verdict;
 }

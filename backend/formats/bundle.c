@@ -53,7 +53,7 @@ static size_t find_bundle(Bytes bytes, size_t at) {
 }
 
 static void add_entry(Lister *lister, const char *id, bool is_packed, Bytes contents) {
-  const char *gpu = strstr(id, "-amdgcn-") ? strstr(id, "-gfx") : NULL;
+  const char *gpu = strstr(id, "-amdgcn-") || strstr(id, "-amdgpu") ? strstr(id, "-gfx") : NULL;
   if (gpu)
     VEC_PUSH(lister->arena, *lister->entries,
              (BundleEntry){gpu + 1, lister->bundles, id, is_packed, contents});

@@ -3,6 +3,7 @@
 #include "backend/formats/code_object.h"
 #include "backend/formats/disassembly.h"
 #include "backend/formats/macros.h"
+#include "backend/target_id.h"
 
 static const char target_directive[] = ".amdgcn_target";
 
@@ -21,6 +22,7 @@ Config code_config(Arena *arena, const char *listing) {
                *end = quote ? strstr(quote, "-gfx") : NULL;
     if (end) config.triple = arena_strndup(arena, quote + 1, (size_t)(end - quote - 1));
   }
+  target_id_read_triple(arena, &config);
   if (strstr(listing, ".amdgpu_pal_metadata")) config.triple = "amdgcn-amd-amdpal";
   return config;
 }

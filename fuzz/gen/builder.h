@@ -108,6 +108,7 @@ typedef struct {
   const Config *config;
   const Generation *generation;
   int release;
+  bool lacks_old_floats; // as in Scope
   unsigned wave_size;
   Text module;
   Map declared;

@@ -87,8 +87,7 @@ static const char *choice_for(const Choice *choices, size_t count, size_t index,
 }
 
 static void add_feature(Arena *arena, Config *config, const char *feature) {
-  if (feature && !config_feature(config->features, feature + 1))
-    config->features = arena_printf(arena, "%s%s%s", config->features, *config->features ? "," : "", feature);
+  if (feature && !config_feature(config->features, feature + 1)) config_add_feature(arena, config, feature);
 }
 
 enum { CHECK_DAG_ARGUMENTS = 0x03, CHECK_VERIFIER = 0x3c };

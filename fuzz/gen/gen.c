@@ -1,5 +1,6 @@
 #include "fuzz/gen/gen.h"
 
+#include "backend/target_id.h"
 #include "fuzz/gen/operations.h"
 
 static bool has_magic(const InputHeader *header) {
@@ -45,14 +46,15 @@ static void write_record(Builder *builder, const Record *record) {
     operation->write(builder, operation);
 }
 
-static const char *write_module(Arena *arena, const Config *config, int release, const Record *records,
+static const char *write_module(Arena *arena, const Config *config, const Scope *scope, const Record *records,
                                 size_t count) {
   static const Record blank;
   const Gpu *gpu = gpu_find(config->cpu);
   Builder builder = {.arena = arena,
                      .config = config,
                      .generation = gpu ? gpu_generation(gpu) : &gpu_generations[GFX9],
-                     .release = release,
+                     .release = scope->release,
+                     .lacks_old_floats = scope->lacks_old_floats,
                      .module.arena = arena,
                      .declarations.arena = arena};
   builder.wave_size = config_wave_size(builder.generation, config->features);
@@ -67,10 +69,10 @@ Case gen_case(Arena *arena, const Scope *scope, const uint8_t *input, size_t siz
   Case made = {.config = gen_config(arena, scope, &header),
                .seed = header.seed[0] | header.seed[1] << 8 | (uint64_t)header.seed[2] << 16};
   Record records[MAX_RECORDS];
-  made.text =
-      header.body == BODY_IR
-          ? arena_strndup(arena, (const char *)input + sizeof header, size - sizeof header)
-          : write_module(arena, &made.config, scope->release, records, gen_records(input, size, records));
+  made.text = header.body == BODY_IR
+                  ? arena_strndup(arena, (const char *)input + sizeof header, size - sizeof header)
+                  : write_module(arena, &made.config, scope, records, gen_records(input, size, records));
   made.size = strlen(made.text);
-  return header.body == BODY_IR && scope->cpus.count ? case_on_gpu(arena, &made, made.config.cpu) : made;
+  if (header.body == BODY_IR && scope->cpus.count) made = case_on_gpu(arena, &made, made.config.cpu);
+  return target_id_for_release(arena, &made, scope->release);
 }

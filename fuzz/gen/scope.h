@@ -8,7 +8,12 @@ typedef struct {
   int release;
   StringList cpus;            // target ids
   unsigned levels, selectors; // one bit each
+  // What probing has shown of a release that is newer than gcnfuzz.
+  const char *refused;   // words of programs and of llc's command line, with spaces between; or NULL
+  bool lacks_old_floats; // so they are written as f0x3C00
 } Scope;
+
+enum { SCOPE_REFUSED_SIZE = 2048 };
 
 // Each takes a list with commas, and adds to its mask.
 bool scope_parse_levels(const char *text, unsigned *levels, Error *error);

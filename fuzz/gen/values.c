@@ -45,6 +45,8 @@ static FloatFormat format_of(Type type) {
 
 static const char *scalar_text(Builder *builder, Type type, u128 bits) {
   bits &= mask128(type.bits);
+  if (type.is_float && builder->lacks_old_floats)
+    return builder_format(builder, "f0x%0*" PRIX64, (int)type.bits / 4, (uint64_t)bits);
   if (type.is_float && type.bits == 16)
     return builder_format(builder, "0x%c%04X", type.is_bfloat ? 'R' : 'H', (unsigned)bits);
   if (type.is_float)

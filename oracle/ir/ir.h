@@ -244,8 +244,9 @@ struct IrFunction {
   VEC(IrParameter) parameters;
   bool is_variadic, is_internal;
   uint32_t promises;
-  bool may_lack_effect;      // it, or a call to it, promises to write no memory
-  Map attributes;            // the function's own and its groups'; see ir_attribute
+  bool may_lack_effect;    // it, or a call to it, promises to write no memory
+  Map attributes;          // the function's own and its groups'; see ir_attribute
+  VEC(IrSpan) annotations; // the names of all attributes and metadata in it, but for IR_FLAGS and conventions
   unsigned required_size[3]; // from !reqd_work_group_size, else zero
   uint32_t float_flags;      // fast-math flags that its attributes put on every operation
   bool flushes[2];           // denormals of half and double [0], and of float and bfloat [1]

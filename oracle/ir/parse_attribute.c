@@ -31,6 +31,12 @@ uint32_t parse_promise(IrSpan word) {
   return 0;
 }
 
+void parse_note_annotation(Parser *parser, IrSpan word) {
+  bool is_name = *word.start == '"' || isalpha((unsigned char)word.start[*word.start == '!']);
+  if (parser->function && is_name && !parse_flag(word))
+    VEC_PUSH(parser->arena, parser->function->annotations, word);
+}
+
 uint32_t parse_function_promises(const Map *attributes) {
   const char *memory = map_find(attributes, "memory");
   uint32_t found = !memory ? 0
@@ -86,7 +92,9 @@ const char *parse_attributes(Parser *parser, IrAttributes *attributes) {
   while (!parser->problem && (islower((unsigned char)*parser->at) || *parser->at == '"') &&
          !parse_starts_type(parser)) {
     IrSpan word = scan_peek_word(parser);
-    if (span_in_list(word, values) || str_after(word.start, "c\"") || str_after(word.start, "u0x")) break;
+    if (span_in_list(word, values) || str_after(word.start, "c\"") || str_after(word.start, "u0x") ||
+        str_after(word.start, "f0x"))
+      break;
     scan_word(parser);
     attributes->flags |= parse_flag(word);
     attributes->promises |= parse_promise(word);
@@ -101,14 +109,17 @@ const char *parse_attributes(Parser *parser, IrAttributes *attributes) {
     if (str_after(word.start, "amdgpu_") || str_after(word.start, "spir_") || str_after(word.start, "cc") ||
         str_after(word.end - 2, "cc"))
       convention = arena_strndup(parser->arena, word.start, span_length(word));
+    else
+      parse_note_annotation(parser, word);
   }
   return convention;
 }
 
 static void parse_one_attribute(Parser *parser, Map *attributes) {
   IrSpan name = span_bare_name(scan_peek_word(parser)), value = {0};
+  parse_note_annotation(parser, scan_peek_word(parser));
   scan_skip(parser);
-  if (scan_accept(parser, "=")) {
+  if (scan_accept(parser, "=") || (*parser->at == '"' && span_in_list(name, "section partition gc"))) {
     value = span_bare_name(scan_peek_word(parser));
     scan_skip(parser);
   } else if (*parser->at == '(') {

@@ -97,6 +97,8 @@ static void parse_synchronisation(Parser *parser, IrInstr *instr) {
     for (IrScope scope = SCOPE_THREAD; scope < SCOPE_SYSTEM; scope++)
       if (str_after(name.start, ir_scope_names[scope])) instr->scope = scope;
     if (str_after(name.start, "cluster")) instr->scope = SCOPE_AGENT;
+    if (instr->scope == SCOPE_SYSTEM && span_length(name) && !span_is(name, "one-as"))
+      scan_fail(parser, arena_printf(parser->arena, "the scope %s", span_text(parser->arena, name)));
   }
   instr->ordering = parse_ordering(parser);
   instr->failure_ordering = parse_ordering(parser);
@@ -104,6 +106,7 @@ static void parse_synchronisation(Parser *parser, IrInstr *instr) {
 
 static void parse_metadata(Parser *parser, IrInstr *instr) {
   IrSpan kind = scan_word(parser);
+  parse_note_annotation(parser, kind);
   IrAttributes *attributes = &instr->attributes;
   attributes->flags |= parse_flag(kind) | (span_is(kind, "!noundef") ? IR_NOUNDEF : 0);
   attributes->promises |= parse_promise(kind);

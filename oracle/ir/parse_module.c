@@ -120,6 +120,17 @@ static void parse_parameters(Parser *parser, IrFunction *function) {
   }
 }
 
+// Takes the text in denormal_fpenv(...): a mode or a pair of them, and maybe another after "float:".
+static void apply_denormal_environment(IrFunction *function, const char *modes) {
+  bool has_override = false;
+  for (const char *at = modes; *(at += strspn(at, " |,:")); at += strcspn(at, " |,:")) {
+    if (str_after(at, "float"))
+      has_override = true, function->flushes[1] = false;
+    else if (!str_after(at, "ieee"))
+      function->flushes[1] = function->flushes[has_override] = true;
+  }
+}
+
 static void apply_float_attributes(IrFunction *function) {
   static const struct {
     const char *name;
@@ -136,6 +147,7 @@ static void apply_float_attributes(IrFunction *function) {
   const char *single = ir_attribute(function, "denormal-fp-math-f32");
   const char *modes[] = {general, single ? single : general};
   for (int i = 0; i < 2; i++) function->flushes[i] = modes[i] && !str_in_list(modes[i], "ieee ieee,ieee");
+  apply_denormal_environment(function, ir_attribute(function, "denormal_fpenv") ?: "");
 }
 
 static void parse_function_attributes(Parser *parser, IrFunction *function, bool has_body) {

@@ -60,6 +60,11 @@ static const IrType *resolve_named_type(Parser *parser, IrSpan name) {
   return type;
 }
 
+// Where a type belongs, this may also be a flag that a later LLVM has added.
+static void fail_at_word(Parser *parser, IrSpan word) {
+  scan_fail(parser, arena_printf(parser->arena, "the unknown word %.40s", span_text(parser->arena, word)));
+}
+
 static const IrType *parse_base_type(Parser *parser) {
   IrTypes *types = &parser->types;
   if (scan_accept(parser, "<"))
@@ -67,13 +72,14 @@ static const IrType *parse_base_type(Parser *parser) {
   if (scan_accept(parser, "[")) return parse_sequence_type(parser, false);
   if (scan_accept(parser, "{")) return parse_struct_type(parser, false);
   IrSpan word = scan_word(parser);
-  if (*word.start == 'i') return ir_type_int(types, (unsigned)strtoul(word.start + 1, NULL, 10));
+  if (*word.start == 'i' && isdigit((unsigned char)word.start[1]))
+    return ir_type_int(types, (unsigned)strtoul(word.start + 1, NULL, 10));
   if (*word.start == '%') return resolve_named_type(parser, word);
   if (span_is(word, "ptr")) return ir_type_pointer(types, parse_address_space(parser));
   if (span_is(word, "void")) return ir_type_void(types);
   for (FloatFormat format = FLOAT_HALF; format <= FLOAT_DOUBLE; format++)
     if (span_is(word, ir_float_names[format])) return ir_type_float(types, format);
-  if (!span_in_list(word, other_types)) scan_fail(parser, "syntax");
+  if (!span_in_list(word, other_types)) fail_at_word(parser, word);
   return ir_type_other(types, arena_strndup(parser->arena, word.start, span_length(word)));
 }
 
@@ -118,23 +124,46 @@ IrLocal *parse_local(Parser *parser, IrSpan name, const IrType *type) {
   return local;
 }
 
-static Cell parse_float(Parser *parser, FloatFormat format) {
-  IrSpan word = scan_word(parser);
-  const char *digits = str_after(word.start, "0x");
-  if (!digits) {
-    if (!isdigit((unsigned char)word.start[*word.start == '-' || *word.start == '+']))
-      scan_fail(parser, "syntax");
-    return cell_of(float_encode(format, strtod(word.start, NULL)));
-  }
-  if (*digits == 'H' || *digits == 'R') return cell_of(strtoull(digits + 1, NULL, 16) & 0xffff);
-  uint64_t bits = strtoull(digits, NULL, 16);
+static Cell float_cell(FloatFormat format, uint64_t bits) {
+  // LLVM folds the usual NaN into one that an operation makes, whose sign is the hardware's choice.
+  return (Cell){bits,
+                bits == (float_infinity(format) | float_quiet_bit(format)) ? CELL_ANY_NAN : CELL_DEFINED};
+}
+
+// The bits of a double, which is how releases up to 22 give a float too.
+static Cell float_from_double_bits(FloatFormat format, uint64_t bits) {
   if (!(float_class(FLOAT_DOUBLE, bits) & FLOAT_NAN))
     return cell_of(float_encode(format, float_decode(FLOAT_DOUBLE, bits)));
   uint64_t payload = (bits & mask64(52)) >> (52 - float_layouts[format].fraction_bits);
-  // LLVM folds the usual NaN into one that an operation makes, whose sign is the hardware's choice.
-  CellState state =
-      bits == (float_infinity(FLOAT_DOUBLE) | float_quiet_bit(FLOAT_DOUBLE)) ? CELL_ANY_NAN : CELL_DEFINED;
-  return (Cell){(bits >> 63 ? float_sign_bit(format) : 0) | float_infinity(format) | payload, state};
+  return float_cell(format, (bits >> 63 ? float_sign_bit(format) : 0) | float_infinity(format) | payload);
+}
+
+// +inf, -qnan, +nan(0x1) or +snan(0x1). The payload is without the quiet bit.
+static Cell parse_named_float(Parser *parser, FloatFormat format, IrSpan word) {
+  IrSpan name = {word.start + 1, word.end};
+  uint64_t quiet = float_quiet_bit(format),
+           bits = (*word.start == '-' ? float_sign_bit(format) : 0) | float_infinity(format);
+  if (!span_in_list(name, "inf qnan nan snan")) fail_at_word(parser, word);
+  if (span_in_list(name, "qnan nan")) bits |= quiet;
+  if (span_in_list(name, "nan snan")) {
+    scan_expect(parser, "(");
+    bits |= strtoull(scan_word(parser).start, NULL, 16) & (quiet - 1);
+    scan_expect(parser, ")");
+  }
+  return float_cell(format, bits);
+}
+
+static Cell parse_float(Parser *parser, FloatFormat format) {
+  IrSpan word = scan_word(parser);
+  const char *digits = str_after(word.start, "f0x");
+  if (digits) return float_cell(format, strtoull(digits, NULL, 16) & (2 * float_sign_bit(format) - 1));
+  if (!isdigit((unsigned char)word.start[*word.start == '-' || *word.start == '+']))
+    return parse_named_float(parser, format, word);
+  if (!(digits = str_after(word.start, "0x")) || memchr(word.start, '.', span_length(word)))
+    return cell_of(
+        float_encode(format, format == FLOAT_SINGLE ? strtof(word.start, NULL) : strtod(word.start, NULL)));
+  if (*digits == 'H' || *digits == 'R') return cell_of(strtoull(digits + 1, NULL, 16) & 0xffff);
+  return float_from_double_bits(format, strtoull(digits, NULL, 16));
 }
 
 static void parse_string(Parser *parser, const IrType *type, Cell *cells) {
@@ -180,8 +209,8 @@ static void parse_expression(Parser *parser, const IrType *type, Cell *cells) {
 
 static void parse_constant(Parser *parser, const IrType *type, Cell *cells) {
   char first = *parser->at;
-  bool is_number =
-      isdigit((unsigned char)first) || first == '-' || first == '+' || str_after(parser->at, "u0x");
+  bool is_number = isdigit((unsigned char)first) || first == '-' || first == '+' ||
+                   str_after(parser->at, "u0x") || str_after(parser->at, "f0x");
   if (is_number && type->kind == TYPE_INT) {
     cells[0] = cell_of(scan_integer(parser) & mask128(type->bits));
     if (parser->module->constants.count < MAX_REMEMBERED_CONSTANTS && cells[0].bits > 1)

@@ -74,6 +74,9 @@ IrLocal *parse_local(Parser *parser, IrSpan name, const IrType *type);
 uint32_t parse_flag(IrSpan word);
 uint32_t parse_promise(IrSpan word);
 
+// Adds a word to the annotations of the function that is being read.
+void parse_note_annotation(Parser *parser, IrSpan word);
+
 // The promises among the attributes of a function or a call.
 uint32_t parse_function_promises(const Map *attributes);
 

@@ -10,6 +10,7 @@ typedef struct {
   bool is_in_code; // an instruction has come since the function or the section began
   bool is_inline_asm;
   const char *symbol; // for the next statement
+  Map directives;
   Descriptor *open_descriptor;
   Descriptor *latest;                    // of the last function label
   const char *registers[REGISTER_COUNT]; // for the next function label
@@ -74,6 +75,10 @@ static void read_directive(Reader *reader, char *name) {
                                                [REGISTER_PIXEL_INPUTS] = 0x286d0};
   Listing *listing = reader->listing;
   char *value = split_first_word(name);
+  if (*name == '.' && !str_after(name, ".L") && !map_find(&reader->directives, name)) {
+    map_set(listing->arena, &reader->directives, name, name);
+    VEC_PUSH(listing->arena, listing->directives, name);
+  }
   if (str_after(name, ".end_amd")) {
     reader->open_descriptor = NULL;
   } else if (reader->open_descriptor) {

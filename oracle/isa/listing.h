@@ -25,11 +25,12 @@ typedef struct {
 typedef struct Listing {
   Arena *arena;
   VEC(Statement) statements;
-  Map labels;           // name -> index of the next statement, plus one
-  Map functions;        // the names that .type declares as such
-  Map assignments;      // name -> the expression that .set gives it
-  Map descriptors;      // name -> Descriptor
-  const char *metadata; // the YAML of .amdgpu_metadata or .amdgpu_pal_metadata, or NULL
+  Map labels;            // name -> index of the next statement, plus one
+  Map functions;         // the names that .type declares as such
+  Map assignments;       // name -> the expression that .set gives it
+  Map descriptors;       // name -> Descriptor
+  StringList directives; // the names of all, each once
+  const char *metadata;  // the YAML of .amdgpu_metadata or .amdgpu_pal_metadata, or NULL
 } Listing;
 
 Listing *listing_parse(Arena *arena, const char *text);

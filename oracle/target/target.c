@@ -12,7 +12,8 @@ Target target_for(const Config *config, int release, const IrFunction *function)
   if (!gpu) return target;
   target.generation = gpu_generation(gpu);
   target.wave_size = config_wave_size(target.generation, features);
-  target.lacks_ecc = config_feature(features, "sramecc") < 0;
+  // From LLVM 23 on this is the module's to say.
+  target.lacks_ecc = (config_feature(features, "sramecc") ?: config_feature(config->features, "sramecc")) < 0;
   target.has_flat_scratch =
       target_has(&target, GPU_ARCHITECTED_SCRATCH) || (target_has(&target, GPU_SCRATCH_INSTRUCTIONS) &&
                                                        (config_feature(features, "enable-flat-scratch") > 0 ||

@@ -182,7 +182,7 @@ static const Limit limits[] = {
     {"shift-scalars", GPU_TWO_SCALAR_SOURCES, 0, SOURCES, "a 64-bit shift reads more than one SGPR or literal", shifts_two_scalars},
     {"one-literal", GPU_TWO_SCALAR_SOURCES, TRAIT_LITERAL, SOURCES, "a VALU instruction has more than one literal", has_two_literals},
     {"wave64-constant", GPU_WAVE32, 0, "RDNA 3 manual, 7.2.3.2", "the first half of a wave64 overwrites an SGPR that its second half still has to read",
-     overwrites_constant, "every LLVM writes such instructions"},
+     overwrites_constant, "Mesa avoids such instructions, but every LLVM writes them"},
     {"even-vgprs", GPU_EVEN_TUPLES, 0, "CDNA 2 manual, 3.6.4", "an operand of several VGPRs starts at an odd one", has_odd_tuple, .is_for_memory_too = true},
     {"sad-overlap", GPUS_ALL, 0, TABLES, "a sum of distances overwrites one of its sources", sad_overlaps},
     {"mad-overlap", GPUS_ONLY(GFX11), 0, TABLES, "a 64-bit multiply-add overwrites one of its sources", mad_overlaps},

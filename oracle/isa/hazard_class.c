@@ -15,6 +15,7 @@ static const struct {
   const char *patterns;
 } named_classes[] = {
     {IS(VCC_BRANCH), "s_cbranch_vcc*"},
+    {IS(CALL), "s_swappc_b64 s_call_b64"},
     {IS(SETREG), "s_setreg_*"},
     {IS(GETREG), "s_getreg_b32"},
     {IS(SETVSKIP), "s_setvskip"},

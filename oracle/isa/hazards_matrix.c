@@ -59,14 +59,14 @@ enum {
 
 // clang-format off
 static const Hazard rows[] = {
-    {"valu-mfma", CDNA1 | UNIFIED, MANUAL_3, "a VALU writes a VGPR, and then an MFMA reads it",
-     {IS(VALU), IS(MFMA) | IS(ACC_WRITE), WRITES(IN_VECTOR)}, {IS(MFMA), READS(IN_VECTOR)}, 2},
+    {"valu-mfma", UNIFIED, MANUAL_3, "a VALU writes a register, and then an MFMA reads it",
+     {IS(VALU), IS(MFMA) | IS(DOT), WRITES(IN_VECTOR)}, {IS(MFMA), READS(IN_VECTOR)}, 2},
     {"valu-exec-mfma", CDNA1 | UNIFIED, MANUAL_3, "a VALU writes EXEC, and then an MFMA runs",
      {IS(VALU), WRITES(IN_EXEC)}, {IS(MFMA)}, 4},
 
     // gfx908, whose products work on AGPRs only
-    {"valu-acc-write", CDNA1, MANUAL_1, "a VALU writes a VGPR, and then v_accvgpr_write reads it",
-     {IS(VALU), WRITES(IN_VGPR)}, {IS(ACC_WRITE), READS(IN_VGPR)}, 2},
+    {"valu-mfma-gfx908", CDNA1, MANUAL_1, "a VALU writes a VGPR, and then an MFMA or v_accvgpr_write reads it",
+     {IS(VALU), WRITES(IN_VGPR)}, {IS(MFMA) | IS(ACC_WRITE), READS(IN_VGPR)}, 2},
     {"valu-exec-acc-write", CDNA1, MANUAL_1, "a VALU writes EXEC, and then v_accvgpr_write runs",
      {IS(VALU), WRITES(IN_EXEC)}, {IS(ACC_WRITE)}, 4},
     {"mfma-c-gfx908", CDNA1, MANUAL_1, THEN_PART_OF_C, RESULT_OF(IS(MFMA)), C_OF(IS(MFMA)), 2, .holds = partly_overlap},
@@ -88,8 +88,6 @@ static const Hazard rows[] = {
      .via = {IS(ACC_READ) | IS(ACC_WRITE)}},
 
     // From gfx90a on
-    {"acc-write-mfma", UNIFIED, MANUAL_3, "v_accvgpr_write, and then an MFMA reads that AGPR",
-     RESULT_OF(IS(ACC_WRITE)), {IS(MFMA), READS(IN_AGPR)}, 2},
     {"dot-factor", UNIFIED, MANUAL_3, "a dot product writes a VGPR, and then one of its kind multiplies it",
      RESULT_OF(IS(DOT)), {IS(DOT), READS_AS(AS_SOURCE, IN_VECTOR)}, 3, .holds = same_opcode},
     {"dot-other", UNIFIED, MANUAL_3, "a dot product writes a VGPR, and then another kind of instruction uses it",

@@ -78,7 +78,8 @@ static const Hazard rows[] = {
      .cures = IS(VALU) | IS(VM_VSRC) | DRAINS_MEMORY, .cure = "a VALU instruction, or a wait for vm_vsrc(0)", .holds = names_its_result},
     {"vmem-saveexec", RDNA1, BY_MESA, "a vector memory or LDS instruction, and then s_*_saveexec overwrites EXEC",
      {IS_VMEM | IS(LDS), READS(IN_EXEC)}, {IS(SALU), WRITES(IN_EXEC)},
-     .cures = IS(VALU) | IS(VM_VSRC) | DRAINS_MEMORY, .cure = "a VALU instruction, or a wait for vm_vsrc(0)", .holds = hides_its_result},
+     .cures = IS(VALU) | IS(VM_VSRC) | DRAINS_MEMORY, .cure = "a VALU instruction, or a wait for vm_vsrc(0)", .holds = hides_its_result,
+     .dispute = "the RDNA manual (4.5) knows of no hazard, and LLVM cures this one only where an operand names EXEC"},
     {"smem-valu-write", RDNA1, BY_MESA, "a scalar load reads an SGPR, and then a VALU overwrites it",
      {IS(SMEM), READS(IN_SCALAR)}, {IS(VALU), WRITES(IN_SCALAR)},
      .cures = IS(DRAINS_LGKM), .cured_by = {IS(SALU), IS(SETVSKIP)}, .cure = "a SALU instruction, or a wait for lgkmcnt(0)"},
@@ -115,7 +116,7 @@ static const Hazard rows[] = {
      {IS(VALU), WRITES(IN_VGPR)}, {IS(VALU), READS(IN_VGPR)}, 8, .counts_valus = true, .via = {IS(SALU), WRITES(IN_EXEC)},
      .cures = DRAINS_VALU, .cure = "a wait for va_vdst(0)", .only = ONLY_WAVE64, .holds = other_source_follows_exec},
     {"mask-salu-write", RDNA3, BY_MESA, "a VALU reads a lane mask, the SALU overwrites it, and then it is read again",
-     {IS(SALU), WRITES(IN_PAIRS)}, {IS_SCALAR | IS(VALU), READS(IN_PAIRS)}, .priming = PRIMING_LAST_MASK_READ,
+     {IS(SALU), IS(CALL), WRITES(IN_PAIRS)}, {IS_SCALAR | IS(VALU), READS(IN_PAIRS)}, .priming = PRIMING_LAST_MASK_READ,
      .cures = IS(SA_SDST), .cure = "a wait for sa_sdst(0)", .only = ONLY_WAVE64},
     {"mask-valu-write", RDNA3, BY_LLVM, "a VALU reads a lane mask, a VALU overwrites it, and then a VALU reads it again",
      {IS(VALU), WRITES(IN_SGPR)}, {IS(VALU), READS(IN_SGPR)}, .priming = PRIMING_MASK_READ,
@@ -124,9 +125,9 @@ static const Hazard rows[] = {
      {IS(VALU), WRITES(IN_VCC)}, {IS(VALU), READS(IN_VCC)}, .priming = PRIMING_MASK_READ,
      .cures = IS(VA_VCC), .cured_by = {IS_SCALAR, READS(IN_VCC)}, .cure = "a wait for va_vcc(0)", .only = ONLY_WAVE64},
 
-    // gfx12
+    // gfx12. A call's own write is exempt here and above, since its jump empties the pipeline.
     {"sgpr-salu-write", RDNA4, MANUAL_4, "a VALU reads an SGPR, the SALU overwrites it, and then it is read again",
-     {IS(SALU), WRITES(IN_PAIRS)}, {IS_SCALAR | IS(VALU), READS(IN_PAIRS)}, .priming = PRIMING_PAIR_READ,
+     {IS(SALU), IS(CALL), WRITES(IN_PAIRS)}, {IS_SCALAR | IS(VALU), READS(IN_PAIRS)}, .priming = PRIMING_PAIR_READ,
      .cures = IS(SA_SDST) | DRAINS_SCALARS, .cure = "s_wait_alu for sa_sdst(0)"},
     {"sgpr-valu-write", RDNA4, MANUAL_4, "a VALU reads an SGPR, a VALU overwrites it, and then a VALU reads it again",
      {IS(VALU), WRITES(IN_SGPR)}, {IS(VALU), READS(IN_SGPR)}, .priming = PRIMING_PAIR_READ,

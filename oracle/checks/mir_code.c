@@ -12,6 +12,7 @@ typedef struct {
   const char
       *resumption; // the option that takes the passes' output on from where they left it; NULL if none ran
   bool has_waits, has_hazard_cures;
+  bool has_given_operands; // no pass has chosen them, so their limits are not its to keep
 } Plan;
 
 static bool has_final_waits(const char *mir) {
@@ -30,8 +31,8 @@ static bool has_narrow_flats(const char *mir) {
 
 static Plan plan_for_passes(const char *passes, const char *output) {
   if (strstr(passes, HAZARD_PASS))
-    return (Plan){"-start-after=" HAZARD_PASS, strstr(passes, WAIT_PASS), true};
-  if (strstr(passes, WAIT_PASS)) return (Plan){"-start-after=" WAIT_PASS, true, true};
+    return (Plan){"-start-after=" HAZARD_PASS, strstr(passes, WAIT_PASS), true, true};
+  if (strstr(passes, WAIT_PASS)) return (Plan){"-start-after=" WAIT_PASS, true, true, true};
   // MIR that has its waits, and that no pass is asked for, is finished code.
   if (str_equal(passes, "none") && has_final_waits(output))
     return (Plan){"-start-after=branch-relaxation", true, true};
@@ -75,13 +76,15 @@ static bool skip_both(Verdict *verdict, const char *reason) {
   return false;
 }
 
-static bool is_due(const Plan *plan, RuleFamily family) {
+static bool is_due(const Plan *plan, Rule rule) {
+  RuleFamily family = rule_table[rule].family;
+  if (rule == RULE_OPERAND_LIMIT) return !plan->has_given_operands;
   return family == FAMILY_WAITS ? plan->has_waits : family == FAMILY_HAZARDS && plan->has_hazard_cures;
 }
 
 static void take_over(Verdict *verdict, const Verdict *of_listing, const Plan *plan) {
   FOR_EACH (finding, of_listing->findings) {
-    if (!is_due(plan, rule_table[(*finding)->rule].family)) continue;
+    if (!is_due(plan, (*finding)->rule)) continue;
     *verdict_add(verdict, (*finding)->rule, "") = **finding;
     // The finding's lines are the listing's.
     verdict->compilation.output = of_listing->compilation.output;

@@ -4,6 +4,8 @@ enum {
   // "It is possible for load-data to be written to VGPRs out-of-order" (RDNA 4, 5.7.1). RDNA 3's manual has
   // that sentence too, but LLVM and Mesa both rely on the order there, for loads of one kind.
   GPU_LOADS_WRITE_IN_ORDER = GPUS_UNTIL(GFX11),
+  GPU_WAVE_SYNC_RUNS_ALONE = GPUS(GFX90A, GFX942), // CDNA 3, 11.4
+  GPU_COUNTS_IMAGES_APART = GPUS_ONLY(GFX12),
   // A returning 16-bit load may put back the other half's old value. LLVM calls this d16-write-vgpr32.
   GPU_HALF_LOADS_WRITE_BOTH = GPUS_UNTIL(GFX11),
 };
@@ -71,12 +73,17 @@ void pending_start(const WaitModel *model, Pending *pending) {
       {0, SGPR_COUNT, HALF_BOTH, HOLD_RESULT, QUEUE_SCALAR, 0, HOLD_FROM_CALLER},
       {REG_VECTORS, VECTOR_REGISTERS, HALF_BOTH, HOLD_RESULT, QUEUE_LOAD, 0, HOLD_FROM_CALLER},
       {REG_VECTORS, VECTOR_REGISTERS, HALF_BOTH, HOLD_RESULT, QUEUE_LDS, 0, HOLD_FROM_CALLER},
+      {REG_VECTORS, VECTOR_REGISTERS, HALF_BOTH, HOLD_RESULT, QUEUE_SAMPLE, 0, HOLD_FROM_CALLER},
+      {REG_VECTORS, VECTOR_REGISTERS, HALF_BOTH, HOLD_RESULT, QUEUE_BVH, 0, HOLD_FROM_CALLER},
   };
   Arena *arena = model->code->scratch;
   // A hand-written fragment under a plain label need not have the whole prologue.
   if (model->follows_abi &&
       listing_declares_function(model->code->flow->listing, model->code->function->name))
-    FOR_ARRAY (hold, callers_loads) pending_add(arena, pending, *hold);
+    FOR_ARRAY (hold, callers_loads)
+      if ((hold->queue != QUEUE_SAMPLE && hold->queue != QUEUE_BVH) ||
+          target_has(&model->code->target, GPU_COUNTS_IMAGES_APART))
+        pending_add(arena, pending, *hold);
   if (model->is_entry)
     pending_add(arena, pending, (Hold){.kind = HOLD_EMPTY_LDS, .origin = HOLD_FROM_CALLER});
 }
@@ -135,7 +142,7 @@ static Clash clash_over_register(const Step *step, const Hold *hold, const Regis
 
 // Whether the code that runs next takes it that nothing is outstanding.
 static bool hands_over(const Step *step, const Hold *hold) {
-  if (!step->ended) return false;
+  if (hold->kind != HOLD_RESULT && hold->kind != HOLD_SOURCE) return false;
   if (step->ended->exit == FLOW_RETURN) return step->model->follows_abi;
   return step->model->ends_in_epilog && step->ended->exit == FLOW_END && hold->kind == HOLD_RESULT &&
          !str_after(step->effects->mnemonic, "s_endpgm");
@@ -149,6 +156,7 @@ static Clash find_clash(const Step *step, const Hold *hold, unsigned *reg) {
   case HOLD_SOURCE: break;
   case HOLD_FENCED: return step->is_barrier && !step->is_trusted ? CLASH_BARRIER : CLASH_NONE;
   case HOLD_SCRATCH_STORE: return instruction_releases_vgprs(effects) ? CLASH_RELEASE : CLASH_NONE;
+  case HOLD_WAVE_SYNC: return step->traffic->waits ? CLASH_NONE : CLASH_WAVE_SYNC;
   case HOLD_FILL: return reads_lds ? CLASH_FILL : CLASH_NONE;
   case HOLD_FIRST_FILL: return reads_lds ? CLASH_FIRST_FILL : CLASH_NONE;
   case HOLD_UNPUBLISHED: return reads_lds ? CLASH_UNPUBLISHED : CLASH_NONE;
@@ -159,7 +167,7 @@ static Clash find_clash(const Step *step, const Hold *hold, unsigned *reg) {
     Clash clash = clash_over_register(step, hold, use);
     if (clash) return *reg = MAX(use->first, hold->first), clash;
   }
-  return hands_over(step, hold) ? CLASH_RETURN : CLASH_NONE;
+  return CLASH_NONE;
 }
 
 // ---- What an instruction ends -------------------------------------------------------------------------
@@ -262,6 +270,9 @@ static void issue(const Step *step, Pending *pending) {
   if (model->fences_barriers && model->code->target.group_spans_caches && effects->pipe == PIPE_GLOBAL &&
       (effects->action == ACTION_STORE || effects->action == ACTION_ATOMIC))
     hold_memory(step, pending, HOLD_FENCED, (Queue)__builtin_ctz(joins));
+  if (effects->traits & TRAIT_GDS && step_has(step, GPU_WAVE_SYNC_RUNS_ALONE) &&
+      str_after(effects->mnemonic, "ds_gws_"))
+    hold_memory(step, pending, HOLD_WAVE_SYNC, QUEUE_GDS);
   if (effects->pipe == PIPE_SCRATCH && joins & 1 << QUEUE_STORE)
     hold_memory(step, pending, HOLD_SCRATCH_STORE, QUEUE_STORE);
 }
@@ -287,4 +298,8 @@ void pending_step(const WaitModel *model, Pending *pending, size_t at, Conflicts
   if (pending->count) pass(&step, pending);
   if (step.ended && block->exit == FLOW_CALL) pass_call(&step, pending);
   if (traffic->joins) issue(&step, pending);
+  if (!step.ended || block->successor_count) return;
+  FOR_EACH (hold, *pending)
+    if (hands_over(&step, hold))
+      VEC_PUSH(code->scratch, *conflicts, (Conflict){CLASH_RETURN, *hold, at, hold->first});
 }

@@ -12,6 +12,7 @@ typedef enum {
   HOLD_FENCED,        // a fence in the IR wants it complete at each barrier
   HOLD_LDS_WRITE,     // nothing says whether a barrier is meant to cover it
   HOLD_SCRATCH_STORE, // whose memory goes with the VGPRs
+  HOLD_WAVE_SYNC,     // nothing may be issued behind it
   HOLD_FILL,          // a load to LDS
   HOLD_FIRST_FILL,    // one that found LDS empty, so that an LDS read can only be meant for its data
   // No wait ends these.
@@ -54,6 +55,7 @@ typedef enum {
   CLASH_BARRIER,
   CLASH_UNPUBLISHED,
   CLASH_RELEASE,
+  CLASH_WAVE_SYNC,
   CLASH_FIRST_FILL,
   CLASH_FILL, // only the addresses could tell
   CLASH_COUNT

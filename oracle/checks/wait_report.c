@@ -31,6 +31,8 @@ static const struct {
     [CLASH_RELEASE] =
         {"VGPRs are released while a scratch store is outstanding", "release",
          "the message gives up the wave's scratch memory too, so the store may land in another wave's"},
+    [CLASH_WAVE_SYNC] = {"a GWS instruction is not followed by its wait", "GWS",
+                         "s_waitcnt 0 has to come straight after it"},
     [CLASH_FIRST_FILL] = {"LDS is read before the wait for a load to it", "load to LDS",
                           "nothing but loads that may still be outstanding has put anything into LDS"},
 };
@@ -77,7 +79,8 @@ static const char *show_path(const WaitModel *model, const Witness *witness, Fin
       text_printf(&lines, "%s%u", i ? ", " : "", statements[first].line);
     if (is_last || witness->path.at[i + 1] != block + 1) text_printf(&lines, "-%u", statements[last].line);
   }
-  code_blame(code, finding, conflict->user);
+  // A shader's last instruction may be the load itself.
+  if (conflict->clash != CLASH_RETURN || conflict->user != origin) code_blame(code, finding, conflict->user);
   return text_string(&lines);
 }
 

@@ -65,7 +65,8 @@ static const Conflict *walk(Search *search, const Visit *visit) {
 }
 
 static bool comes_from_before(const Visit *visit, const Conflict *conflict, bool is_last) {
-  size_t origin = conflict->hold.origin, end = is_last ? conflict->user : visit->block->end;
+  size_t origin = conflict->hold.origin,
+         end = is_last && conflict->clash != CLASH_RETURN ? conflict->user : visit->block->end;
   if (!visit->from || (origin >= visit->block->first && origin < end)) return false;
   FOR_EACH (hold, visit->pending)
     if (hold->origin == origin) return true;

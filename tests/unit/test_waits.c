@@ -82,6 +82,18 @@ TEST(what_is_not_understood_is_named_and_inconclusive) {
   expect("gfx9999", "s_nop 0", "the GPU gfx9999");
 }
 
+TEST(a_shader_waits_for_the_results_that_it_leaves) {
+  Case subject = case_from("; RUN: llc -mtriple=amdgcn-amd-amdpal -mcpu=gfx900\n"
+                           "define amdgpu_ps float @f() { unreachable }\n");
+  for (int waits = 0; waits < 2; waits++) {
+    const char *listing =
+        arena_printf(&test_arena, "f:\n ds_read_b32 v0, v0\n%s", waits ? "s_waitcnt lgkmcnt(0)\n" : "");
+    const Verdict *verdict =
+        judge_listing(&test_arena, &subject, listing, 22, (JudgeOptions){.data_sets = 1});
+    assert_int_equal(missing_wait(verdict) == NULL, waits);
+  }
+}
+
 static bool is_skipped(const Verdict *verdict, RuleFamily family, const char *words) {
   FOR_EACH (skip, verdict->skipped)
     if (skip->family == family && strstr(skip->reason, words)) return true;
@@ -194,6 +206,7 @@ TEST(shuffled_and_damaged_examples_are_judged) {
 RUN_TESTS(cmocka_unit_test(each_example_is_clean_until_it_is_broken),
           cmocka_unit_test(a_finding_shows_the_path_and_the_count),
           cmocka_unit_test(what_is_not_understood_is_named_and_inconclusive),
+          cmocka_unit_test(a_shader_waits_for_the_results_that_it_leaves),
           cmocka_unit_test(the_rules_that_need_ir_are_listed),
           cmocka_unit_test(mir_answers_for_waits_once_they_are_due),
           cmocka_unit_test(data_flow_agrees_with_trying_every_path),

@@ -90,8 +90,7 @@ static bool wants_set(const Program *program, unsigned data_sets, unsigned set, 
 }
 
 static void run_data_sets(Runner *runner) {
-  // Hard data makes for endless loops.
-  enum { FUEL = 500000 };
+
   Judging *judging = &runner->judging;
   unsigned data_sets = runner->options->data_sets;
   size_t steps = 0;
@@ -102,7 +101,6 @@ static void run_data_sets(Runner *runner) {
     Trial *trial = run_defined(runner, (TrialPlan){.seed = hash_pair(judging->program->subject->seed, set),
                                                    .shape = set % SHAPE_COUNT,
                                                    .notes_authors = judging->tally->lists_gaps,
-                                                   .fuel = FUEL,
                                                    .is_contrary = set % 2});
     judge_trial(judging, trial, set);
     steps += trial->effort;

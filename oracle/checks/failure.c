@@ -286,6 +286,7 @@ bool failure_is_users_error(const char *log) {
       "invalid type for register",
       "Unsupported atomic synchronization scope",
       "printf format string",
+      "unsupported cmpxchg", // of a size or an alignment that would need a library
       "does not match module",
       "exceeds limit (",
       "Anonymous kernels cannot",

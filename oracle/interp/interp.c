@@ -2,7 +2,7 @@
 #include "oracle/interp/intrinsic.h"
 
 // One thread may take a share of the fuel, so that an endless loop is given up early.
-enum { USUAL_FUEL = 2000000, THREADS_PER_FUEL = 50 };
+enum { USUAL_FUEL = 500000, THREADS_PER_FUEL = 12 };
 
 bool machine_stop(Machine *machine, RefStatus status, const char *reason) {
   if (machine->run->status == REF_FINISHED) {

@@ -38,6 +38,9 @@ static void read_lane(const IntrinsicCall *call) {
 
 static void write_lane(const IntrinsicCall *call) {
   size_t chosen = immediate(call, 1) == lane_of(call) ? 0 : 2;
+  // It would change a register of a lane that has other values there.
+  if (!(call->lanes >> immediate(call, 1) % dispatch_of(call)->wave_size & 1))
+    machine_undefined(call->machine, "a write to a lane that is off");
   bool is_known = intrinsic_is_uniform(call, 1) && immediate(call, 1) < dispatch_of(call)->wave_size &&
                   (chosen || intrinsic_is_uniform(call, 0));
   for (uint64_t i = 0; i < call->instr->type->cells; i++)

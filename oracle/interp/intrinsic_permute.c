@@ -71,7 +71,9 @@ static void swap_halves(const IntrinsicCall *call) { take(call, lane_of(call) ^ 
 // The lanes of the first operand that have the bit `detail` trade with those of the second that lack it.
 static void swap_rows(const IntrinsicCall *call) {
   unsigned lane = lane_of(call), partner = lane ^ call->detail, moved = !(lane & call->detail);
-  if (!takes_part(call, partner) || call->instr->type->cells != 2) return fill(call, cell_unknown());
+  // The manual does not say what becomes of a lane whose partner is off.
+  if (!takes_part(call, partner) || call->instr->type->cells != 2)
+    return (void)machine_undefined(call->machine, "a swap of rows with a lane that is off");
   call->result[moved] = *argument_in_lane(call, partner, !moved);
   call->result[!moved] = *argument(call, !moved);
 }

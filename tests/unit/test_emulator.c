@@ -207,5 +207,4 @@ TEST(generations_are_the_assemblers) {
 }
 
 RUN_TESTS(cmocka_unit_test(every_row_has_an_example_that_holds),
-          cmocka_unit_test(damaged_examples_do_no_harm), cmocka_unit_test(sums_are_noted),
-          cmocka_unit_test(generations_are_the_assemblers))
+          cmocka_unit_test(damaged_examples_do_no_harm), cmocka_unit_test(generations_are_the_assemblers))

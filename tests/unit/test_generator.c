@@ -20,11 +20,13 @@ static void expect_termination(Arena *arena, const Case *made) {
   assert_true(module->functions.count > 0);
   FOR_EACH (function, module->functions) {
     Memory initial = {.arena = arena};
-    const RefRun *run = ref_run(arena, &(RefSetup){module,
-                                                   *function,
-                                                   {.size = {1, 1, 1}, .wave_size = 64, .active = 1},
-                                                   .seed = made->seed,
-                                                   .initial = &initial});
+    const RefRun *run =
+        ref_run(arena, &(RefSetup){module,
+                                   *function,
+                                   {.size = {1, 1, 1}, .wave_size = 64, .active = 1},
+                                   .seed = made->seed,
+                                   .licence.generation = gpu_generation(gpu_find(made->config.cpu)),
+                                   .initial = &initial});
     if (run->status == REF_UNSUPPORTED || (run->reason && str_equal(run->reason, "out of fuel")))
       fail_msg("@%s: %s\n%s", (*function)->name, run->reason, made->text);
   }

@@ -34,8 +34,19 @@ static const char *next_state(const Row *finding, Recheck recheck, int release) 
              : NULL;
 }
 
-static const char *recheck_one(const Arguments *arguments, Db *db, Compiler *compiler, Arena *arena,
-                               const Row *finding) {
+typedef enum { FATE_FIXED, FATE_REMAINS, FATE_CAME_BACK, FATE_UNDECIDED, FATE_STAYS_FIXED, FATE_COUNT } Fate;
+
+static Fate fate_of(const char *before, const char *state, ReplayResult result) {
+  if (state) return str_equal(state, "fixed") ? FATE_FIXED : FATE_CAME_BACK;
+  if (str_equal(before, "fixed")) return result == REPLAY_CLEAN ? FATE_STAYS_FIXED : FATE_UNDECIDED;
+  return result == REPLAY_SAME ? FATE_REMAINS : FATE_UNDECIDED;
+}
+
+static const char *const fate_names[FATE_COUNT] = {"fixed", "remains", "came back", "undecided",
+                                                   "stays fixed"};
+
+static Fate recheck_one(const Arguments *arguments, Db *db, Compiler *compiler, Arena *arena,
+                        const Row *finding) {
   const CompilerInfo *llvm = compiler_info(compiler);
   int64_t id = row_integer(finding, "id");
   Specimen specimen;
@@ -48,18 +59,19 @@ static const char *recheck_one(const Arguments *arguments, Db *db, Compiler *com
   store_note_release(db, arena, id, llvm->version, recheck.result);
   if (recheck.is_flaky) DB_RUN(db, arena, "UPDATE findings SET flaky = 1 WHERE id = ?", BIND(id));
   if (state) store_mark(db, arena, id, (Mark){.state = state, .llvm = llvm->version});
-  if (!db_commit(db)) return NULL;
+  if (!db_commit(db)) return FATE_UNDECIDED;
+  Fate fate = fate_of(before, state, recheck.result);
   if (argument(arguments, OPTION_JSON))
-    print_json(json_pack("{sI ss so ss ss ss sb}", "id", (json_int_t)id, "kind", row_text(finding, "kind"),
+    print_json(json_pack("{sI ss so ss ss ss sb ss}", "id", (json_int_t)id, "kind", row_text(finding, "kind"),
                          "title", json_text(row_text(finding, "title")), "result",
                          replay_names[recheck.result], "was", before, "state", state ? state : before,
-                         "flaky", recheck.is_flaky));
+                         "flaky", recheck.is_flaky, "fate", fate_names[fate]));
   else
     print_text("finding %s: %s%s; %s%s%s: %s\n", row_text(finding, "id"), replay_names[recheck.result],
                recheck.is_flaky ? " in some runs only" : "", before, state ? " -> " : "", state ? state : "",
                row_text(finding, "title"));
   fflush(stdout);
-  return state;
+  return fate;
 }
 
 static int run(const Arguments *arguments) {
@@ -72,19 +84,23 @@ static int run(const Arguments *arguments) {
       DB_RUN(&db, arguments->arena,
              "SELECT id FROM findings WHERE state IN " SQL_OPEN_STATES " OR state = 'fixed' ORDER BY id");
   Arena arena = {0};
-  size_t fixed = 0, regressed = 0;
+  StringList fates[FATE_COUNT] = {0};
   FOR_EACH (row, ids) {
     arena_reset(&arena);
     Rows found = DB_RUN(&db, &arena,
                         "SELECT *, (SELECT llvm FROM marks WHERE finding = id ORDER BY time DESC) AS "
                         "fixed_in FROM findings WHERE id = ?",
                         BIND(row_integer(row, "id")));
-    const char *state = found.count ? recheck_one(arguments, &db, compiler, &arena, found.at) : NULL;
-    if (state) *(str_equal(state, "fixed") ? &fixed : &regressed) += 1;
+    Fate fate = found.count ? recheck_one(arguments, &db, compiler, &arena, found.at) : FATE_UNDECIDED;
+    VEC_PUSH(arguments->arena, fates[fate], row_text(row, "id"));
   }
-  if (!db.has_failed && !argument(arguments, OPTION_JSON))
+  size_t regressed = fates[FATE_CAME_BACK].count;
+  if (!db.has_failed && !argument(arguments, OPTION_JSON)) {
     printf("%zu findings on LLVM %s: %zu fixed, %zu regressed\n", ids.count, compiler_info(compiler)->version,
-           fixed, regressed);
+           fates[FATE_FIXED].count, regressed);
+    for (Fate fate = 0; fate < FATE_COUNT; fate++)
+      if (fates[fate].count) printf("  %-11s %s\n", fate_names[fate], text_join(&arena, fates[fate], " "));
+  }
   arena_free(&arena);
   compiler_close(compiler);
   return close_store(&db, regressed ? STATUS_FINDING : STATUS_CLEAN);

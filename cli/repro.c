@@ -5,7 +5,8 @@ enum { GIT_BISECT_SKIP = 125 };
 
 static bool shows_finding(const Verdict *verdict, const Finding *original) {
   FOR_EACH (finding, verdict->findings)
-    if (findings_match(original, *finding)) return true;
+    if (findings_match(original, *finding) || findings_are_one_crash(verdict->arena, original, *finding))
+      return true;
   return false;
 }
 

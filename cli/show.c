@@ -21,6 +21,7 @@ static void print_for_people(Db *db, Arena *arena, const Row *row, const Specime
   finding.pass = row_text(row, "pass");
   finding.kind = (FindingKind)MAX(str_index(row_text(row, "kind"), kind_names, KIND_COUNT), 0);
   print_finding(arena, arena_printf(arena, "finding %s", row_text(row, "id")), &finding);
+  print_field("command", finding_command(arena, &specimen->subject, &finding));
   print_text("\n");
   print_field("state",
               arena_printf(arena, "%s%s%s%s", row_text(row, "state"),

@@ -3,6 +3,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+static const char *command_of(const Case *subject, const Verdict *verdict) {
+  return finding_command(verdict->arena, subject, verdict->findings.count ? verdict->findings.at[0] : NULL);
+}
+
 static json_t *skips_to_json(const Verdict *verdict) {
   json_t *skips = json_array();
   FOR_EACH (skip, verdict->skipped)
@@ -45,7 +49,7 @@ static json_t *verdict_to_json(const char *name, const Case *subject, const Comp
       "{so ss so ss so so so so sI sI sI sI so so so* so*}", "case", json_text(name), "verdict",
       outcome_names[verdict->outcome], "reason", has_reason ? json_text(verdict->reason) : json_null(),
       "llvm", compiler_info(compiler)->version, "command",
-      subject->text ? json_text(config_command(arena, &subject->config)) : json_null(), "findings", findings,
+      subject->text ? json_text(command_of(subject, verdict)) : json_null(), "findings", findings,
       "functions", functions, "unavailable", unavailable, "runs", (json_int_t)verdict->runs, "compared",
       (json_int_t)verdict->compared, "executed", (json_int_t)verdict->executed, "instructions",
       (json_int_t)verdict->instructions, "skipped", skips_to_json(verdict), "dropped", dropped, "unexecuted",
@@ -83,7 +87,7 @@ static void print_for_people(const char *name, const Case *subject, const Compil
   size_t counts[OUTCOME_REJECTED] = {0};
   FOR_EACH (finding, verdict->findings) print_finding(arena, name, *finding);
   if (verdict->findings.count && subject->text)
-    print_text("  %-9s %s   (LLVM %s)\n", "command", config_command(arena, config),
+    print_text("  %-9s %s   (LLVM %s)\n", "command", command_of(subject, verdict),
                compiler_info(compiler)->version);
   FOR_EACH (function, verdict->functions) {
     counts[function->outcome]++;

@@ -94,6 +94,8 @@ const char *edit_normalise(Arena *arena, const char *text) {
   IrEditor editor = edit_start(arena, without_comments(arena, text));
   FOR_EACH (entry, editor.module->functions) {
     const IrFunction *function = *entry;
+    const char *brace = function->text.end - 1;
+    if (*brace == '}' && brace[-1] != '\n') edit_replace(&editor, (IrSpan){brace, brace}, "\n");
     unsigned number = 0;
     FOR_EACH (parameter, function->parameters) {
       IrSpan name = parameter->value.text;

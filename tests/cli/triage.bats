@@ -59,6 +59,28 @@ fixed_llc() { printf '#!/bin/sh\nexec /usr/lib/llvm-22/bin/llc -amdgpu-sdwa-peep
   run -2 gcnfuzz repro 99
 }
 
+# usage: crashing_llc TOP-FRAME NEXT-FRAME
+crashing_llc() {
+  cat >llc <<END && chmod +x llc
+#!/bin/bash
+[[ \$1 == --version ]] || program=\$(cat)
+[[ \$program == *"add i32"* ]] || exec /usr/lib/llvm-22/bin/llc "\$@" <<<"\$program"
+printf '%s\n' " #1 0x1 llvm::$1(int) (llc+0x1)" " #2 0x2 llvm::$2(int) (llc+0x2)" >&2
+kill -SEGV \$\$
+END
+}
+
+@test "git bisect takes a crash for the same if only its top frame differs, and skips what cannot read the case" {
+  sound_case >case.ll
+  crashing_llc first caller
+  GCNFUZZ_LLVM=./llc record c case.ll 34 2 0
+  crashing_llc renamed caller
+  run -1 gcnfuzz repro --git-bisect --dir c --llvm ./llc 1
+  crashing_llc another bug
+  run -125 gcnfuzz repro --git-bisect --dir c --llvm ./llc 1
+  run -125 gcnfuzz repro --git-bisect - <<<'define futuretype @f() { unreachable }'
+}
+
 @test "reduce keeps the bug and drops the rest" {
   gcnfuzz gen --out noise --count 1 --cpu gfx90a --isel dag
   { cat "$ROOT/corpus/regressions/sdiv64-narrowed-overflow.ll" && grep -v '^;\|declare.*workitem.id.x' noise/*.ll; } >large.ll
@@ -91,9 +113,9 @@ fixed_llc() { printf '#!/bin/sh\nexec /usr/lib/llvm-22/bin/llc -amdgpu-sdwa-peep
 @test "recheck moves findings to fixed and back" {
   fixed_llc llc
   run -0 gcnfuzz recheck --llvm ./llc
-  [[ $(state_of 1) == fixed && $(state_of 2) == new ]]
+  [[ $(state_of 1) == fixed && $(state_of 2) == new && $output == *"fixed       1"*"remains     2 3" ]]
   run -1 gcnfuzz recheck --llvm 22
-  [[ $(state_of 1) == regressed ]]
+  [[ $(state_of 1) == regressed && $output == *"came back   1" ]]
 }
 
 @test "a finding that shows only sometimes is flaky, and is not called fixed" {
@@ -136,14 +158,82 @@ fixed_llc() { printf '#!/bin/sh\nexec /usr/lib/llvm-22/bin/llc -amdgpu-sdwa-peep
   done
 }
 
+# usage: lit_passes TEST LLC
+lit_passes() {
+  PATH=/usr/lib/llvm-22/bin:$PATH bash -o pipefail -c "$(sed -n "1s|; RUN: llc|$2|; 1s|%s|$1|gp" "$1")"
+}
+
 @test "a bug report and its lit test work with plain llc" {
   run -0 gcnfuzz report 1
   [[ $output == *"22.1"*"llc -mtriple="*Expected*Actual*"_sdwa"*"Found by the fuzzer"*emulated* ]]
   test=gcnfuzz-out/reports/finding-1.ll
-  read -ra words <$test
-  /usr/lib/llvm-22/bin/llc "${words[@]:3:${#words[@]}-8}" <$test >listing
-  grep -qF "$(sed -n 's/^; CHECK: \(.*sdwa.*\)/\1/p' $test)" listing
+  fixed_llc llc
+  lit_passes $test /usr/lib/llvm-22/bin/llc
+  run ! lit_passes $test ./llc
   run -1 gcnfuzz check --llvm 22 $test
+  run -0 gcnfuzz report --format lit 3
+  [[ $output == *"; XFAIL: *"* ]]
+}
+
+# usage: llc_without PATTERN, for an llc whose listings lack the lines that match
+llc_without() {
+  printf '#!/bin/bash\nset -o pipefail\n/usr/lib/llvm-22/bin/llc "$@" | LC_ALL=C sed "/^\\t%s/d"\n' "$1" >llc && chmod +x llc
+}
+
+# usage: triages FILE KEY KEPT, where ./llc has a bug that FILE shows, and KEPT is IR that the bug needs
+triages() {
+  GCNFUZZ_LLVM=./llc record c "$1" 42 2 0
+  GCNFUZZ_LLVM=./llc record c "$1" 42 3 0
+  run -0 gcnfuzz show --dir c --json 1
+  # shellcheck disable=SC2053 # the key is a pattern
+  [[ $(jq -r .key <<<"$output") == $2 && $(jq -c '[.reduced, .hits]' <<<"$output") == "[1,2]" ]]
+  [[ $(jq -r .case_text <<<"$output") == *"$3"* && $(jq -r .case_text <<<"$output") != *udiv* ]]
+  run -0 gcnfuzz report --dir c 1
+  lit_passes c/reports/finding-1.ll ./llc
+  run ! lit_passes c/reports/finding-1.ll /usr/lib/llvm-22/bin/llc
+  run -0 gcnfuzz recheck --dir c --llvm 22
+  [[ $output == *"fixed       1"* ]]
+}
+
+@test "a hazard is keyed by its row and reduced, and its lit test fails with the fix" {
+  llc_without s_nop
+  printf '%s\n' 'declare i32 @llvm.amdgcn.readfirstlane(i32)' 'declare i32 @llvm.amdgcn.readlane(i32, i32)' \
+    'define i32 @f(i32 %a, i32 %b) {' '%l = call i32 @llvm.amdgcn.readfirstlane(i32 %a)' \
+    '%v = call i32 @llvm.amdgcn.readlane(i32 %b, i32 %l)' '%q = udiv i32 %v, 7' 'ret i32 %q }' >case.ll
+  triages case.ll 'hazard|hazard|*hazard recognizer|valu-lane-select' readlane
+  gcnfuzz report --dir c
+  grep -q '<dt>Path</dt><dd>v_readfirstlane' c/report.html
+}
+
+@test "and so is a missing wait" {
+  llc_without 's_waitcnt vmcnt(0)$'
+  printf '%s\n' 'define i32 @f(ptr addrspace(1) %p) {' '%v = load i32, ptr addrspace(1) %p' '%q = udiv i32 %v, 7' 'ret i32 %q }' >case.ll
+  triages case.ll 'ordering|missing-wait|SI Insert Waitcnts|*' load
+}
+
+@test "and a race on LDS" {
+  llc_without s_barrier
+  cat >case.ll <<'END'
+@tile = internal addrspace(3) global [128 x i32] poison
+declare i32 @llvm.amdgcn.workitem.id.x()
+declare void @llvm.amdgcn.s.barrier()
+define amdgpu_kernel void @k(ptr addrspace(1) %p) "amdgpu-flat-work-group-size"="128,128" {
+  %i = call i32 @llvm.amdgcn.workitem.id.x()
+  %own = getelementptr i32, ptr addrspace(3) @tile, i32 %i
+  store i32 %i, ptr addrspace(3) %own
+  fence syncscope("workgroup") release
+  call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  %j = xor i32 %i, 64
+  %other = getelementptr i32, ptr addrspace(3) @tile, i32 %j
+  %v = load i32, ptr addrspace(3) %other
+  %q = udiv i32 %v, 7
+  %place = getelementptr i32, ptr addrspace(1) %p, i32 %i
+  store i32 %q, ptr addrspace(1) %place
+  ret void
+}
+END
+  triages case.ll 'ordering|lds-race|*' s.barrier
 }
 
 @test "the HTML report sorts, filters and opens in a browser, and shows text as text" {

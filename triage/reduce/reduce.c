@@ -24,7 +24,8 @@ static bool try_case(Reducer *reducer, Case candidate) {
           reducer);
   Specimen shown;
   if (specimen_replay(scratch, reducer->compiler, reducer->original, &candidate, false, &shown) !=
-      REPLAY_SAME)
+          REPLAY_SAME ||
+      shown.other_rules & ~reducer->best.other_rules)
     return false;
   Arena old = reducer->kept;
   reducer->kept = (Arena){0};
@@ -196,6 +197,9 @@ static void simplify_data(Reducer *reducer) {
 
 static void shrink(Reducer *reducer) {
   drop_functions(reducer);
+  // This tells which other rules are broken. A smaller case may break no further one, which would outlive the
+  // fix.
+  if (!kind_is_failure(reducer->original->kind)) try_case(reducer, reducer->best.subject);
   simplify_launch(reducer);
   simplify_config(reducer);
   for (bool progressed = true; progressed;) {
@@ -212,6 +216,7 @@ static void shrink(Reducer *reducer) {
 static void run_reducer(Arena *arena, Compiler *compiler, Specimen *specimen, TimeLimit limit,
                         void (*work)(Reducer *)) {
   Reducer reducer = {.compiler = compiler, .limit = limit, .original = specimen->finding, .best = *specimen};
+  reducer.best.other_rules = UINT64_MAX;
   if (specimen->subject.format == FORMAT_MIR) {
     simplify_config(&reducer);
   } else {

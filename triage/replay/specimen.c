@@ -11,6 +11,27 @@ bool findings_match(const Finding *a, const Finding *b) {
   return str_equal(a->detail, b->detail) || (a->rule == RULE_SIGNAL && str_equal(a->title, b->title));
 }
 
+bool findings_are_one_crash(Arena *arena, const Finding *a, const Finding *b) {
+  StringList ours = text_split(arena, a->detail, " <"), theirs = text_split(arena, b->detail, " <");
+  if (a->rule != RULE_SIGNAL || b->rule != RULE_SIGNAL) return false;
+  // Without a frame, the detail is the title.
+  if (str_equal(a->detail, a->title) || str_equal(b->detail, b->title))
+    return *a->pass && str_equal(a->pass, b->pass);
+  FOR_EACH (frame, ours)
+    if (str_index(*frame, theirs.at, theirs.count) >= 0) return true;
+  return false;
+}
+
+bool finding_needs_object(const Finding *finding) {
+  return finding->rule == RULE_OBJECT || strstr(finding->explanation, "-filetype=obj");
+}
+
+const char *finding_command(Arena *arena, const Case *subject, const Finding *finding) {
+  return arena_printf(arena, "%s%s%s", config_command(arena, &subject->config),
+                      subject->format == FORMAT_MIR ? " -x mir" : "",
+                      finding && finding_needs_object(finding) ? " -filetype=obj" : "");
+}
+
 bool finding_was_not_checked(const Finding *finding, const Verdict *verdict) {
   FOR_EACH (skip, verdict->skipped)
     if (!skip->function && skip->family == rule_table[finding->rule].family) return true;
@@ -19,17 +40,20 @@ bool finding_was_not_checked(const Finding *finding, const Verdict *verdict) {
 
 ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *original, const Case *subject,
                              bool fresh, Specimen *again) {
-  bool needs_object = original->rule == RULE_OBJECT || strstr(original->explanation, "-filetype=obj");
   JudgeOptions options = {.data_sets =
                               kind_is_failure(original->kind) && !fresh ? 1 : JUDGE_THOROUGH_DATA_SETS,
                           .checks_chains = original->kind == KIND_CHAIN,
-                          .checks_object = needs_object,
+                          .checks_object = finding_needs_object(original),
                           .fresh = fresh,
                           .seconds = fresh ? 0 : compiler_quick_seconds(compiler, subject)};
   const Verdict *verdict = judge_case(arena, compiler, subject, options);
+  _Static_assert(RULE_UNKNOWN < 64, "a mask holds the rules");
+  uint64_t other_rules = 0;
+  FOR_EACH (finding, verdict->findings)
+    other_rules |= (uint64_t)((*finding)->rule != original->rule) << (*finding)->rule;
   FOR_EACH (finding, verdict->findings) {
     if (!findings_match(original, *finding)) continue;
-    if (again) *again = (Specimen){*subject, *finding, verdict->compilation.output};
+    if (again) *again = (Specimen){*subject, *finding, verdict->compilation.output, other_rules};
     return REPLAY_SAME;
   }
   if (verdict->findings.count) return REPLAY_OTHER;
@@ -40,7 +64,7 @@ ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *or
 
 Specimen specimen_copy(Arena *arena, const Specimen *specimen) {
   Specimen copy = {specimen->subject, evidence_parse(arena, evidence_serialize(arena, specimen->finding)),
-                   arena_strdup(arena, specimen->listing)};
+                   arena_strdup(arena, specimen->listing), specimen->other_rules};
   Config *config = &copy.subject.config;
   copy.subject.text = arena_copy(arena, copy.subject.text, copy.subject.size + 1);
   copy.subject.launch = case_launch_copy(arena, copy.subject.launch);

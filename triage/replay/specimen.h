@@ -7,6 +7,7 @@ typedef struct {
   Case subject;
   const Finding *finding;
   const char *listing;
+  uint64_t other_rules; // that the case breaks too, one bit each; set by specimen_replay
 } Specimen;
 
 // What a compiler makes of a specimen's case.
@@ -22,6 +23,15 @@ ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *or
 
 // Whether two findings look like one bug. Across releases, passes and frames may have been renamed.
 bool findings_match(const Finding *a, const Finding *b);
+
+// Across commits, a crash stays the same if only its top frame is renamed, added or inlined.
+bool findings_are_one_crash(Arena *arena, const Finding *a, const Finding *b);
+
+// Whether it shows only with -filetype=obj.
+bool finding_needs_object(const Finding *finding);
+
+// llc's command line that shows a finding, without the file. `finding` may be NULL.
+const char *finding_command(Arena *arena, const Case *subject, const Finding *finding);
 
 // Whether the check that made a finding was not available for a verdict.
 bool finding_was_not_checked(const Finding *finding, const Verdict *verdict);

@@ -111,7 +111,7 @@ static void add_code(Text *out, const Specimen *specimen) {
   enum { MOST_LINES = 400 };
   Arena *arena = out->arena;
   const Finding *finding = specimen->finding;
-  ListingLines lines = markup_listing_lines(arena, specimen);
+  ListingLines lines = markup_listing_lines(arena, specimen, false);
   text_add(out, "<div class=\"code\"><section><h3>IR</h3>");
   add_element(out, "pre", markup_bare_ir(arena, specimen));
   text_printf(out, "</section><section><h3>%s</h3><pre>", lines.count ? "Assembly" : "LLVM's output");
@@ -127,6 +127,33 @@ static void add_code(Text *out, const Specimen *specimen) {
   text_add(out, "</pre></section></div>");
 }
 
+// The listing marks the same instructions, but around a loop it cannot show their order.
+static const char *path_of(Arena *arena, const Finding *finding) {
+  StringList steps = {0};
+  FOR_EACH (culprit, finding->culprits) {
+    if (steps.count && culprit->line != culprit[-1].line + 1) VEC_PUSH(arena, steps, "...");
+    VEC_PUSH(arena, steps, culprit->text);
+  }
+  return text_join(arena, steps, "\n");
+}
+
+// Such as "gfx900 gfx90a", or "gfx803 and 7 more". A search finds those that are not shown, too.
+static void add_reach(Text *out, Db *db, const Row *row) {
+  enum { SHOWN = 2 };
+  Arena *arena = out->arena;
+  const char *configs = store_describe_configs(db, arena, row_integer(row, "id"));
+  StringList cpus = text_split(arena, arena_strndup(arena, configs, strcspn(configs, ";")), " "),
+             selectors = {0};
+  text_add(out, "<td title=\""), markup_add_escaped(out, text_join(arena, cpus, " ")), text_add(out, "\">");
+  markup_add_escaped(out, cpus.count > SHOWN ? arena_printf(arena, "%s and %zu more", cpus.at[cpus.count - 1],
+                                                            cpus.count - 1)
+                                             : text_join(arena, cpus, " "));
+  text_add(out, "</td>");
+  FOR_ARRAY (selector, selector_names)
+    if (str_in_list(*selector, strchrnul(configs, ';'))) VEC_PUSH(arena, selectors, *selector);
+  add_element(out, "td", selectors.count > 1 ? "both" : text_join(arena, selectors, ""));
+}
+
 static void add_details(Text *out, Db *db, const Row *row) {
   Arena *arena = out->arena;
   Specimen specimen;
@@ -140,8 +167,10 @@ static void add_details(Text *out, Db *db, const Row *row) {
   add_fact(out, "Expected", finding->expected);
   add_fact(out, "Actual", finding->actual);
   add_fact(out, "Inputs", finding->inputs);
+  add_fact(out, "Path",
+           finding->kind == KIND_HAZARD || finding->rule == RULE_MISSING_WAIT ? path_of(arena, finding) : "");
   add_fact(out, "Command",
-           arena_printf(arena, "%s   (LLVM %s)", config_command(arena, &specimen.subject.config),
+           arena_printf(arena, "%s   (LLVM %s)", finding_command(arena, &specimen.subject, finding),
                         row_text(row, "llvm")));
   add_fact(out, "Seen with", store_describe_configs(db, arena, row_integer(row, "id")));
   add_fact(out, "Releases",
@@ -158,12 +187,14 @@ static void add_details(Text *out, Db *db, const Row *row) {
 }
 
 static void add_finding(Text *out, Db *db, const Row *row) {
-  static const char *const columns[] = {"id", "kind", "severity", "state", "hits", "title", "pass", "day"};
-  text_printf(out, "<tbody id=\"finding-%lld\"><tr tabindex=\"0\" data-severity=\"",
+  static const char *const columns[] = {"id", "kind", "severity", "state", "hits", "title", "pass"};
+  text_printf(out, "<tbody id=\"finding-%lld\"><tr tabindex=\"0\" aria-expanded=\"false\" data-severity=\"",
               (long long)row_integer(row, "id"));
   markup_add_escaped(out, row_text(row, "severity"));
   text_add(out, "\">");
   FOR_ARRAY (column, columns) add_element(out, "td", row_text(row, *column));
+  add_reach(out, db, row);
+  add_element(out, "td", row_text(row, "day"));
   // A template is not laid out until it is opened, which keeps a report of thousands quick.
   text_add(out, "</tr><template>");
   add_details(out, db, row);
@@ -181,15 +212,15 @@ void report_html(Text *out, Db *db, const char *since) {
   add_overview(out, db);
   text_add(
       out,
-      "<h2>Findings</h2><form id=\"filters\"><input id=\"search\" type=\"search\" placeholder=\"Filter by "
+      "<h2>Findings</h2><p class=\"faint\">A click opens a row, or sorts by a heading.</p><form id=\"filters\"><input id=\"search\" type=\"search\" placeholder=\"Filter by "
       "any word\" aria-label=\"Filter\">"
       "<select data-column=\"1\" aria-label=\"Kind\"><option value=\"\">every kind</option></select>"
       "<select data-column=\"2\" aria-label=\"Severity\"><option value=\"\">every severity</option></select>"
       "<select data-column=\"3\" aria-label=\"State\"><option value=\"\">every "
-      "state</option></select><output id=\"count\"></output></form>\n"
+      "state</option></select><select data-column=\"8\" aria-label=\"Selector\"><option value=\"\">every selector</option></select><output id=\"count\"></output></form>\n"
       "<table id=\"findings\"><thead><tr>");
-  static const char *const headings[] = {"Id",   "Kind",  "Severity", "State",
-                                         "Hits", "Title", "Pass",     "First seen"};
+  static const char *const headings[] = {"Id",    "Kind", "Severity", "State",    "Hits",
+                                         "Title", "Pass", "GPUs",     "Selector", "First seen"};
   FOR_ARRAY (heading, headings) text_printf(out, "<th><button>%s</button></th>", *heading);
   text_add(out, "</tr></thead>\n");
   Rows ids = DB_RUN(db, out->arena,

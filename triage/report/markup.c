@@ -49,7 +49,7 @@ void markup_add_fenced(Text *out, const char *language, const char *text) {
   text_printf(out, "%s%s\n%s%s%s\n", fence, language, text, str_ends_with(text, "\n") ? "" : "\n", fence);
 }
 
-ListingLines markup_listing_lines(Arena *arena, const Specimen *specimen) {
+ListingLines markup_listing_lines(Arena *arena, const Specimen *specimen, bool with_directives) {
   ListingLines lines = {0};
   unsigned number = 1;
   bool is_in_block = false; // of directives
@@ -60,9 +60,8 @@ ListingLines markup_listing_lines(Arena *arena, const Specimen *specimen) {
                    (str_after(text, ".amd") && strstr(text, "_metadata"))) &&
                   !str_after(text, ".end_amd");
     bool is_label = str_ends_with(text, ":") && !str_after(text, ".Lfunc") && !strstr(text, "$local");
-    if (is_in_block || !*text || *text == ';' || (*text == '.' && !is_label) ||
-        (!is_label && str_ends_with(text, ":")))
-      continue;
+    bool is_code = !is_in_block && (is_label || (*text != '.' && !str_ends_with(text, ":")));
+    if (!*text || *text == ';' || (!is_code && !with_directives)) continue;
     ListingLine *added = VEC_PUSH(
         arena, lines, (ListingLine){number, is_label ? text : arena_printf(arena, "  %s", text), false});
     FOR_EACH (culprit, specimen->finding->culprits) added->is_at_fault |= culprit->line == number;

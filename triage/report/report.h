@@ -32,7 +32,7 @@ typedef struct {
 
 typedef VEC(ListingLine) ListingLines;
 
-ListingLines markup_listing_lines(Arena *arena, const Specimen *specimen);
+ListingLines markup_listing_lines(Arena *arena, const Specimen *specimen, bool with_directives);
 
 // The case's IR, without its RUN line and its seed.
 const char *markup_bare_ir(Arena *arena, const Specimen *specimen);

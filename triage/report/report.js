@@ -13,7 +13,7 @@ function cell(finding, column) { return finding.rows[0].cells[column].textConten
 function filter() {
   const words = search.value.toLowerCase().split(/\s+/);
   for (const finding of findings) {
-    const text = [...finding.rows[0].cells].map(one => one.textContent).join(" ").toLowerCase();
+    const text = [...finding.rows[0].cells].map(one => one.title || one.textContent).join(" ").toLowerCase();
     finding.hidden = !words.every(word => text.includes(word)) || menus.some(menu => menu.value && cell(finding, menu.dataset.column) !== menu.value);
   }
   document.getElementById("count").value = `${findings.filter(finding => !finding.hidden).length} of ${findings.length}`;

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The commands that work on findings.
+# shellcheck disable=SC2030,SC2031 # bats sets output for each test
 load helpers
 
 setup_file() { if gcnfuzz doctor --llvm 22 >/dev/null 2>&1; then GCNFUZZ_LLVM=22 make_campaign "$BATS_FILE_TMPDIR/campaign"; fi; }

@@ -38,6 +38,14 @@ bool finding_was_not_checked(const Finding *finding, const Verdict *verdict) {
   return false;
 }
 
+// The static checks need no run, so it does not matter to them that the runs were inconclusive.
+static bool passes_statically(const Finding *original, const Verdict *verdict) {
+  RuleFamily family = rule_table[original->rule].family;
+  FOR_EACH (skip, verdict->skipped)
+    if (skip->family == family) return false;
+  return (family == FAMILY_HAZARDS || family == FAMILY_WAITS) && verdict->listing && verdict->functions.count;
+}
+
 ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *original, const Case *subject,
                              bool fresh, Specimen *again) {
   JudgeOptions options = {.data_sets =
@@ -57,7 +65,8 @@ ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *or
     return REPLAY_SAME;
   }
   if (verdict->findings.count) return REPLAY_OTHER;
-  return verdict->outcome == OUTCOME_CLEAN && !finding_was_not_checked(original, verdict)
+  return (verdict->outcome == OUTCOME_CLEAN && !finding_was_not_checked(original, verdict)) ||
+                 passes_statically(original, verdict)
              ? REPLAY_CLEAN
              : REPLAY_INCONCLUSIVE;
 }

@@ -17,6 +17,7 @@
   X(DISJOINT_OR, 18, 0)                                                                                      \
   X(BFLOAT_ARITHMETIC, 18, 0)      /* and bfloat in registers, in SelectionDAG */                            \
   X(OVERLOADED_LANE_READS, 19, 0)                                                                            \
+  X(WIDE_RECORD_COUNTS, 22, 0)     /* in make.buffer.rsrc */                                                 \
   X(WIDE_WAVE_REDUCTIONS, 22, 0)                                                                             \
   /* Conventions */                                                                                          \
   X(FLUSHES_BY_DEFAULT, 10, 10)    /* single-precision denormals */                                          \

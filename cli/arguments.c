@@ -154,7 +154,9 @@ bool argument_scope(const Arguments *arguments, Scope *scope, Error *error) {
   scope->cpus = argument_list(arguments, OPTION_CPU);
   FOR_EACH (cpu, scope->cpus)
     if (!scope_check_target_id(*cpu, error)) return false;
-  return scope_parse_levels(text_join(arguments->arena, argument_list(arguments, OPTION_LEVEL), ","),
+  const char *profile = argument(arguments, OPTION_PROFILE);
+  return scope_parse_profile(profile ? profile : "all", &scope->is_mainstream, error) &&
+         scope_parse_levels(text_join(arguments->arena, argument_list(arguments, OPTION_LEVEL), ","),
                             &scope->levels, error) &&
          scope_parse_selectors(text_join(arguments->arena, argument_list(arguments, OPTION_ISEL), ","),
                                &scope->selectors, error);

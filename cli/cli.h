@@ -15,6 +15,8 @@ typedef enum { STATUS_CLEAN, STATUS_FINDING, STATUS_BAD_INPUT, STATUS_INCONCLUSI
   X(CPU, "--cpu", "A,B", "GPUs, such as gfx900, fiji or gfx90a:xnack+")                                      \
   X(LEVEL, "-O", "N", "optimisation levels, from 0 to 3")                                                    \
   X(ISEL, "--isel", "dag|global", "the instruction selector")                                                \
+  X(PROFILE, "--profile", "mainstream|all",                                                                  \
+    "only what HIP, OpenCL and Triton emit for gfx90a and later, or everything")                             \
   X(ENGINE, "--engine", "libfuzzer|afl", "the fuzzing engine (default libfuzzer)")                           \
   X(TIME, "--time", "T", "how long, such as 60s, 90m or 1h30m")                                              \
   X(RUNS, "--runs", "N", "stop after N cases")                                                               \

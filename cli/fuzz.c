@@ -202,8 +202,9 @@ const Command command_fuzz = {
     "run a campaign",
     "Generates programs, judges them, and records findings in DIR/findings.db. It resumes from DIR/corpus, and\n"
     "runs until --time or --runs is up, or until Ctrl-C. Exits 1 when a finding is new or has come back.",
-    TAKES(DIR) | TAKES(LLVM) | TAKES_NARROWING | TAKES(ENGINE) | TAKES(TIME) | TAKES(RUNS) | TAKES(JOBS) |
-        TAKES(SEED) | TAKES(SEEDS) | TAKES(PRUNE) | TAKES(NO_FEEDBACK) | TAKES(SUPPRESSIONS) | TAKES(JSON),
+    TAKES(DIR) | TAKES(LLVM) | TAKES_NARROWING | TAKES(PROFILE) | TAKES(ENGINE) | TAKES(TIME) | TAKES(RUNS) |
+        TAKES(JOBS) | TAKES(SEED) | TAKES(SEEDS) | TAKES(PRUNE) | TAKES(NO_FEEDBACK) | TAKES(SUPPRESSIONS) |
+        TAKES(JSON),
     0,
     0,
     run};

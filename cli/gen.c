@@ -99,7 +99,7 @@ const Command command_gen = {
     "write generated cases as .ll files",
     "Writes --count random cases to the folder --out, or the case that each INPUT stands for. An INPUT is a\n"
     "file of any bytes, or a folder of them such as a corpus. Plain llc runs each case, by its RUN line.",
-    TAKES(OUT) | TAKES(COUNT) | TAKES(SEED) | TAKES(LLVM) | TAKES_NARROWING | TAKES(JSON),
+    TAKES(OUT) | TAKES(COUNT) | TAKES(SEED) | TAKES(LLVM) | TAKES_NARROWING | TAKES(PROFILE) | TAKES(JSON),
     0,
     SIZE_MAX,
     run};

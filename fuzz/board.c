@@ -27,9 +27,13 @@ Board *board_inherit(void) {
 }
 
 Scope board_scope(Arena *arena, const Settings *settings) {
-  return (Scope){settings->release, text_split(arena, settings->cpus, ","),
-                 settings->levels,  settings->selectors,
-                 settings->refused, settings->lacks_old_floats};
+  return (Scope){settings->release,
+                 text_split(arena, settings->cpus, ","),
+                 settings->levels,
+                 settings->selectors,
+                 settings->refused,
+                 settings->lacks_old_floats,
+                 .is_mainstream = settings->is_mainstream};
 }
 
 bool board_fit_to_llvm(Arena *arena, Settings *settings, Compiler *compiler, Error *error) {

@@ -18,6 +18,7 @@ typedef struct {
   char refused[SCOPE_REFUSED_SIZE];
   bool lacks_old_floats;
   unsigned levels, selectors, jobs;
+  bool is_mainstream;
   int release, coverage;
   uint64_t max_cases;       // 0 for no limit
   double started, deadline; // on process_clock

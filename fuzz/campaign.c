@@ -71,6 +71,7 @@ static void write_settings(Campaign *campaign, double started) {
   Settings *settings = &campaign->board->settings;
   *settings = (Settings){.levels = plan->scope.levels,
                          .selectors = plan->scope.selectors,
+                         .is_mainstream = plan->scope.is_mainstream,
                          .jobs = plan->jobs,
                          .max_cases = plan->max_cases,
                          .started = started,

@@ -63,6 +63,7 @@ static bool read_environment(Error *error) {
   snprintf(settings->llvm, sizeof settings->llvm, "%s", variable("GCNFUZZ_LLVM", ""));
   snprintf(settings->cpus, sizeof settings->cpus, "%s", variable("GCNFUZZ_CPU", ""));
   return settings->coverage >= 0 &&
+         scope_parse_profile(variable("GCNFUZZ_PROFILE", "all"), &settings->is_mainstream, error) &&
          scope_parse_levels(variable("GCNFUZZ_LEVEL", ""), &settings->levels, error) &&
          scope_parse_selectors(variable("GCNFUZZ_ISEL", ""), &settings->selectors, error);
 }

@@ -38,6 +38,11 @@ static void run_functions(Verdict *verdict, const Case *subject, const IrModule 
       result.outcome = OUTCOME_FINDING;
     else if (!result.reason)
       result = judge_function(&tally, &scratch, &program, &options);
+    if (result.needs_caller && (*function)->is_internal) {
+      verdict_skip(verdict, FAMILY_ABI, result.name,
+                   "it uses a local variable, so it is run only as its kernels call it");
+      continue;
+    }
     if (result.outcome == OUTCOME_REJECTED) {
       verdict->outcome = OUTCOME_REJECTED;
       verdict->reason = result.reason;

@@ -94,14 +94,21 @@ static void run_data_sets(Runner *runner) {
   Judging *judging = &runner->judging;
   unsigned data_sets = runner->options->data_sets;
   size_t steps = 0;
+  // One NaN among hard data spoils a whole row of a product.
+  bool multiplies_matrices = false;
+  FOR_INSTRS (instr, judging->program->function)
+    multiplies_matrices |=
+        instr->opcode == OP_INTRINSIC && (strstr(instr->name, "mfma") || strstr(instr->name, "wmma"));
   for (unsigned set = 0; set < data_sets * MOST_SETS_FACTOR && !judging->is_decided; set++) {
     // A function with nothing compared yet gets the further sets of one that has not finished.
     size_t finished = judging->result.compared || !judging->left_open ? judging->result.runs : 0;
     if (!wants_set(judging->program, data_sets, set, finished, steps)) continue;
-    Trial *trial = run_defined(runner, (TrialPlan){.seed = hash_pair(judging->program->subject->seed, set),
-                                                   .shape = set % SHAPE_COUNT,
-                                                   .notes_authors = judging->tally->lists_gaps,
-                                                   .is_contrary = set % 2});
+    Trial *trial = run_defined(
+        runner, (TrialPlan){.seed = hash_pair(judging->program->subject->seed, set),
+                            .shape = set % SHAPE_COUNT,
+                            .style = multiplies_matrices && set % 2 == 0 ? DATA_SMALL : DATA_BOUNDARY,
+                            .notes_authors = judging->tally->lists_gaps,
+                            .is_contrary = set % 2});
     judge_trial(judging, trial, set);
     steps += trial->effort;
   }

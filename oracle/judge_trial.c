@@ -68,6 +68,7 @@ size_t judge_trial(Judging *judging, Trial *trial, unsigned set) {
   }
   if (trial->problem) {
     judge_decide(judging, OUTCOME_INCONCLUSIVE, trial->problem);
+    judging->result.needs_caller = trial->needs_caller;
     // A shorter run may yet prove that the machine code does not end.
     bool is_too_long = trial->emulator.status == EMULATOR_OUT_OF_FUEL;
     if (is_too_long) judging->doubt = judging->result.reason;

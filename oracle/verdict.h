@@ -42,6 +42,7 @@ typedef struct {
   Outcome outcome;
   const char *reason; // why it is inconclusive
   uint64_t runs, compared;
+  bool needs_caller; // it can only be run as part of a kernel
 } FunctionVerdict;
 
 // What a pointer argument's buffer holds after a launch.

@@ -5,6 +5,7 @@ _gcnfuzz() {
   local word=${COMP_WORDS[COMP_CWORD]} choices
   case ${COMP_WORDS[COMP_CWORD - 1]} in
   --engine) choices="libfuzzer afl" ;;
+  --profile) choices="mainstream all" ;;
   --isel) choices="dag global" ;;
   --format) choices="html summary junit markdown lit" ;;
   --wave) choices="32 64" ;;

@@ -29,6 +29,8 @@ typedef enum {
   SOURCE_INPUT,
   SOURCE_OUTPUT,
   SOURCE_UNIFORM_INPUT,
+  SOURCE_TILES_IN,
+  SOURCE_TILES_OUT,
 } Source;
 
 static bool is_kernel(const Builder *builder) {
@@ -94,7 +96,7 @@ Address address_plus(Builder *builder, Address address, int64_t offset) {
               builder_format(builder, "i%d %" PRId64, offset == (int32_t)offset ? 32 : 64, offset));
 }
 
-static Address indexed(Builder *builder, Address address, unsigned stride, Value index) {
+Address address_indexed(Builder *builder, Address address, unsigned stride, Value index) {
   address.is_uniform &= index.is_uniform;
   address.alignment = MIN(address.alignment, stride);
   return step(builder, address, stride, typed(builder, index));
@@ -108,7 +110,7 @@ static Address start_of(const Pointer *pointer) {
 Address address_of_slot(Builder *builder, const Pointer *pointer, Value lane) {
   Address address = start_of(pointer);
   if (pointer->reach == REACH_SHARED || pointer->reach == REACH_LOCAL)
-    address = indexed(builder, address, pointer_extent(pointer), lane);
+    address = address_indexed(builder, address, pointer_extent(pointer), lane);
   return pointer->reach <= REACH_OWN ? address_plus(builder, address, SLOTS_START) : address;
 }
 
@@ -137,7 +139,7 @@ Address address_in(Builder *builder, const Pointer *pointer, Place place, unsign
     Value index = emit_binary(builder, "and", operand_of(builder, 0, I32, WANT_DEFINED),
                               constant_of(builder, I32, room / stride - 1));
     if (pointer->reach == REACH_LOCAL) address = address_of_slot(builder, pointer, lane_number(builder));
-    address = indexed(builder, address, stride, index);
+    address = address_indexed(builder, address, stride, index);
     offset = 0;
   } else if (place == PLACE_LANE_SLOT || !is_large) {
     bool reads_common = place == PLACE_READ_ONLY && pointer->reach == REACH_LOCAL && !pointer->is_variable;
@@ -148,7 +150,7 @@ Address address_in(Builder *builder, const Pointer *pointer, Place place, unsign
                                     ? lane_number(builder)
                                     : (Value){0});
   } else if (place == PLACE_BY_LANE) {
-    address = indexed(builder, address, room, lane_number(builder));
+    address = address_indexed(builder, address, room, lane_number(builder));
     offset += BY_LANE_START;
   } else {
     offset += place == PLACE_COMMON ? COMMON_START
@@ -179,7 +181,7 @@ static Pointer passed(Builder *builder, AddressSpace space, const char *attribut
 static Pointer passed_block(Builder *builder) {
   Pointer pointer = passed(builder, SPACE_GLOBAL, "noalias ");
   if (is_kernel(builder))
-    pointer.name = indexed(builder, start_of(&pointer), LANE_BLOCK, lane_number(builder)).name;
+    pointer.name = address_indexed(builder, start_of(&pointer), LANE_BLOCK, lane_number(builder)).name;
   pointer.reach = REACH_OWN;
   return pointer;
 }
@@ -301,6 +303,8 @@ static Pointer make_pointer(Builder *builder, Source source) {
   case SOURCE_CAST: return has_flat ? cast_to_flat(builder) : *pointer_from(builder, SOURCE_GLOBAL);
   case SOURCE_UNIFORM_INPUT:
     return passed(builder, SPACE_CONSTANT, convention >= CONVENTION_GFX ? "noalias inreg " : "noalias ");
+  case SOURCE_TILES_IN:
+  case SOURCE_TILES_OUT: return passed(builder, SPACE_GLOBAL, "noalias ");
   default: return passed_block(builder);
   }
 }
@@ -346,6 +350,12 @@ Address address_of_output(Builder *builder, Type type) {
   return next_in_block(builder, SOURCE_OUTPUT, type, &builder->function.output_size);
 }
 
+Address address_of_tiles(Builder *builder, bool is_written) {
+  Address address = start_of(pointer_from(builder, is_written ? SOURCE_TILES_OUT : SOURCE_TILES_IN));
+  address.is_read_only = !is_written;
+  return address;
+}
+
 const char *pointer_for_callee(Builder *builder, const Pointer *parameter) {
   // What a callee takes for its own starts far from all else, and each lane's far from the next.
   enum { LANE_SPACING = 0x30000, CALL_SPACING = 1 << 25 };
@@ -357,7 +367,7 @@ const char *pointer_for_callee(Builder *builder, const Pointer *parameter) {
                                                                                  : SOURCE_GLOBAL);
   Address address = start_of(base);
   if (base->reach == REACH_SHARED && parameter->reach == REACH_OWN)
-    address = indexed(builder, address, LANE_SPACING, lane_number(builder));
+    address = address_indexed(builder, address, LANE_SPACING, lane_number(builder));
   return address_plus(builder, address,
                       (int64_t)CALL_SPACING * (7ll * ++builder->function.calls + 64ll * builder->functions))
       .name;

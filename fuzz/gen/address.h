@@ -38,6 +38,12 @@ Address address_in(Builder *builder, const Pointer *pointer, Place place, unsign
 Address address_of_slot(Builder *builder, const Pointer *pointer, Value lane);
 Address address_plus(Builder *builder, Address address, int64_t offset);
 
+Address address_indexed(Builder *builder, Address address, unsigned stride, Value index);
+
+// The start of a buffer that is only read, or of one that is only written. Unless the address is uniform,
+// each lane has one of its own, of 64 KiB.
+Address address_of_tiles(Builder *builder, bool is_written);
+
 // A new place among the function's inputs or outputs.
 Address address_of_input(Builder *builder, Type type, bool is_uniform);
 Address address_of_output(Builder *builder, Type type);

@@ -148,3 +148,13 @@ bool is_convergent_here(const Builder *builder) {
     if (function->regions[i].is_divergent || function->regions[i].kind == REGION_LOOP) return false;
   return !function->has_returned_early;
 }
+
+bool claim_all_lanes(Builder *builder) {
+  Function *function = &builder->function;
+  for (unsigned i = 0; i < function->depth; i++)
+    if (function->regions[i].is_divergent) return false;
+  if (function->has_returned_early) return false;
+  for (unsigned i = 0; i < function->depth; i++) function->regions[i].stays_uniform = true;
+  function->prototype.is_convergent = function->needs_whole_waves = true;
+  return true;
+}

@@ -3,6 +3,7 @@
 
 #include "fuzz/gen/input.h"
 #include "oracle/target/target.h"
+#include "support/hash.h"
 #include "support/text.h"
 
 // ---- Types and values ---------------------------------------------------------------------------------
@@ -14,7 +15,8 @@ typedef struct {
 } Type;
 
 static const Type I1 = {.bits = 1}, I8 = {.bits = 8}, I16 = {.bits = 16}, I32 = {.bits = 32},
-                  I64 = {.bits = 64}, F32 = {.bits = 32, .is_float = true};
+                  I64 = {.bits = 64}, F32 = {.bits = 32, .is_float = true},
+                  F16 = {.bits = 16, .is_float = true}, VOID = {0};
 
 static inline bool type_equal(Type a, Type b) { return memcmp(&a, &b, sizeof a) == 0; }
 static inline unsigned type_lanes(Type type) { return type.lanes ? type.lanes : 1; }
@@ -75,6 +77,11 @@ typedef struct {
 
 typedef enum { REGION_THEN, REGION_ELSE, REGION_LOOP } RegionKind;
 
+// A further value that a loop carries.
+typedef struct {
+  Value phi, initial;
+} Accumulator;
+
 typedef struct {
   RegionKind kind;
   unsigned id;
@@ -85,9 +92,11 @@ typedef struct {
   Value initial, last_trip; // of a loop
   size_t phi_line, values_at_break;
   const char *other_block; // where the first arm ends
+  VEC(Accumulator) accumulators;
+  bool stays_uniform; // something in it needs all lanes in each trip
 } Region;
 
-enum { MAX_DEPTH = 4, POINTER_SOURCES = 16 };
+enum { MAX_DEPTH = 4, POINTER_SOURCES = 18, GROUP_LIMIT = 256 };
 
 typedef struct {
   Prototype prototype;
@@ -100,7 +109,10 @@ typedef struct {
   Pointer pointers[POINTER_SOURCES]; // made on first use
   Value lane;                        // likewise
   bool is_in_prologue, is_crowded, has_stack_objects, has_returned_early;
-  bool is_finished; // it has returned on every path, and takes no more records
+  bool needs_whole_waves, needs_many_registers, has_schedule;
+  const char *register_limit;      // an attribute, or NULL
+  unsigned tile_rows, local_bytes; // that are taken
+  bool is_finished;                // it has returned on every path, and takes no more records
 } Function;
 
 typedef struct {
@@ -109,6 +121,7 @@ typedef struct {
   const Generation *generation;
   int release;
   bool lacks_old_floats; // as in Scope
+  bool is_mainstream, varies_names;
   unsigned wave_size;
   Text module;
   Map declared;
@@ -146,6 +159,11 @@ const char *emit_intrinsic_call(Builder *builder, const char *result, const char
                                 StringList arguments);
 Value emit_intrinsic(Builder *builder, Type type, const char *name, const Value *arguments, size_t count);
 
+// A call of llvm.amdgcn.NAME with the arguments that follow.
+#define EMIT_AMDGCN(builder, type, name, ...)                                                                \
+  emit_intrinsic(builder, type, builder_format(builder, "amdgcn.%s", name), (Value[]){__VA_ARGS__},          \
+                 sizeof((Value[]){__VA_ARGS__}) / sizeof(Value))
+
 // An intrinsic's name with the suffix for `type`.
 const char *mangled(Builder *builder, const char *name, Type type);
 
@@ -154,6 +172,14 @@ void start_block(Builder *builder, const char *name);
 // Whether all lanes that entered the function are sure to be here.
 bool is_convergent_here(const Builder *builder);
 
+// The same, but inside uniform loops too, which then have to stay uniform.
+bool claim_all_lanes(Builder *builder);
+
+// For an operation that makes more choices than its record has bytes.
+static inline Rng record_rng(const Builder *builder) {
+  return (Rng){hash_bytes(builder->record, sizeof(Record))};
+}
+
 // ---- values.c: types, constants and operands ----
 
 // The table starts with the usual integers, and ends with the floats.
@@ -161,6 +187,16 @@ enum { COMMON_TYPE_COUNT = 23, INTEGER_TYPE_COUNT = 72, TYPE_COUNT = 96 };
 
 Type type_numbered(const Builder *builder, uint8_t number);
 Value constant_of(Builder *builder, Type type, u128 bits);
+
+static inline Value int_constant(Builder *builder, uint32_t number) {
+  return constant_of(builder, I32, number);
+}
+
+// A vector of one small constant, but for one element.
+Value nearly_uniform_constant(Builder *builder, Type type, Rng *rng);
+
+// Whether HIP, OpenCL or Triton have the type.
+bool type_is_mainstream(uint8_t number);
 
 // The constant that the record describes; `salt` gives further ones.
 Value record_constant(Builder *builder, Type type, unsigned salt);
@@ -201,9 +237,22 @@ void store_unused(Builder *builder, size_t first);
 // What a caller passes for a pointer parameter.
 const char *pointer_for_callee(Builder *builder, const Pointer *parameter);
 
+// ---- sync.c ----
+
+// With its fences.
+void emit_barrier(Builder *builder);
+
 // ---- flow.c and function.c ----
 
 void flow_close_all(Builder *builder);
+
+// The number of the trip that the innermost loop is in, or the constant 0.
+Value flow_trip(Builder *builder);
+
+// Inside a loop, a value that starts as the constant `initial` and then is the last of its type in the trip
+// before. Elsewhere `initial`.
+Value flow_accumulator(Builder *builder, Value initial);
+
 void function_open(Builder *builder, const Record *record);
 void function_close(Builder *builder);
 void function_return(Builder *builder, const Value *result);

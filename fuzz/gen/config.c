@@ -103,6 +103,12 @@ bool gen_checks_chains(const InputHeader *header) {
 }
 bool gen_checks_object(const InputHeader *header) { return sample_number(header) % 128 == 2; }
 
+static bool has_flag(const InputHeader *header, LevelFlag flag) {
+  return header->version > 1 && header->body == BODY_RECORDS && header->level & flag;
+}
+bool gen_is_mainstream(const InputHeader *header) { return has_flag(header, LEVEL_MAINSTREAM); }
+bool gen_optimizes(const InputHeader *header) { return has_flag(header, LEVEL_OPTIMIZES); }
+
 Config gen_config(Arena *arena, const Scope *scope, const InputHeader *header) {
   Config config = {.triple = triples[header->triple % COUNT_OF(triples)],
                    .features = "",
@@ -141,27 +147,54 @@ InputHeader gen_header_for(const Config *config) {
   return header;
 }
 
-InputHeader gen_random_header(const Scope *scope, Rng *rng) {
+static const Gpu *draw_gpu(const Scope *scope, Rng *rng) {
+  const Gpu *gpu = scope->cpus.count ? scope_gpu(scope->cpus.at[rng_below(rng, scope->cpus.count)]) : NULL;
+  while (!gpu || (!scope->cpus.count && !gpu_is_known(gpu, scope->release)))
+    gpu = gpu_find(gpu_generations[rng_below(rng, GENERATION_COUNT)].cpu);
+  return gpu;
+}
+
+// As users' toolchains call LLVM, where the scope leaves the choice.
+static void make_mainstream(const Scope *scope, Rng *rng, InputHeader *header) {
+  enum { MAINSTREAM_GPUS = GPUS(GFX90A, GFX950) | GPUS_FROM(GFX103) };
+  // An old release may know none of them.
+  for (int tries = 0;
+       tries < 50 && !scope->cpus.count && !gpu_has(gpu_generation(&gpu_table[header->gpu]), MAINSTREAM_GPUS);
+       tries++)
+    header->gpu = (uint8_t)(draw_gpu(scope, rng) - gpu_table);
+  header->level = (uint8_t)(allowed(scope->levels, 2 + rng_below(rng, 2), 4) | LEVEL_MAINSTREAM);
+  if (rng_one_in(rng, 4)) header->level |= LEVEL_OPTIMIZES;
+  header->selector = (uint8_t)allowed(scope->selectors, SELECTOR_DAG, 2);
+  header->triple = header->feature = header->option = 0;
+  header->wave_size = rng_one_in(rng, 8) ? 3 : 0;
+  header->checks &= (uint8_t)~CHECK_DAG_ARGUMENTS;
+}
+
+static InputHeader draw_header(const Scope *scope, Rng *rng, bool is_mainstream) {
   static const uint8_t levels[] = {0, 1, 2, 2, 2, 2, 3, 3};
   InputHeader header = {.magic = {'g', 'c', 'n'}, .version = INPUT_VERSION};
   for (size_t at = offsetof(InputHeader, triple); at < sizeof header; at++)
     ((uint8_t *)&header)[at] = (uint8_t)rng_next(rng);
   // The choices are written as they resolve, so that an input means the same outside its campaign.
-  const Gpu *gpu = scope->cpus.count ? scope_gpu(scope->cpus.at[rng_below(rng, scope->cpus.count)]) : NULL;
-  while (!gpu || (!scope->cpus.count && !gpu_is_known(gpu, scope->release)))
-    gpu = gpu_find(gpu_generations[rng_below(rng, GENERATION_COUNT)].cpu);
-  header.gpu = (uint8_t)(gpu - gpu_table);
+  header.gpu = (uint8_t)(draw_gpu(scope, rng) - gpu_table);
   header.level = (uint8_t)allowed(scope->levels, RNG_PICK(rng, levels), 4);
   header.selector = (uint8_t)allowed(scope->selectors, rng_one_in(rng, 3), 2);
   // Most users compile for HSA, and what the other triples change is soon reached.
   if (rng_one_in(rng, 2)) header.triple = (uint8_t)rng_below(rng, HSA_TRIPLES);
   header.feature = rng_one_in(rng, 6) ? (uint8_t)(1 + rng_below(rng, COUNT_OF(features))) : 0;
   header.option = rng_one_in(rng, 40) ? (uint8_t)(1 + rng_below(rng, COUNT_OF(options))) : 0;
+  if (is_mainstream) make_mainstream(scope, rng, &header);
   return header;
 }
 
+InputHeader gen_random_header(const Scope *scope, Rng *rng) {
+  return draw_header(scope, rng, scope->is_mainstream || rng_one_in(rng, 2));
+}
+
 void gen_mutate_header(const Scope *scope, Rng *rng, InputHeader *header) {
-  InputHeader drawn = gen_random_header(scope, rng);
+  InputHeader drawn = draw_header(scope, rng, scope->is_mainstream || gen_is_mainstream(header));
+  // The first version's level has no flags.
+  if (header->version < 2) header->level %= 4;
   size_t at =
       offsetof(InputHeader, gpu) + rng_below(rng, offsetof(InputHeader, seed) - offsetof(InputHeader, gpu));
   if (rng_one_in(rng, 2)) ((uint8_t *)header)[at] = ((uint8_t *)&drawn)[at];

@@ -16,8 +16,25 @@ static const char *label(Builder *builder, const char *role, const Region *regio
   return builder_format(builder, "%s%u", role, region->id);
 }
 
-static Value branch_condition(Builder *builder) {
-  return condition(builder, 0, builder->record->variant % 4 ? WANT_ANY : WANT_UNIFORM);
+static Want wanted_for_branch(const Builder *builder) {
+  return builder->record->variant % 4 ? WANT_ANY : WANT_UNIFORM;
+}
+
+// A branch that leaves a loop.
+static Want wanted_for_exit(const Builder *builder) {
+  for (unsigned i = 0; i < builder->function.depth; i++)
+    if (builder->function.regions[i].stays_uniform) return WANT_UNIFORM;
+  return wanted_for_branch(builder);
+}
+
+// With an arity, the operation joins so many conditions by logic.
+static Value branch_condition(Builder *builder, const Operation *operation, Want want) {
+  static const char *const opcodes[] = {"and", "or", "or", "xor"};
+  Value chooser = condition(builder, 0, want);
+  for (unsigned i = 1; i < operation->arity; i++)
+    chooser = emit_binary(builder, opcodes[builder->record->variant >> 2 * i & 3], chooser,
+                          condition(builder, i, builder->record->constant[0] >> i & 1 ? want : WANT_UNIFORM));
+  return chooser;
 }
 
 // The newest value in scope, as `type` if that is given.
@@ -39,9 +56,8 @@ static void leave_scope(Builder *builder, size_t first_value) {
 // ---- If and else --------------------------------------------------------------------------------------
 
 void write_if(Builder *builder, const Operation *operation) {
-  (void)operation;
   if (builder->function.depth == MAX_DEPTH) return;
-  Value chooser = branch_condition(builder);
+  Value chooser = branch_condition(builder, operation, wanted_for_branch(builder));
   const Region *region = open_region(builder, REGION_THEN, !chooser.is_uniform);
   emit(builder, "br %s, label %%then%u, label %%else%u", typed(builder, chooser), region->id, region->id);
   start_block(builder, label(builder, "then", region));
@@ -74,8 +90,7 @@ static void close_branch(Builder *builder, const Region *region) {
 }
 
 void write_early_return(Builder *builder, const Operation *operation) {
-  (void)operation;
-  Value chooser = branch_condition(builder);
+  Value chooser = branch_condition(builder, operation, wanted_for_exit(builder));
   unsigned id = builder->function.names++;
   emit(builder, "br %s, label %%leave%u, label %%stay%u", typed(builder, chooser), id, id);
   start_block(builder, builder_format(builder, "leave%u", id));
@@ -146,11 +161,69 @@ void write_loop(Builder *builder, const Operation *operation) {
   function->repeats *= MAX_TRIPS;
 }
 
+// A loop that all threads make together, as one over tiles is.
+void write_uniform_loop(Builder *builder, const Operation *operation) {
+  const Record *record = builder->record;
+  Record uniform = *record;
+  uniform.variant %= 2;
+  builder->record = &uniform;
+  write_loop(builder, operation);
+  builder->record = record;
+}
+
+static Region *innermost_loop(Builder *builder) {
+  for (unsigned i = builder->function.depth; i--;)
+    if (builder->function.regions[i].kind == REGION_LOOP) return &builder->function.regions[i];
+  return NULL;
+}
+
+Value flow_trip(Builder *builder) {
+  const Region *loop = innermost_loop(builder);
+  return loop ? (Value){builder_format(builder, "%%trip%u", loop->id), I32, .is_uniform = true}
+              : int_constant(builder, 0);
+}
+
+Value flow_accumulator(Builder *builder, Value initial) {
+  Region *loop = innermost_loop(builder);
+  if (!loop) return initial;
+  Value phi = {builder_format(builder, "%%sum%u", builder->function.names++), initial.type,
+               .may_be_open = true};
+  VEC_PUSH(builder->arena, loop->accumulators, (Accumulator){phi, initial});
+  return phi;
+}
+
+void write_accumulation(Builder *builder, const Operation *operation) {
+  Value term = operand(builder, 0, WANT_ANY),
+        sum = flow_accumulator(builder, record_constant(builder, term.type, 0));
+  const char *opcode = operation_name(builder, operation);
+  push(builder, emit_binary(builder,
+                            !term.type.is_float        ? opcode
+                            : str_equal(opcode, "mul") ? "fmul"
+                                                       : "fadd",
+                            sum, term));
+}
+
+// Each takes the last value of its type that no later one has taken. Those stay unused, and so are stored.
+static const char *accumulator_phis(Builder *builder, const Region *loop) {
+  const Function *function = &builder->function;
+  bool *is_taken = ARENA_NEW(builder->arena, bool, function->values.count + 1);
+  Text phis = {.arena = builder->arena};
+  for (size_t number = loop->accumulators.count; number--;) {
+    const Accumulator *sum = &loop->accumulators.at[number];
+    size_t end = function->values.count;
+    while (end && (is_taken[end] || !type_equal(function->values.at[end - 1].type, sum->phi.type))) end--;
+    is_taken[end] = true;
+    text_printf(&phis, "\n  %s = phi %s [%s, %%%s], [%s, %%%s]", sum->phi.name,
+                type_name(builder, sum->phi.type), sum->initial.name, loop->entered_from,
+                end ? function->values.at[end - 1].name : sum->phi.name, function->block);
+  }
+  return text_string(&phis);
+}
+
 void write_break(Builder *builder, const Operation *operation) {
-  (void)operation;
   Region *loop = innermost(builder);
   if (!loop || loop->kind != REGION_LOOP) return;
-  Value chooser = branch_condition(builder);
+  Value chooser = branch_condition(builder, operation, wanted_for_exit(builder));
   const char *rest = builder_format(builder, "rest%u", builder->function.names++);
   emit(builder, "br %s, label %%exit%u, label %%%s", typed(builder, chooser), loop->id, rest);
   start_block(builder, rest);
@@ -161,6 +234,7 @@ void write_break(Builder *builder, const Operation *operation) {
 static void close_loop(Builder *builder, const Region *loop) {
   Function *function = &builder->function;
   Value next = newest(builder, &loop->carried.type, !loop->carried.may_be_open);
+  const char *more_phis = accumulator_phis(builder, loop);
   // What follows a break does not dominate the exit.
   if (loop->values_at_break) leave_scope(builder, loop->values_at_break);
   const char *next_trip = emit_named(builder, "add i32 %%trip%u, 1", loop->id);
@@ -169,9 +243,9 @@ static void close_loop(Builder *builder, const Region *loop) {
                   loop->last_trip.name),
        loop->id, loop->id);
   function->lines.at[loop->phi_line] = builder_format(
-      builder, "  %%trip%u = phi i32 [0, %%%s], [%s, %%%s]\n  %s = phi %s [%s, %%%s], [%s, %%%s]", loop->id,
+      builder, "  %%trip%u = phi i32 [0, %%%s], [%s, %%%s]\n  %s = phi %s [%s, %%%s], [%s, %%%s]%s", loop->id,
       loop->entered_from, next_trip, function->block, loop->carried.name, type_name(builder, next.type),
-      loop->initial.name, loop->entered_from, next.name, function->block);
+      loop->initial.name, loop->entered_from, next.name, function->block, more_phis);
   start_block(builder, label(builder, "exit", loop));
   function->repeats /= MAX_TRIPS;
   function->depth--;

@@ -155,8 +155,12 @@ void function_open(Builder *builder, const Record *record) {
   if (os == OS_PAL && conventions[choice].convention == CONVENTION_KERNEL &&
       release_has(builder->release, RELEASE_FIXED_FUNCTION_ABI))
     choice = COMPUTE_CONVENTIONS + 2;
-  Prototype prototype = {builder_format(builder, "f%u", builder->functions++), conventions[choice].name,
-                         conventions[choice].convention, .result.attributes = ""};
+  // Most of what users write is kernels.
+  if (builder->is_mainstream && os == OS_HSA && record->operands[2] >> 7) choice = 0;
+  // LLVM sorts by name in places, so the order of names is not always that of the text.
+  char initial = "fgh"[builder->varies_names ? record->constant[1] / 4 % 3 : 0];
+  Prototype prototype = {builder_format(builder, "%c%u", initial, builder->functions++),
+                         conventions[choice].name, conventions[choice].convention, .result.attributes = ""};
   if (prototype.convention != CONVENTION_KERNEL && record->constant[0] >> 5)
     prototype.result = shape_from(builder, record, MAX_RESULT_VGPRS);
   if (prototype.convention == CONVENTION_SHADER && prototype.result.count)
@@ -194,9 +198,14 @@ static const char *attributes_of(Builder *builder) {
   if (record->operands[0] >> 4 == 15)
     text_add(&text, record->operands[0] & 1 ? " optsize" : " minsize optsize");
   if (record->operands[1] >> 4 == 15 && !is_kernel) text_add(&text, " \"frame-pointer\"=\"all\"");
-  if (function->is_crowded && !function->calls && record->operands[1] & 1)
+  bool may_lack_registers = !function->calls && !function->needs_many_registers;
+  if (may_lack_registers && function->register_limit)
+    text_add(&text, function->register_limit);
+  else if (may_lack_registers && function->is_crowded && record->operands[1] & 1)
     text_add(&text, " \"amdgpu-waves-per-eu\"=\"8\"");
-  if (is_kernel && record->operands[1] >> 5 == 7)
+  if (is_kernel && function->needs_whole_waves)
+    text_printf(&text, " \"amdgpu-flat-work-group-size\"=\"1,%u\"", GROUP_LIMIT >> record->operands[1] % 2);
+  else if (is_kernel && record->operands[1] >> 5 == 7)
     text_printf(&text, " \"amdgpu-flat-work-group-size\"=\"1,%u\"", 1u << record->operands[1] % 8);
   // A callee runs in its caller's mode, so only a function that calls nothing may differ from the rest.
   if (is_kernel && !function->calls && record->operands[0] >> 6 == 2)

@@ -39,15 +39,14 @@ static void write_record(Builder *builder, const Record *record) {
   const Operation *operation = &gen_operations[record->operation];
   builder->record = record;
   if (!builder->functions && operation->write != write_function) function_open(builder, record);
-  bool is_available = builder->release >= operation->since &&
-                      (!operation->gpus || gpu_has(builder->generation, operation->gpus));
-  if (is_available && ((builder->function.prototype.cost < MAX_COST && !builder->function.is_finished) ||
-                       operation->write == write_function))
+  if (operation_is_available(operation, builder->release, builder->generation) &&
+      ((builder->function.prototype.cost < MAX_COST && !builder->function.is_finished) ||
+       operation->write == write_function))
     operation->write(builder, operation);
 }
 
-static const char *write_module(Arena *arena, const Config *config, const Scope *scope, const Record *records,
-                                size_t count) {
+static const char *write_module(Arena *arena, const InputHeader *header, const Config *config,
+                                const Scope *scope, const Record *records, size_t count) {
   static const Record blank;
   const Gpu *gpu = gpu_find(config->cpu);
   Builder builder = {.arena = arena,
@@ -55,6 +54,8 @@ static const char *write_module(Arena *arena, const Config *config, const Scope 
                      .generation = gpu ? gpu_generation(gpu) : &gpu_generations[GFX9],
                      .release = scope->release,
                      .lacks_old_floats = scope->lacks_old_floats,
+                     .is_mainstream = gen_is_mainstream(header),
+                     .varies_names = header->version > 1,
                      .module.arena = arena,
                      .declarations.arena = arena};
   builder.wave_size = config_wave_size(builder.generation, config->features);
@@ -69,9 +70,10 @@ Case gen_case(Arena *arena, const Scope *scope, const uint8_t *input, size_t siz
   Case made = {.config = gen_config(arena, scope, &header),
                .seed = header.seed[0] | header.seed[1] << 8 | (uint64_t)header.seed[2] << 16};
   Record records[MAX_RECORDS];
-  made.text = header.body == BODY_IR
-                  ? arena_strndup(arena, (const char *)input + sizeof header, size - sizeof header)
-                  : write_module(arena, &made.config, scope, records, gen_records(input, size, records));
+  made.text =
+      header.body == BODY_IR
+          ? arena_strndup(arena, (const char *)input + sizeof header, size - sizeof header)
+          : write_module(arena, &header, &made.config, scope, records, gen_records(input, size, records));
   made.size = strlen(made.text);
   if (header.body == BODY_IR && scope->cpus.count) made = case_on_gpu(arena, &made, made.config.cpu);
   return target_id_for_release(arena, &made, scope->release);

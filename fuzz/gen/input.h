@@ -13,11 +13,14 @@ typedef struct {
 // From version 1 on. A table that has grown since the last release needs a new row here.
 static const InputVersion input_versions[] = {
     {.operations = 102, .gpus = 73, .generations = 12, .features = 12, .options = 16},
+    {.operations = 139, .gpus = 73, .generations = 12, .features = 12, .options = 16},
 };
 
 enum { INPUT_VERSION = COUNT_OF(input_versions) };
 
 #define INPUT_MAGIC "gcn"
+
+typedef enum { LEVEL_MAINSTREAM = 1 << 2, LEVEL_OPTIMIZES = 1 << 3 } LevelFlag;
 
 // What follows the header.
 typedef enum { BODY_RECORDS, BODY_IR = 'I' } InputBody;
@@ -27,7 +30,7 @@ typedef struct {
   uint8_t version;
   uint8_t body;
   uint8_t gpu;   // a position in gpu_table
-  uint8_t level; // in its low two bits
+  uint8_t level; // in its low two bits; since version 2, the next are a LevelFlag each
   uint8_t selector, triple, wave_size, feature, option, checks;
   uint8_t seed[3];
 } InputHeader;

@@ -4,6 +4,7 @@
 #include "fuzz/gen/mutate_ir.h"
 #include "fuzz/gen/operations.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 enum { OPEN_FUNCTION = 0, MAX_PALETTE = 4, USUAL_RECORDS = 96 };
@@ -34,7 +35,8 @@ void steering_learn(Steering *steering, Selector selector, const uint8_t *input,
                     const char *blamed, unsigned cost) {
   Draft draft = read_draft(input, size);
   SelectorTallies *tallies = &steering->by_selector[selector];
-  long function = 0, guilty = blamed && *blamed == 'f' ? strtol(blamed + 1, NULL, 10) : -1;
+  long function = 0,
+       guilty = blamed && *blamed && isdigit((unsigned char)blamed[1]) ? strtol(blamed + 1, NULL, 10) : -1;
   for (size_t i = 0; i < draft.count && draft.header.body == BODY_RECORDS; i++) {
     const Record *record = &draft.records[i];
     function += i && opens_function(record);
@@ -71,29 +73,41 @@ typedef struct {
   uint8_t types[MAX_PALETTE], constants[MAX_PALETTE][2];
   unsigned type_count;
   const SelectorTallies *tallies;
+  const Generation *generation;
+  bool is_mainstream;
 } Swarm;
 
 static Swarm draw_swarm(Mutator *mutator, const InputHeader *header) {
-  // In hundredths: how often a function has the group at all.
-  static const uint8_t presence[GROUP_COUNT] = {
-      [GROUP_ARITHMETIC] = 55, [GROUP_LOGIC] = 55,        [GROUP_SHIFT] = 40,  [GROUP_MULTIPLY] = 25,
-      [GROUP_DIVIDE] = 8,      [GROUP_CLAMP] = 18,        [GROUP_CARRY] = 12,  [GROUP_BITS] = 10,
-      [GROUP_CAST] = 45,       [GROUP_SELECT] = 28,       [GROUP_VECTOR] = 22, [GROUP_TARGET] = 8,
-      [GROUP_FLOAT] = 18,      [GROUP_FLOAT_LIBRARY] = 6, [GROUP_MEMORY] = 35, [GROUP_ATOMIC] = 12,
-      [GROUP_LANES] = 8,       [GROUP_BRANCH] = 20,       [GROUP_LOOP] = 14,   [GROUP_CALL] = 18};
+  // In hundredths: how often a function has the group at all, in general and in the mainstream profile.
+  // clang-format off
+  static const uint8_t presence[GROUP_COUNT][2] = {
+      [GROUP_ARITHMETIC] = {55, 50}, [GROUP_LOGIC] = {55, 40}, [GROUP_SHIFT] = {40, 35}, [GROUP_MULTIPLY] = {25, 25},
+      [GROUP_DIVIDE] = {8, 6}, [GROUP_CLAMP] = {18, 15}, [GROUP_CARRY] = {12, 6}, [GROUP_BITS] = {10, 6},
+      [GROUP_CAST] = {45, 35}, [GROUP_SELECT] = {28, 28}, [GROUP_VECTOR] = {22, 22}, [GROUP_TARGET] = {8, 6},
+      [GROUP_FLOAT] = {18, 30}, [GROUP_FLOAT_LIBRARY] = {6, 8}, [GROUP_MEMORY] = {35, 15}, [GROUP_ATOMIC] = {12, 8},
+      [GROUP_LANES] = {8, 8}, [GROUP_BRANCH] = {20, 28}, [GROUP_LOOP] = {14, 28}, [GROUP_CALL] = {18, 12},
+      [GROUP_TILE] = {4, 45}, [GROUP_LOCAL] = {2, 22}, [GROUP_PERMUTE] = {10, 22}, [GROUP_MATRIX] = {2, 20},
+      [GROUP_RESOURCE] = {6, 10}, [GROUP_SPECIAL] = {5, 12}, [GROUP_CROWDING] = {3, 8}, [GROUP_CHAINS] = {3, 20}};
+  // clang-format on
   Rng *rng = &mutator->rng;
   Swarm swarm = {.type_count = 1 + rng_below(rng, MAX_PALETTE),
-                 .tallies = mutator->steering ? &mutator->steering->by_selector[header->selector % 2] : NULL};
+                 .tallies = mutator->steering ? &mutator->steering->by_selector[header->selector % 2] : NULL,
+                 .generation = gpu_generation(&gpu_table[header->gpu % gpu_count]),
+                 .is_mainstream = gen_is_mainstream(header)};
   for (unsigned total = 0; !total;)
     for (Group group = 0; group < GROUP_COUNT; group++)
-      total += swarm.weights[group] = rng_below(rng, 100) < presence[group] ? 1 + rng_below(rng, 4) : 0;
+      total += swarm.weights[group] =
+          rng_below(rng, 100) < presence[group][swarm.is_mainstream] ? 1 + rng_below(rng, 4) : 0;
   for (unsigned i = 0; i < MAX_PALETTE; i++) {
     do
       swarm.types[i] =
-          (uint8_t)rng_below(rng, rng_one_in(rng, 3)                                 ? COMMON_TYPE_COUNT
-                                  : swarm.weights[GROUP_FLOAT] || rng_one_in(rng, 4) ? TYPE_COUNT
-                                                                                     : INTEGER_TYPE_COUNT);
-    while (swarm.tallies && !is_welcome(mutator, &swarm.tallies->all, &swarm.tallies->types[swarm.types[i]]));
+          (uint8_t)rng_below(rng, rng_one_in(rng, 3) ? COMMON_TYPE_COUNT
+                                  : swarm.weights[GROUP_FLOAT] || swarm.is_mainstream || rng_one_in(rng, 4)
+                                      ? TYPE_COUNT
+                                      : INTEGER_TYPE_COUNT);
+    while (
+        (swarm.is_mainstream && !type_is_mainstream(swarm.types[i])) ||
+        (swarm.tallies && !is_welcome(mutator, &swarm.tallies->all, &swarm.tallies->types[swarm.types[i]])));
     memcpy(swarm.constants[i], &(uint64_t){rng_next(rng)}, sizeof swarm.constants[i]);
   }
   return swarm;
@@ -103,12 +117,18 @@ static uint8_t draw_operation(Mutator *mutator, const Swarm *swarm) {
   static unsigned group_weights[GROUP_COUNT];
   for (size_t i = 0, is_first = !group_weights[0]; is_first && i < gen_operation_count; i++)
     group_weights[gen_operations[i].group] += gen_operations[i].weight;
-  for (;;) {
+  for (unsigned tries = 0;; tries++) {
+    enum { TRIES_IN_SWARM = 500 }; // whose groups may all be of no use on this GPU
     Group group = rng_below(&mutator->rng, GROUP_COUNT);
-    if (rng_below(&mutator->rng, 4) >= swarm->weights[group]) continue;
+    if (group == GROUP_FUNCTION ||
+        (rng_below(&mutator->rng, 4) >= swarm->weights[group] && tries < TRIES_IN_SWARM))
+      continue;
     unsigned left = rng_below(&mutator->rng, group_weights[group]), index = 0;
     for (; gen_operations[index].group != group || left >= gen_operations[index].weight; index++)
       left -= gen_operations[index].group == group ? gen_operations[index].weight : 0;
+    if (!operation_is_available(&gen_operations[index], mutator->scope->release, swarm->generation) ||
+        (swarm->is_mainstream && gen_operations[index].is_exotic))
+      continue;
     if (!swarm->tallies || is_welcome(mutator, &swarm->tallies->all, &swarm->tallies->operations[index]))
       return (uint8_t)index;
   }
@@ -146,7 +166,8 @@ enum { LONGEST_DRAWN = 31 };
 
 static size_t draw_function(Mutator *mutator, const InputHeader *header, Record *records) {
   Swarm swarm = draw_swarm(mutator, header);
-  size_t length = 2 + rng_below(&mutator->rng, rng_one_in(&mutator->rng, 3) ? LONGEST_DRAWN - 1 : 10);
+  size_t length = 2 + rng_below(&mutator->rng,
+                                rng_below(&mutator->rng, 3) <= swarm.is_mainstream ? LONGEST_DRAWN - 1 : 10);
   for (size_t i = 0; i < length; i++)
     records[i] = draw_record(mutator, &swarm, i ? draw_operation(mutator, &swarm) : OPEN_FUNCTION);
   return length;
@@ -175,7 +196,8 @@ static void append_function(Mutator *mutator, Draft *draft) {
 size_t mutate_fresh(Mutator *mutator, uint8_t *input, size_t capacity) {
   Draft draft = {.header = gen_random_header(mutator->scope, &mutator->rng)};
   // Much of a compilation's cost is for the module, but one failure loses all of its functions.
-  for (unsigned i = 0, count = 2 + rng_below(&mutator->rng, 5); i < count; i++)
+  for (unsigned i = 0, count = 2 + rng_below(&mutator->rng, gen_is_mainstream(&draft.header) ? 3 : 5);
+       i < count; i++)
     append_function(mutator, &draft);
   return write_draft(&draft, input, capacity);
 }
@@ -243,7 +265,9 @@ static size_t edit_all(Mutator *mutator, Draft *draft, uint8_t *input, size_t ca
 
 // A user's program is worth more changes than one of our own, which is as easily made anew.
 static bool starts_afresh(Mutator *mutator, const Draft *draft) {
-  return !draft->count || mutator->is_blind ||
+  bool is_outside = mutator->scope->is_mainstream && draft->header.body == BODY_RECORDS &&
+                    !gen_is_mainstream(&draft->header);
+  return !draft->count || mutator->is_blind || is_outside ||
          rng_below(&mutator->rng, 4) < (draft->header.body == BODY_IR ? 2 : 3);
 }
 
@@ -257,7 +281,8 @@ size_t mutate_input(Mutator *mutator, uint8_t *input, size_t size, size_t capaci
 size_t mutate_cross(Mutator *mutator, uint8_t *input, size_t size, const uint8_t *other, size_t other_size,
                     size_t capacity) {
   Draft draft = read_draft(input, size), donor = read_draft(other, other_size);
-  if (!donor.count || draft.header.body == BODY_IR || donor.header.body == BODY_IR)
+  if (!donor.count || gen_is_mainstream(&draft.header) != gen_is_mainstream(&donor.header) ||
+      draft.header.body == BODY_IR || donor.header.body == BODY_IR)
     return mutate_input(mutator, input, size, capacity);
   if (starts_afresh(mutator, &draft)) return mutate_fresh(mutator, input, capacity);
   // Either a whole function, or the end of one function after the start of another.

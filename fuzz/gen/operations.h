@@ -26,6 +26,14 @@ typedef enum {
   GROUP_BRANCH,
   GROUP_LOOP,
   GROUP_CALL,
+  GROUP_TILE,
+  GROUP_LOCAL,
+  GROUP_PERMUTE,
+  GROUP_MATRIX,
+  GROUP_RESOURCE,
+  GROUP_SPECIAL,
+  GROUP_CROWDING,
+  GROUP_CHAINS,
   GROUP_COUNT
 } Group;
 
@@ -35,9 +43,15 @@ typedef struct Operation {
   void (*write)(Builder *, const struct Operation *);
   const char *names; // the record's variant picks one of these opcodes or intrinsics
   unsigned arity;
-  int since;   // the first release that has it
-  GpuSet gpus; // those that have it; 0 means all
+  int since;      // the first release that has it
+  GpuSet gpus;    // those that have it; 0 means all
+  bool is_exotic; // HIP, OpenCL and Triton do not emit it
 } Operation;
+
+static inline bool operation_is_available(const Operation *operation, int release,
+                                          const Generation *generation) {
+  return release >= operation->since && (!operation->gpus || gpu_has(generation, operation->gpus));
+}
 
 // By id.
 extern const Operation gen_operations[];
@@ -70,5 +84,19 @@ Writer write_atomic_access, write_atomic_update, write_fence, write_handshake, w
     write_cross_lane, write_position, write_hint;
 
 // flow.c and function.c
-Writer write_if, write_else, write_end, write_loop, write_break, write_switch, write_early_return;
+Writer write_if, write_else, write_end, write_loop, write_break, write_switch, write_early_return,
+    write_uniform_loop, write_accumulation;
 Writer write_function, write_argument, write_call;
+
+// tiles.c, local.c and resources.c
+Writer write_tile_load, write_tile_store, write_private_array;
+Writer write_local_tile, write_histogram, write_shared_variable;
+Writer write_masked_buffer_access, write_image_access;
+
+// lanes.c and matrix.c
+Writer write_dpp, write_shuffle_of_lanes, write_row_permutation, write_row_swap, write_lane_access,
+    write_vote, write_wave_scan, write_whole_wave;
+Writer write_matrix_product, write_schedule;
+
+// signatures.c and crowding.c
+Writer write_from_signature, write_live_values, write_clobber, write_contracted_chains;

@@ -28,6 +28,12 @@ bool scope_parse_selectors(const char *text, unsigned *selectors, Error *error) 
                        COUNT_OF(selector_names), selectors, error);
 }
 
+bool scope_parse_profile(const char *text, bool *is_mainstream, Error *error) {
+  *is_mainstream = !strcasecmp(text, "mainstream");
+  return *is_mainstream || !strcasecmp(text, "all") ||
+         FAIL(error, "'%s' is not a profile; use mainstream or all", text);
+}
+
 const Gpu *scope_gpu(const char *target_id) {
   char name[32];
   snprintf(name, sizeof name, "%.*s", (int)strcspn(target_id, ":"), target_id);

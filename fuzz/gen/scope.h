@@ -11,6 +11,7 @@ typedef struct {
   // What probing has shown of a release that is newer than gcnfuzz.
   const char *refused;   // words of programs and of llc's command line, with spaces between; or NULL
   bool lacks_old_floats; // so they are written as f0x3C00
+  bool is_mainstream;    // only that profile is drawn
 } Scope;
 
 enum { SCOPE_REFUSED_SIZE = 2048 };
@@ -18,6 +19,8 @@ enum { SCOPE_REFUSED_SIZE = 2048 };
 // Each takes a list with commas, and adds to its mask.
 bool scope_parse_levels(const char *text, unsigned *levels, Error *error);
 bool scope_parse_selectors(const char *text, unsigned *selectors, Error *error);
+
+bool scope_parse_profile(const char *text, bool *is_mainstream, Error *error);
 
 // Checks that every GPU is modelled, and known to the release.
 bool scope_check(const Scope *scope, Error *error);

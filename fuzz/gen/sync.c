@@ -119,7 +119,7 @@ void write_handshake(Builder *builder, const Operation *operation) {
   builder->record = record;
 }
 
-static void synchronise_group(Builder *builder) {
+void emit_barrier(Builder *builder) {
   emit(builder, "fence syncscope(\"workgroup\") release");
   emit_intrinsic(builder, (Type){0}, "amdgcn.s.barrier", NULL, 0);
   emit(builder, "fence syncscope(\"workgroup\") acquire");
@@ -138,9 +138,9 @@ void write_barrier(Builder *builder, const Operation *operation) {
             constant_of(builder, I32,
                         builder->record->variant & 1 ? builder->wave_size : 1 + builder->record->type % 63));
   emit_store(builder, operand_of(builder, 0, I32, WANT_ANY), address_of_slot(builder, pointer, lane), "", "");
-  synchronise_group(builder);
+  emit_barrier(builder);
   push(builder, emit_load(builder, I32, address_of_slot(builder, pointer, partner), "", ""));
-  synchronise_group(builder);
+  emit_barrier(builder);
 }
 
 void write_cross_lane(Builder *builder, const Operation *operation) {

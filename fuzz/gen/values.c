@@ -34,6 +34,12 @@ Type type_numbered(const Builder *builder, uint8_t number) {
   return type;
 }
 
+bool type_is_mainstream(uint8_t number) {
+  Type type = types[number % TYPE_COUNT];
+  return type.bits >= 8 && type.bits <= 64 && !(type.bits & (type.bits - 1)) && type.lanes != 1 &&
+         !(type.lanes & (type.lanes - 1)) && type_bits(type) <= 128;
+}
+
 // ---- Constants ----------------------------------------------------------------------------------------
 
 static FloatFormat format_of(Type type) {
@@ -69,6 +75,16 @@ static Value vector_of(Builder *builder, Type type, const u128 *elements, size_t
 }
 
 Value constant_of(Builder *builder, Type type, u128 bits) { return vector_of(builder, type, &bits, 1); }
+
+Value nearly_uniform_constant(Builder *builder, Type type, Rng *rng) {
+  u128 elements[UINT8_MAX], numbers[2] = {rng_below(rng, 3), 1 + rng_below(rng, 4)};
+  unsigned count = type_lanes(type), ends[] = {0, count - 1, rng_below(rng, count), count},
+           odd = RNG_PICK(rng, ends);
+  for (unsigned i = 0; i < count; i++)
+    elements[i] =
+        type.is_float ? float_encode(format_of(type), (double)numbers[i == odd]) : numbers[i == odd];
+  return vector_of(builder, type, elements, count);
+}
 
 static u128 integer_constant(unsigned bits, unsigned kind, unsigned number) {
   static const uint32_t masks[] = {0xff,       0xff,     0xff,       0xffff,     0xffff,   0xffffff,

@@ -26,21 +26,34 @@ static AccessKind forbidden_by(uint32_t promises) {
          (promises & PROMISE_NO_WRITES ? ACCESS_WRITES : 0);
 }
 
+// Pointers that lie further apart are taken to name different arrays of one buffer.
+static bool are_near(Cell a, Cell b) {
+  enum { FAR = 1 << 24 };
+  // A flat pointer has an aperture above the address that a local or a private one has.
+  uint64_t x = (uint64_t)a.bits & mask64(48), y = (uint64_t)b.bits & mask64(48);
+  return MAX(x, y) - MIN(x, y) < FAR;
+}
+
 // Pointers do not record which argument they came from, so only the object can be watched.
 static void limit_argument(Machine *machine, Frame *frame, const IrParameter *parameter,
                            const IrAttributes *given) {
   uint32_t object = frame->cells[parameter->value.slot].object;
-  bool is_shared = object <= machine->setup->module->globals.count;
-  FOR_EACH (other, frame->function->parameters)
-    for (uint64_t i = 0; other != parameter && i < other->value.type->cells; i++)
-      is_shared |= other->value.type->leaves[i].type->kind == TYPE_POINTER &&
-                   frame->cells[other->value.slot + i].object == object;
+  bool is_shared = object <= machine->setup->module->globals.count, may_overlap = is_shared;
+  FOR_EACH (other, frame->function->parameters) {
+    for (uint64_t i = 0; other != parameter && i < other->value.type->cells; i++) {
+      Cell pointer = frame->cells[other->value.slot + i];
+      if (other->value.type->leaves[i].type->kind != TYPE_POINTER || pointer.object != object) continue;
+      is_shared = true;
+      may_overlap |= are_near(pointer, frame->cells[parameter->value.slot]);
+    }
+  }
   AccessLimit limit = {object, object + 1, forbidden_by(parameter->attributes.promises | given->promises),
                        "an access that its argument's attributes rule out"};
   if (is_shared)
-    limit = (AccessLimit){object, object + 1,
-                          (parameter->attributes.flags | given->flags) & IR_NOALIAS ? ACCESS_WRITES : 0,
-                          "a store to a noalias argument that may overlap another"};
+    limit = (AccessLimit){
+        object, object + 1,
+        may_overlap && (parameter->attributes.flags | given->flags) & IR_NOALIAS ? ACCESS_WRITES : 0,
+        "a store to a noalias argument that may overlap another"};
   if (object && limit.forbidden) VEC_PUSH(machine->arena, frame->limits, limit);
 }
 

@@ -117,11 +117,12 @@ static RefSetup *describe_run(Trial *trial) {
 }
 
 // Local variables lie from address 0 up, and must end below the buffers of pointer arguments.
-static const char *local_memory_problem(const Trial *trial) {
+static const char *local_memory_problem(Trial *trial) {
   const Program *program = trial->program;
   if (!trial->ref->uses_placed_local && program->descriptor.fields[FIELD_LOCAL_SIZE] <= 0) return NULL;
-  if (program->function->convention == CONVENTION_C || program->function->convention == CONVENTION_GFX)
-    return "a local variable, which only a calling kernel can place";
+  trial->needs_caller =
+      program->function->convention == CONVENTION_C || program->function->convention == CONVENTION_GFX;
+  if (trial->needs_caller) return "a local variable, which only a calling kernel can place";
   uint64_t size = 0;
   FOR_EACH (global, program->module->globals)
     if ((*global)->space == SPACE_LOCAL && (*global)->type) size += (*global)->type->size + 64;

@@ -60,6 +60,7 @@ typedef struct {
   struct Variants *variants; // made on first use
   uint64_t effort;           // about the time that it has taken, in steps of the interpreter
   const char *problem;       // why the two runs cannot be compared, or NULL
+  bool needs_caller;         // that is the problem
   Emulator emulator;
   EntryState entry;
   const MemoryEvent *callers_store; // one that may be outstanding as a function starts, or NULL

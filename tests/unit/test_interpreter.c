@@ -34,7 +34,8 @@ static Case host_program(Rng *rng) {
     Group group = RNG_PICK(rng, portable);
     // Twin arms reach beyond the buffers that the host gets.
     do memcpy(record, &(uint64_t){rng_next(rng)}, sizeof *record);
-    while (record->operation >= gen_operation_count || gen_operations[record->operation].group != group ||
+    while (record->operation >= input_versions[0].operations ||
+           gen_operations[record->operation].group != group ||
            gen_operations[record->operation].write == write_twin_arms);
   }
   input.header.gpu = (uint8_t)(gpu_find("gfx900") - gpu_table);

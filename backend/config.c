@@ -90,7 +90,8 @@ int config_feature(const char *features, const char *name) {
 }
 
 unsigned config_wave_size(const Generation *generation, const char *features) {
-  return gpu_has(generation, GPU_WAVE32) && config_feature(features, "wavefrontsize64") <= 0 ? 32 : 64;
+  bool is_wide = gpu_has(generation, GPU_WAVE64) && config_feature(features, "wavefrontsize64") > 0;
+  return gpu_has(generation, GPU_WAVE32) && !is_wide ? 32 : 64;
 }
 
 TargetOs config_os(const Config *config) {

@@ -3,12 +3,13 @@
 #include <strings.h>
 
 const Generation gpu_generations[GENERATION_COUNT] = {
-    {GFX6, "gfx6", "gfx600", 15, 15},       {GFX7, "gfx7", "gfx700", 15, 15},
-    {GFX8, "gfx8", "gfx803", 15, 15},       {GFX9, "gfx9", "gfx900", 63, 15},
-    {GFX908, "gfx908", "gfx908", 63, 15},   {GFX90A, "gfx90a", "gfx90a", 63, 15},
-    {GFX942, "gfx942", "gfx942", 63, 15},   {GFX950, "gfx950", "gfx950", 63, 15},
-    {GFX101, "gfx10.1", "gfx1010", 63, 63}, {GFX103, "gfx10.3", "gfx1030", 63, 63},
-    {GFX11, "gfx11", "gfx1100", 63, 63},    {GFX12, "gfx12", "gfx1200", 63, 63},
+    {GFX6, "gfx6", "gfx600", 15, 15},        {GFX7, "gfx7", "gfx700", 15, 15},
+    {GFX8, "gfx8", "gfx803", 15, 15},        {GFX9, "gfx9", "gfx900", 63, 15},
+    {GFX908, "gfx908", "gfx908", 63, 15},    {GFX90A, "gfx90a", "gfx90a", 63, 15},
+    {GFX942, "gfx942", "gfx942", 63, 15},    {GFX950, "gfx950", "gfx950", 63, 15},
+    {GFX101, "gfx10.1", "gfx1010", 63, 63},  {GFX103, "gfx10.3", "gfx1030", 63, 63},
+    {GFX11, "gfx11", "gfx1100", 63, 63},     {GFX12, "gfx12", "gfx1200", 63, 63},
+    {GFX1250, "gfx12.5", "gfx1250", 63, 63},
 };
 
 // clang-format off
@@ -36,6 +37,7 @@ const Gpu gpu_table[] = {
     {"gfx1150", GFX11, 17},  {"gfx1151", GFX11, 17},  {"gfx1152", GFX11, 19},  {"gfx1153", GFX11, 20},
     {"gfx11-generic", GFX11, 19},
     {"gfx1200", GFX12, 18},  {"gfx1201", GFX12, 18},  {"gfx12-generic", GFX12, 19},
+    {"gfx1250", GFX1250, 22}, {"gfx1251", GFX1250, 22},
 };
 // clang-format on
 
@@ -56,7 +58,7 @@ bool gpu_has_quirk(const char *name, GpuQuirk quirk) {
     GpuSet generations;
     const char *others;
   } quirks[] = {
-      [QUIRK_XNACK] = {GPUS(GFX9, GFX101), "gfx801 gfx810 carrizo stoney"},
+      [QUIRK_XNACK] = {GPUS(GFX9, GFX101) | GPUS_FROM(GFX1250), "gfx801 gfx810 carrizo stoney"},
       [QUIRK_EARLY_FORWARDING] = {0, "gfx1100 gfx1101 gfx1102 gfx1103 gfx11-generic"},
   };
   const Gpu *gpu = gpu_find(name);

@@ -16,6 +16,7 @@ typedef enum {
   GFX103,
   GFX11,
   GFX12,
+  GFX1250,
   GENERATION_COUNT
 } GenerationId;
 
@@ -33,8 +34,11 @@ enum {
   // Registers
   GPU_AGPRS = GPUS(GFX908, GFX950),         // accumulation registers
   GPU_UNIFIED_AGPRS = GPUS(GFX90A, GFX950), // ... which share one file, and one count, with the VGPRs
-  GPU_EVEN_TUPLES = GPUS(GFX90A, GFX950),   // an operand of several VGPRs starts at an even one
-  GPU_WAVE32 = GPUS_FROM(GFX101),           // and that is its default
+  GPU_EVEN_TUPLES =
+      GPUS(GFX90A, GFX950) | GPUS_FROM(GFX1250), // an operand of several VGPRs starts at an even one
+  GPU_VGPR_MSBS = GPUS_FROM(GFX1250),            // 1024 VGPRs, of which s_set_vgpr_msb chooses a quarter
+  GPU_WAVE32 = GPUS_FROM(GFX101),                // and that is its default
+  GPU_WAVE64 = GPUS_UNTIL(GFX12),
   GPU_APERTURE_REGISTERS = GPUS_FROM(GFX9), // without them, the apertures are read from HSA's queue
   GPU_NAN_MODE_BITS = GPUS_UNTIL(GFX11),    // the mode register says whether a clamp makes zero of a NaN
 
@@ -58,10 +62,13 @@ enum {
   GPU_SCRATCH_INSTRUCTIONS = GPUS_FROM(GFX9),
   // Hardware sets up scratch; the stack pointer counts one lane's bytes.
   GPU_ARCHITECTED_SCRATCH = GPUS(GFX942, GFX950) | GPUS_FROM(GFX11),
-  GPU_SCOPE_BITS = GPUS(GFX942, GFX950),    // sc0, sc1 and nt in place of glc, scc and slc
-  GPU_SCOPE_FIELD = GPUS_FROM(GFX12),       // scope: and th: in place of all of them
-  GPU_SPLIT_GROUPS = GPUS(GFX90A, GFX950),  // the tgsplit mode
-  GPU_GROUP_PROCESSORS = GPUS_FROM(GFX101), // a work-group runs on two compute units, unless in cumode
+  GPU_SCOPE_BITS = GPUS(GFX942, GFX950),      // sc0, sc1 and nt in place of glc, scc and slc
+  GPU_SCOPE_FIELD = GPUS_FROM(GFX12),         // scope: and th: in place of all of them
+  GPU_SPLIT_GROUPS = GPUS(GFX90A, GFX950),    // the tgsplit mode
+  GPU_GROUP_PROCESSORS = GPUS(GFX101, GFX12), // a work-group runs on two compute units, unless in cumode
+  GPU_TWO_CACHE_PORTS = GPUS_FROM(GFX1250), // a work-group has one cache, but not one order of accesses to it
+  GPU_SHARED_SCRATCH = GPUS_FROM(GFX1250),  // a flat address in scratch says whose it is
+  GPU_WIDE_RESOURCES = GPUS_FROM(GFX1250),  // a buffer has a base of 57 bits and a size of 45
 
   // Wait counters
   GPU_STORES_READ_LATE = GPUS_ONLY(GFX6), // and the export counter says when a store has read its registers
@@ -78,7 +85,7 @@ enum {
   // Launch
   GPU_PACKED_IDS = GPUS(GFX90A, GFX950) | GPUS_FROM(GFX11), // a kernel gets its three work-item ids in v0
   GPU_GROUP_IDS_IN_TTMP = GPUS_FROM(GFX12),                 // work-group ids arrive in trap registers
-  GPU_KERNARG_PRELOAD = GPUS(GFX90A, GFX950),
+  GPU_KERNARG_PRELOAD = GPUS(GFX90A, GFX950) | GPUS_FROM(GFX1250),
   GPU_MERGED_STAGES = GPUS_FROM(GFX9), // hull and geometry shaders start with system registers
 };
 

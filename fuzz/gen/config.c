@@ -12,12 +12,12 @@ typedef struct {
 
 static const Choice features[] = {
     {"+enable-flat-scratch", 14, GPUS(GFX9, GFX103)},
-    {"+cumode", 0, GPUS_FROM(GFX101)},
+    {"+cumode", 0, GPU_GROUP_PROCESSORS},
     {"+unaligned-access-mode", 12, GPUS_FROM(GFX8)},
     {"-unaligned-access-mode", 12, GPUS_FROM(GFX8)},
     {"-flat-for-global", 0, GPUS_ONLY(GFX7)},
     {"-promote-alloca", 0, GPUS_ALL},
-    {"+real-true16", 21, GPUS_FROM(GFX11)},
+    {"+real-true16", 21, GPUS(GFX11, GFX12)},
     {"-real-true16", 21, GPUS_FROM(GFX11)},
     {"+max-private-element-size-16", 0, GPUS(GFX6, GFX103)},
     {"+enable-ds128", 0, GPUS_FROM(GFX7)},
@@ -117,7 +117,7 @@ Config gen_config(Arena *arena, const Scope *scope, const InputHeader *header) {
   config_set_cpu(arena, &config, choose_cpu(scope, header));
   if (gpu_named_has(config.cpu, ~GPU_FLAT) && config_os(&config) == OS_HSA)
     config.triple = triples[COUNT_OF(triples) - 1 - header->triple % 3];
-  if (gpu_named_has(config.cpu, GPU_WAVE32) && header->wave_size % 4 == 3)
+  if (gpu_named_has(config.cpu, GPU_WAVE32 & GPU_WAVE64) && header->wave_size % 4 == 3)
     add_feature(arena, &config, "+wavefrontsize64");
   add_feature(arena, &config,
               choice_for(features, input_version(header)->features, header->feature - 1u, scope->release,

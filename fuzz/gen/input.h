@@ -13,7 +13,7 @@ typedef struct {
 // From version 1 on. A table that has grown since the last release needs a new row here.
 static const InputVersion input_versions[] = {
     {.operations = 102, .gpus = 73, .generations = 12, .features = 12, .options = 16},
-    {.operations = 139, .gpus = 73, .generations = 12, .features = 12, .options = 16},
+    {.operations = 139, .gpus = 75, .generations = 13, .features = 12, .options = 16},
 };
 
 enum { INPUT_VERSION = COUNT_OF(input_versions) };

@@ -179,7 +179,9 @@ static const RefAccess *origin_of(const Model *model, const GcnAccess *machine, 
 // Whether an access in one space has to complete before one in another starts. Within one cache, accesses
 // to the same memory stay in order, and global ones are visible as soon as they are issued.
 static bool needs_wait(const Model *model, const Edge *edge, AddressSpace earlier, AddressSpace later) {
-  return earlier == SPACE_GLOBAL ? cache_is_split(model->target, edge->scope) : later == SPACE_GLOBAL;
+  bool has_two_ports = edge->scope == SCOPE_GROUP && target_has(model->target, GPU_TWO_CACHE_PORTS);
+  return earlier == SPACE_GLOBAL ? has_two_ports || cache_is_split(model->target, edge->scope)
+                                 : later == SPACE_GLOBAL;
 }
 
 static bool is_ordered_with(const Edge *edge, const GcnAccess *machine) {

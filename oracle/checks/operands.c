@@ -63,7 +63,9 @@ static bool has_odd_tuple(Subject subject) {
   FOR_USES (use, subject.effects)
     if (use_is_vector(use) && use->first % 2 &&
         (use->count > 1 || str_after(subject.effects->mnemonic, "ds_gws_")))
-      return !str_equal(subject.effects->mnemonic, "ds_read_b96_tr_b6"); // which the CDNA 4 manual exempts
+      return !str_in_list(
+          subject.effects->mnemonic,
+          "ds_read_b96_tr_b6 ds_load_tr6_b96 global_load_tr6_b96"); // the manuals exempt these
   return false;
 }
 
@@ -123,6 +125,10 @@ static bool shifts_by_last_vgpr(Subject subject) {
 
 // ---- VOPD pairs ---------------------------------------------------------------------------------------
 
+// A longer encoding frees a pair's destinations and third sources, and the listing does not tell which it
+// has.
+enum { GPU_LONG_PAIRS = GPUS_FROM(GFX1250) };
+
 enum { PORT_NONE = -1, PORT_LAST = 2, BANKS = 4 };
 
 // Each bank of VGPRs has one read port for each of the three sources.
@@ -147,7 +153,10 @@ static bool shares_port(Subject subject) {
     int port = port_of(subject, x);
     if (port == PORT_NONE || port != port_of(subject, y)) continue;
     if (x->first == y->first && target_has(&subject.code->target, GPU_PAIRS_SHARE_SOURCES)) continue;
-    if ((x->first - y->first) % (port == PORT_LAST ? 2 : BANKS) == 0) return true;
+    if ((x->first - y->first) %
+            (port == PORT_LAST && !target_has(&subject.code->target, GPU_LONG_PAIRS) ? 2 : BANKS) ==
+        0)
+      return true;
   }
   return false;
 }
@@ -190,8 +199,8 @@ static const Limit limits[] = {
     {"mfma-overlap", GPU_AGPRS, TRAIT_MATRIX, TABLES, "an MFMA's result overlaps a part of its accumulator", product_overlaps_accumulator},
     {"shift-last-vgpr", GPUS_ONLY(GFX90A), 0, "LLVM's GCNHazardRecognizer", "a 64-bit shift takes its amount from the wave's last VGPR", shifts_by_last_vgpr},
     {"pair-banks", GPUS_FROM(GFX11), TRAIT_DUAL, PAIRS, "both halves of a VOPD pair read one bank of VGPRs through one port", shares_port},
-    {"pair-results", GPUS_FROM(GFX11), TRAIT_DUAL, PAIRS, "a VOPD pair's destinations are both even or both odd", results_have_one_parity},
-    {"pair-order", GPUS_ONLY(GFX12), TRAIT_DUAL, "RDNA 4 manual, 7.8", "the halves of a VOPD pair take turns, and the first overwrites a source of the second", second_reads_first},
+    {"pair-results", GPUS(GFX11, GFX12), TRAIT_DUAL, PAIRS, "a VOPD pair's destinations are both even or both odd", results_have_one_parity},
+    {"pair-order", GPUS_FROM(GFX12), TRAIT_DUAL, "RDNA 4 manual, 7.8", "the halves of a VOPD pair take turns, and the first overwrites a source of the second", second_reads_first},
     {"pair-wave64", GPUS_FROM(GFX11), TRAIT_DUAL, PAIRS, "a VOPD pair in a wave64", is_wave64},
 };
 // clang-format on

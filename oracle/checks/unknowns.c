@@ -62,7 +62,7 @@ static const char directives[] =
     "amdgpu_hsa_kernel amdgpu_lds amdhsa_kernel amdhsa_code_object_version amdhsa_accum_offset "
     "amdhsa_dx10_clamp amdhsa_ieee_mode amdhsa_enable_private_segment amdhsa_exception_* amdhsa_float_* "
     "amdhsa_forward_progress amdhsa_fp16_overflow amdhsa_*_segment_fixed_size amdhsa_inst_pref_size "
-    "amdhsa_kernarg_size amdhsa_memory_ordered amdhsa_next_free_[sv]gpr amdhsa_reserve_* "
+    "amdhsa_kernarg_size amdhsa_memory_ordered amdhsa_named_barrier_count amdhsa_next_free_[sv]gpr amdhsa_reserve_* "
     "amdhsa_round_robin_scheduling amdhsa_shared_vgpr_count amdhsa_system_sgpr_workgroup_i* "
     "amdhsa_system_sgpr_private_segment_wavefront_offset amdhsa_system_vgpr_workitem_id amdhsa_tg_split "
     "amdhsa_user_sgpr_count amdhsa_user_sgpr_dispatch_id amdhsa_user_sgpr_dispatch_ptr "

@@ -11,11 +11,28 @@ enum {
 };
 
 enum { FORMAT_SHIFT = 12, CHECK_SHIFT = 28 };
+enum { WIDE_SIZE_SHIFT = 57, WIDE_SIZE_BITS = 45, WIDE_STRIDE_SHIFT = 108, WIDE_FLAGS_SHIFT = 124 };
 
 static unsigned field(uint32_t word, unsigned first, unsigned bits) { return word >> first & mask64(bits); }
 
+static const unsigned stride_scales[] = {1, 4, 8, 32};
+
+// See CDNA 5 §9.6. No offset reaches past 32 bits, so nor need the size.
+static BufferResource decode_wide(const uint32_t words[BUFFER_WORDS]) {
+  u128 bits;
+  memcpy(&bits, words, sizeof bits);
+  uint64_t records = (uint64_t)(bits >> WIDE_SIZE_SHIFT) & mask64(WIDE_SIZE_BITS);
+  return (BufferResource){.base = (uint64_t)bits & mask64(WIDE_SIZE_SHIFT),
+                          .stride = field(words[3], WIDE_STRIDE_SHIFT % 32, 14) *
+                                    stride_scales[field(words[3], 26, 2)],
+                          .records = (uint32_t)MIN(records, UINT32_MAX),
+                          .check = CHECK_ADDRESS,
+                          .is_bound = true};
+}
+
 BufferResource buffer_decode(const Generation *generation, const uint32_t words[BUFFER_WORDS]) {
-  static const unsigned stride_scales[] = {1, 4, 8, 32}, element_sizes[] = {0, 4, 8, 16};
+  static const unsigned element_sizes[] = {0, 4, 8, 16};
+  if (gpu_has(generation, GPU_WIDE_RESOURCES)) return decode_wide(words);
   uint32_t flags = words[3];
   BufferResource resource = {
       .base = words[0] | (uint64_t)field(words[1], 0, 16) << 32,
@@ -38,8 +55,19 @@ BufferResource buffer_decode(const Generation *generation, const uint32_t words[
   return resource;
 }
 
+u128 buffer_pack(const Generation *generation, u128 base, u128 stride, u128 records, u128 flags) {
+  if (!gpu_has(generation, GPU_WIDE_RESOURCES))
+    return (base & mask64(48)) | stride << 48 | (records & UINT32_MAX) << 64 | flags << 96;
+  return base | records << WIDE_SIZE_SHIFT | stride << WIDE_STRIDE_SHIFT | flags << WIDE_FLAGS_SHIFT;
+}
+
 void buffer_encode(const Generation *generation, uint64_t base, uint32_t stride,
                    uint32_t words[BUFFER_WORDS]) {
+  if (gpu_has(generation, GPU_WIDE_RESOURCES)) {
+    u128 bits = buffer_pack(generation, base, stride, INT32_MAX, 0);
+    memcpy(words, &bits, sizeof bits);
+    return;
+  }
   unsigned format = texel_four_floats(generation);
   if (!gpu_has(generation, GPU_UNIFIED_FORMATS)) format = format >> 4 | field(format, 0, 4) << 3;
   words[0] = (uint32_t)base;
@@ -70,6 +98,8 @@ bool buffer_is_in_range(const BufferResource *resource, BufferPlace place, unsig
   case CHECK_BY_ACCESS:
     if (resource->adds_lane && !place.has_index) return true;
     return place.has_index && resource->stride ? has_record : place.offset < resource->records;
+  case CHECK_ADDRESS:
+    return (uint64_t)place.index * resource->stride + end + place.scalar_offset <= resource->records;
   case CHECK_INDEX: return has_record;
   case CHECK_NOT_EMPTY: return resource->records;
   case CHECK_BYTES:

@@ -5,8 +5,16 @@
 
 enum { BUFFER_WORDS = 4 };
 
-// The first four are the values of OOB_SELECT. Before gfx10 the instruction and the stride decide.
-typedef enum { CHECK_RECORD, CHECK_INDEX, CHECK_NOT_EMPTY, CHECK_BYTES, CHECK_BY_ACCESS } BufferCheck;
+// The first four are the values of OOB_SELECT. Before gfx10 the instruction and the stride decide, and on
+// gfx1250 the size counts bytes whatever the stride.
+typedef enum {
+  CHECK_RECORD,
+  CHECK_INDEX,
+  CHECK_NOT_EMPTY,
+  CHECK_BYTES,
+  CHECK_BY_ACCESS,
+  CHECK_ADDRESS
+} BufferCheck;
 
 typedef struct {
   uint64_t base;
@@ -25,6 +33,9 @@ typedef struct {
 } BufferPlace;
 
 BufferResource buffer_decode(const Generation *generation, const uint32_t words[BUFFER_WORDS]);
+
+// As llvm.amdgcn.make.buffer.rsrc puts its arguments together.
+u128 buffer_pack(const Generation *generation, u128 base, u128 stride, u128 records, u128 flags);
 
 // An unswizzled resource of four floats to a texel, which takes any offset, or with a stride any index, that
 // is not negative.

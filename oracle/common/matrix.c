@@ -1,4 +1,4 @@
-// The layouts are those of CDNA 4 §7.1.4 to §7.5, RDNA 3 §7.9 and RDNA 4 §7.12.2.
+// The layouts are those of CDNA 4 §7.1.4 to §7.5, RDNA 3 §7.9, and RDNA 4 and CDNA 5 §7.12.2.
 #include "oracle/common/matrix.h"
 
 #include "oracle/common/minifloat.h"
@@ -6,6 +6,7 @@
 enum {
   GPU_REPLICATED_WMMA =
       GPUS_ONLY(GFX11), // each 16 lanes hold all of A and B, and C has a register to an item
+  GPU_RUNS_OF_EIGHT = GPUS_FROM(GFX1250),
   GPU_NEGATING_DGEMM = GPUS(GFX942, GFX950), // blgp negates the matrices of doubles
 };
 
@@ -202,6 +203,7 @@ static void place_inputs(const MatrixOperation *operation, MatrixRole role, Plac
   unsigned groups = is_replicated(operation) ? 1 : is(operation, MATRIX_WMMA) ? 2 : MAX_WAVE_SIZE / lanes;
   unsigned run = depth / groups;
   if (is(operation, MATRIX_WMMA) && groups > 1 && packing.bits == 16) run /= 2;
+  if (gpu_has(operation->generation, GPU_RUNS_OF_EIGHT)) run = MIN(run, 8u);
   if (!is(operation, MATRIX_WMMA) && packing.bits >= 8) run = MIN(run, LONGEST_RUN_BITS / packing.bits);
   for (unsigned k = 0; k < depth; k++)
     places[k] =

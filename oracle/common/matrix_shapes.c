@@ -7,8 +7,9 @@ enum {
   CDNA3 = GPUS(GFX942, GFX950),
   CDNA3_ONLY = GPUS_ONLY(GFX942),
   CDNA4 = GPUS_ONLY(GFX950),
-  RDNA3 = GPUS_FROM(GFX11),
-  RDNA4 = GPUS_FROM(GFX12),
+  RDNA3 = GPUS(GFX11, GFX12),
+  RDNA4 = GPUS_ONLY(GFX12),
+  CDNA5 = GPUS_FROM(GFX1250),
   MFMA = 0,
   SMFMAC = MATRIX_SPARSE,
   WMMA = MATRIX_WMMA,
@@ -107,6 +108,14 @@ const MatrixShape matrix_shapes[] = {
     ROW(RDNA4, "swmmac.i32.16x16x32.iu4", SWMMAC, 16, 32, 1, I4, I32),
     ROW(RDNA4, "swmmac.i32.16x16x64.iu4", SWMMAC, 16, 64, 1, I4, I32),
     BYTE_FLOATS(RDNA4, "swmmac.f32.16x16x32", SWMMAC, 16, 32),
+
+    ROW(CDNA5, "wmma.f32.16x16x4.f32", WMMA, 16, 4, 1, F32, F32),
+    ROW(CDNA5, "wmma.f32.16x16x32.f16", WMMA, 16, 32, 1, F16, F32),
+    ROW(CDNA5, "wmma.f32.16x16x32.bf16", WMMA, 16, 32, 1, BF16, F32),
+    ROW(CDNA5, "wmma.f16.16x16x32.f16", WMMA, 16, 32, 1, F16, F16),
+    ROW(CDNA5, "wmma.bf16.16x16x32.bf16", WMMA, 16, 32, 1, BF16, BF16),
+    ROW(CDNA5, "wmma.i32.16x16x64.iu8", WMMA, 16, 64, 1, I8, I32),
+    BYTE_FLOATS(CDNA5, "wmma.f32.16x16x64", WMMA, 16, 64),
 };
 // clang-format on
 

@@ -1,10 +1,12 @@
 // The sources of an ALU instruction: registers and constants, SDWA, op_sel and the input modifiers.
 #include "oracle/emu/alu.h"
 
+enum { GPU_REPEATS_SCALARS = GPUS_FROM(GFX1250) }; // for both halves of a pair of floats
+
 void alu_apply_index(Wave *wave, const Instr *instr, Operand *operand, unsigned role) {
   if (!wave->is_indexing || !(wave->scalar[REG_M0] >> 12 & role) || operand->kind != OPERAND_VECTOR) return;
   operand->reg += (uint8_t)wave->scalar[REG_M0];
-  if (operand->reg >= FIRST_AGPR) wave_unmodelled(wave, instr, "an index out of range");
+  if (operand->reg >= NAMED_VGPRS) wave_unmodelled(wave, instr, "an index out of range");
 }
 
 static void fetch_registers(Wave *wave, const Operand *operand, ValueType type, unsigned bits,
@@ -60,9 +62,14 @@ void alu_fetch_source(Wave *wave, const Instr *instr, unsigned index, unsigned h
   if (flags & ALU_PACKED) {
     if (half) takes_high = modifiers->op_sel_hi >> index & 1;
     operand.negate ^= (half ? modifiers->neg_hi : modifiers->neg_lo) >> index & 1;
+    if (type.bits == 32 && operand.kind != OPERAND_VECTOR && wave_has(wave, GPU_REPEATS_SCALARS))
+      takes_high = false;
     if (type.bits == 32 && takes_high) takes_high = wave_check_high_half(wave, instr, &operand);
+    // An inline constant for a pair of bfloats is a whole float, whose upper half is the one to pick.
+    if (type.format == FLOAT_BFLOAT && operand.kind == OPERAND_FLOAT)
+      operand.kind = OPERAND_INTEGER, operand.integer = (int64_t)float_encode(FLOAT_SINGLE, operand.real);
   } else if (flags & ALU_MIXED && modifiers->op_sel_hi >= 0 && modifiers->op_sel_hi >> index & 1) {
-    type = source->type = (ValueType){VALUE_FLOAT, 16, FLOAT_HALF};
+    type = source->type = (ValueType){VALUE_FLOAT, 16, flags & ALU_MIXES_BFLOATS ? FLOAT_BFLOAT : FLOAT_HALF};
   } else {
     takes_high &= type.bits == 16 && operand.part == PART_DWORD;
   }

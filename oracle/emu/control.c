@@ -65,6 +65,11 @@ void execute_set_pc(Wave *wave, const Instr *instr) {
   wave_jump(wave, wave_read_scalar(wave, &instr->operands[0], TYPE_U64));
 }
 
+void execute_add_pc(Wave *wave, const Instr *instr) {
+  wave_jump(wave, wave->next->address +
+                      wave_read_scalar(wave, &instr->operands[0], (ValueType){VALUE_SIGNED, 64, 0}));
+}
+
 void execute_swap_pc(Wave *wave, const Instr *instr) {
   uint64_t target = wave_read_scalar(wave, &instr->operands[1], TYPE_U64);
   execute_get_pc(wave, instr);
@@ -78,7 +83,12 @@ void execute_call(Wave *wave, const Instr *instr) {
 
 // ---- Hardware registers -------------------------------------------------------------------------------
 
-enum { MODE_CLAMPS_NAN = 1 << 8, MODE_IEEE = 1 << 9, MODE_SATURATES = 1 << 23 };
+enum {
+  MODE_CLAMPS_NAN = 1 << 8,
+  MODE_IEEE = 1 << 9,
+  MODE_SATURATES = 1 << 23,
+  MODE_REPLAYS_GROUPS = 1 << 25
+};
 
 static uint32_t mode_bits(const FloatMode *mode) {
   uint32_t bits = (mode->clamps_nan ? MODE_CLAMPS_NAN : 0) | (mode->is_ieee ? MODE_IEEE : 0) |
@@ -99,7 +109,8 @@ static void change_mode(Wave *wave, const Instr *instr, unsigned offset, unsigne
   wave->mode.saturates_overflow = bits & MODE_SATURATES;
   wave->mode.rounding[true] = bits & 3;
   wave->mode.rounding[false] = bits >> 2 & 3;
-  if (bits != mode_bits(&wave->mode)) wave_unmodelled(wave, instr, "these bits of the mode");
+  if ((bits & ~MODE_REPLAYS_GROUPS) != mode_bits(&wave->mode))
+    wave_unmodelled(wave, instr, "these bits of the mode");
 }
 
 typedef struct {
@@ -120,6 +131,9 @@ static HardwareField hardware_field(const Operand *operand) {
 
 void execute_get_register(Wave *wave, const Instr *instr) {
   HardwareField field = hardware_field(&instr->operands[1]);
+  // Launches have no clusters, and 0 says so.
+  if (str_equal(instr->operands[1].text, "hwreg(HW_REG_IB_STS2, 6, 4)"))
+    return wave_write_scalar(wave, &instr->operands[0], 32, 0);
   if (!field.is_mode && !field.is_apertures) return wave_unmodelled(wave, instr, "this hardware register");
   uint32_t whole = field.is_mode ? mode_bits(&wave->mode)
                                  : (uint32_t)(LOCAL_APERTURE >> 48 << 16 | PRIVATE_APERTURE >> 48);
@@ -170,7 +184,8 @@ void execute_move_relative(Wave *wave, const Instr *instr) {
     uint64_t reg = moved->reg + (detail & RELATIVE_BY_HALVES ? m0 >> (i ? 0 : 16) & 0x3ff : m0);
     // An index out of range comes from IR whose result is poison; what it does to the registers is not
     // modelled.
-    if (reg >= (moved->kind == OPERAND_VECTOR ? FIRST_AGPR : SGPR_COUNT))
+    if (reg >= (moved->kind == OPERAND_VECTOR ? (wave_has(wave, GPU_VGPR_MSBS) ? FIRST_AGPR : NAMED_VGPRS)
+                                              : SGPR_COUNT))
       return wave_unmodelled(wave, instr, "an index out of range");
     moved->reg = (unsigned)reg;
   }

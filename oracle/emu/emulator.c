@@ -2,6 +2,8 @@
 #include "oracle/emu/wave.h"
 #include "support/hash.h"
 
+enum { GPU_LONG_LITERALS = GPUS_FROM(GFX1250) };
+
 #define GOT_ADDRESS 0x310000000000ull
 
 // ---- Registers ----------------------------------------------------------------------------------------
@@ -143,6 +145,7 @@ static bool resolve_symbol(void *context, const char *name, const char *variant,
   address += (uint64_t)addend;
   // A relative symbol counts from its literal, which is the instruction's second dword.
   if (strstr(variant, "rel")) address -= wave->current->address + 4;
+  if (str_in_list(variant, "@gotpcrel @rel64 @abs64")) return *value = (int64_t)address, true;
   *value = (uint32_t)(str_ends_with(variant, "@hi") ? address >> 32 : address);
   return str_ends_with(variant, "@hi") || str_ends_with(variant, "@lo");
 }
@@ -152,6 +155,12 @@ static uint64_t widen_literal(ValueType type, uint64_t shown) {
   if (type.kind == VALUE_FLOAT)
     return shown > UINT32_MAX && (int64_t)shown != (int32_t)shown ? shown >> 32 << 32 : shown << 32;
   return type.kind == VALUE_SIGNED ? (uint64_t)sext64(shown, 32) : (uint32_t)shown;
+}
+
+// The listing shows a double by its high half if that is all of it.
+static bool is_long_literal(const Wave *wave, const Operand *operand, ValueType type) {
+  return operand->is_long || (wave_has(wave, GPU_LONG_LITERALS) && wave->current->decoded->is_short &&
+                              (type.kind != VALUE_FLOAT || (uint64_t)operand->integer > UINT32_MAX));
 }
 
 uint64_t wave_read_scalar(Wave *wave, const Operand *operand, ValueType type) {
@@ -166,7 +175,8 @@ uint64_t wave_read_scalar(Wave *wave, const Operand *operand, ValueType type) {
     return float_encode(type.kind != VALUE_FLOAT && type.bits < 32 ? FLOAT_SINGLE : type.format,
                         operand->real);
   case OPERAND_INTEGER:
-    if (type.bits == 64 && operand->is_literal) return widen_literal(type, (uint64_t)value);
+    if (type.bits == 64 && operand->is_literal && !is_long_literal(wave, operand, type))
+      return widen_literal(type, (uint64_t)value);
     return (uint64_t)value & mask64(MAX(type.bits, 32u));
   case OPERAND_EXPRESSION:
     if (listing_evaluate(wave->emulator->listing, operand->text, resolve_symbol, wave, &value))

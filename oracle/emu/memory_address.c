@@ -113,14 +113,32 @@ static void locate_in_lds(Wave *wave, const Instr *instr, const Roles *roles, in
     piece->locations[lane] = location_local((uint32_t)piece->locations[lane]);
 }
 
+enum { GPU_SCALED_OFFSETS = GPUS_FROM(GFX1250) }; // which are signed too
+
+// IR lets no thread reach another's scratch, so whichever lane an address names is taken for the one that has
+// it.
+static uint64_t without_lane(uint64_t address) {
+  enum { LANE_SHIFT = 52, APERTURE_SHIFT = 57 };
+  return address >> APERTURE_SHIFT == PRIVATE_APERTURE >> APERTURE_SHIFT
+             ? PRIVATE_APERTURE | (address & mask64(LANE_SHIFT))
+             : address;
+}
+
 static void locate_by_pointer(Wave *wave, const Instr *instr, const Roles *roles, Piece *piece) {
   MemoryPath path = form_of(instr)->path;
   uint64_t start = (uint64_t)instr->modifiers.offset;
-  if (path != MEMORY_FLAT && roles->base->kind != OPERAND_OFF)
-    start += wave_read_scalar(wave, roles->base, path == MEMORY_GLOBAL ? TYPE_U64 : TYPE_U32);
+  if (roles->base->kind != OPERAND_OFF && roles->base->kind != OPERAND_VECTOR)
+    start += wave_read_scalar(wave, roles->base, path == MEMORY_SCRATCH ? TYPE_U32 : TYPE_U64);
   add_vector(wave, roles->address, start, piece);
+  if (wave_has(wave, GPU_SCALED_OFFSETS) && roles->address->count == 1) {
+    int64_t scale = instr->modifiers.flags & MOD_SCALE_OFFSET ? form_of(instr)->size : 1;
+    FOR_LANES (lane, piece->lanes)
+      piece->locations[lane] = start + (uint64_t)((int32_t)(piece->locations[lane] - start) * scale);
+  }
+  bool names_lanes = path == MEMORY_FLAT && wave_has(wave, GPU_SHARED_SCRATCH);
   FOR_LANES (lane, piece->lanes) {
     uint64_t *location = &piece->locations[lane];
+    if (names_lanes) *location = without_lane(*location);
     // A global instruction knows no apertures: what it does with such an address is as good as lost.
     *location = path == MEMORY_GLOBAL ? *location & mask64(56)
                 : path == MEMORY_FLAT ? location_flat(memory_thread(wave, lane), *location)

@@ -5,7 +5,8 @@
 
 enum {
   GPU_SAMPLE_COUNTER = GPUS_FROM(GFX12),
-  GPU_REGISTER_ECC = GPUS(GFX908, GFX950), // unless it is off, a 16-bit load clears the other half
+  GPU_REGISTER_ECC =
+      GPUS(GFX908, GFX950) | GPUS_FROM(GFX1250), // unless it is off, a 16-bit load clears the other half
   GPU_FLUSHING_ATOMIC_ADD = GPUS(GFX908, GFX950) | GPUS_ONLY(GFX11), // of floats outside LDS
 };
 

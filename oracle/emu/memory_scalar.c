@@ -16,6 +16,7 @@ void execute_load_scalar(Wave *wave, const Instr *instr) {
       offset_operand->kind == OPERAND_INTEGER
           ? (uint64_t)offset_operand->integer * (wave_has(wave, GPU_SCALAR_BYTE_OFFSETS) ? 1 : 4)
           : wave_read_scalar(wave, offset_operand, TYPE_U32);
+  if (instr->modifiers.flags & MOD_SCALE_OFFSET) offset *= form->size;
   offset = (offset & kept) + ((uint64_t)instr->modifiers.offset & kept);
   uint64_t address;
   unsigned size = form->size;

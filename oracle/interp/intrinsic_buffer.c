@@ -246,8 +246,7 @@ static void make_resource(const IntrinsicCall *call) {
        flags = *argument(call, 3);
   *call->result = cell_unknown();
   if (base.state || stride.state || records.state || flags.state || call->instr->type->bits != 128) return;
-  *call->result = cell_of((base.bits & mask64(48)) | stride.bits << 48 | (records.bits & UINT32_MAX) << 64 |
-                          flags.bits << 96);
+  *call->result = cell_of(buffer_pack(generation_of(call), base.bits, stride.bits, records.bits, flags.bits));
   call->result->object = base.object;
 }
 

@@ -16,12 +16,31 @@ typedef struct {
   size_t matrices[MATRIX_ROLES], index, scales[2];
 } Arguments;
 
+enum { GPU_WMMA_MODIFIERS = GPUS_FROM(GFX1250) };
+
+// A scalar before a matrix is its sign or its modifier. Two hints follow them, and for integers the clamp.
+static bool read_newer_modifiers(const IntrinsicCall *call, MatrixOperation *operation,
+                                 Arguments *arguments) {
+  size_t next = 0, count = call->instr->operands.count;
+  for (MatrixRole role = 0; role < MATRIX_ROLES; role++) {
+    unsigned modifier =
+        next < count && argument_type(call, next)->kind != TYPE_VECTOR ? immediate(call, next++) : 0;
+    operation->neg_lo |= (modifier & 1) << role;
+    operation->neg_hi |= (modifier >> 1 & 1) << role;
+    arguments->matrices[role] = next++;
+  }
+  operation->clamps = next + 2 < count && immediate(call, next + 2);
+  return next <= count;
+}
+
 // Returns false if there are too few.
 static bool read_modifiers(const IntrinsicCall *call, MatrixOperation *operation, Arguments *arguments) {
   const MatrixShape *shape = operation->shape;
   bool is_wmma = shape->flags & MATRIX_WMMA, has_signs = is_wmma && matrix_is_integer(shape);
   size_t next = 0, count = call->instr->operands.count;
   if (has_signs && count < MATRIX_ROLES + 2) return false;
+  if (gpu_has(operation->generation, GPU_WMMA_MODIFIERS))
+    return read_newer_modifiers(call, operation, arguments);
   for (MatrixRole role = 0; role < MATRIX_ROLES; role++) {
     if (has_signs && role != MATRIX_C) operation->neg_lo |= immediate(call, next++) << role;
     arguments->matrices[role] = next++;

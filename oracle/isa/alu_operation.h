@@ -16,6 +16,7 @@ typedef struct {
   unsigned lane, detail;
   bool flag; // SCC or the lane's VCC bit coming in; an operation may set it to go out
   bool is_ieee_mode;
+  bool is_signed; // the first source
   const Modifiers *modifiers;
   const Generation *generation;
 } Alu;
@@ -66,6 +67,7 @@ ALU_INLINE Alu alu_lane(const AluInputs *in, size_t lane) {
                in->detail,
                in->flags >> lane & 1,
                in->is_ieee_mode,
+               in->sign_bits[0] != 0,
                in->modifiers,
                in->generation};
 #undef EXTENDED

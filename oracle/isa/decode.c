@@ -112,7 +112,8 @@ static Instr *decode_one(Arena *arena, char *text) {
   char *mnemonic = next_word(&text, &wants_operand);
   instr->modifiers.is_sdwa = strip_suffix(mnemonic, "_sdwa");
   bool is_dpp = strip_suffix(mnemonic, "_dpp") || strstr(text, "row_mask:");
-  (void)(strip_suffix(mnemonic, "_e32") || strip_suffix(mnemonic, "_e64"));
+  instr->is_short = strip_suffix(mnemonic, "_e32") || *mnemonic == 's' || str_ends_with(mnemonic, "k_f64");
+  strip_suffix(mnemonic, "_e64");
   bool is_dual = str_after(mnemonic, "v_dual_");
   if (is_dual) *(mnemonic += strlen("_dual")) = 'v';
   instr->mnemonic = mnemonic;
@@ -135,7 +136,10 @@ static Instr *decode_one(Arena *arena, char *text) {
   }
   if (is_dual && str_equal(mnemonic, "v_cndmask_b32") && instr->operand_count == 3)
     instr->operands[instr->operand_count++] = (Operand){.kind = OPERAND_SCALAR, .reg = REG_VCC, .count = 1};
-  instr->definition = isa_find(mnemonic, instr->operand_count);
+  // From gfx1250 on a flat access may end with a scalar base, as a global one does.
+  bool has_flat_base = str_after(mnemonic, "flat_") && instr->operand_count > 2 &&
+                       instr->operands[instr->operand_count - 1].kind == OPERAND_SCALAR;
+  instr->definition = isa_find(mnemonic, instr->operand_count - has_flat_base);
   FOR_EACH (word, instr->modifiers.own) {
     const char *name = arena_strndup(arena, *word, strcspn(*word, ":("));
     if (instr->definition && instr->definition->own_modifiers &&

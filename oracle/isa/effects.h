@@ -70,6 +70,7 @@ typedef enum {
   TRAIT_BRANCH = 1 << 19,          // with a label, whether it is conditional or not
   TRAIT_READS_ZERO_FLAG = 1 << 20, // has execz or vccz as a source
   TRAIT_READS_LDS = 1 << 21,       // has lds_direct as a source, or interpolates from LDS
+  TRAIT_UNCOUNTED = 1 << 22, // by the counters of loads, stores and LDS: a prefetch, or an asynchronous copy
 } Trait;
 
 typedef struct {

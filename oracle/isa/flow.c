@@ -55,9 +55,9 @@ static bool trace_address(const Listing *listing, Step *steps, size_t at, const 
   for (size_t back = at; back-- > 0 && at - back < REACH && !steps[back + 1].starts_block;) {
     const char *text = text_at(listing, back), *result = operand_of(text, 0);
     if (sgpr_of(result) != sgpr_of(pair) || (sgpr_of(pair) < 0 && strncmp(result, pair, 3) != 0) ||
-        str_after(text, "s_swappc") || str_after(text, "s_cmp") || strstr(text, "_hi,"))
+        str_after(text, "s_swap") || str_after(text, "s_cmp") || strstr(text, "_hi,"))
       continue;
-    if (str_after(text, "s_getpc")) {
+    if (str_after(text, "s_getpc") || str_after(text, "s_get_pc")) {
       if (addition) steps[at].target = find_sum(listing, addition);
       return true;
     }
@@ -75,11 +75,13 @@ static void read_direct_exit(const Listing *listing, Step *steps, size_t at) {
     FlowExit exit;
     int target; // the operand that names it, or -1
   } rows[] = {
-      {"s_branch", FLOW_JUMP, 0},     {"s_cbranch_i_fork", FLOW_BRANCH, 1},
-      {"s_cbranch_", FLOW_BRANCH, 0}, {"s_subvector_loop_", FLOW_BRANCH, 1},
-      {"s_call_b64", FLOW_CALL, 1},   {"s_swappc_b64", FLOW_CALL, -1},
-      {"s_setpc_b64", FLOW_JUMP, -1}, {"s_endpgm", FLOW_END, -1},
-      {"s_rfe_", FLOW_END, -1},       {"s_code_end", FLOW_END, -1},
+      {"s_branch", FLOW_JUMP, 0},      {"s_cbranch_i_fork", FLOW_BRANCH, 1},
+      {"s_cbranch_", FLOW_BRANCH, 0},  {"s_subvector_loop_", FLOW_BRANCH, 1},
+      {"s_call_", FLOW_CALL, 1},       {"s_swap_pc", FLOW_CALL, -1},
+      {"s_set_pc", FLOW_JUMP, -1},     {"s_add_pc", FLOW_JUMP, 0},
+      {"s_swappc_b64", FLOW_CALL, -1}, {"s_setpc_b64", FLOW_JUMP, -1},
+      {"s_endpgm", FLOW_END, -1},      {"s_rfe_", FLOW_END, -1},
+      {"s_code_end", FLOW_END, -1},
   };
   const char *text = text_at(listing, at);
   Step *step = &steps[at];

@@ -60,9 +60,10 @@ typedef struct {
   size_t count;
 } HazardTable;
 
-extern const HazardTable hazards_of_gcn, hazards_of_matrices, hazards_of_rdna;
+extern const HazardTable hazards_of_gcn, hazards_of_matrices, hazards_of_rdna, hazards_of_cdna5;
 
-static const HazardTable *const hazard_tables[] = {&hazards_of_gcn, &hazards_of_matrices, &hazards_of_rdna};
+static const HazardTable *const hazard_tables[] = {&hazards_of_gcn, &hazards_of_matrices, &hazards_of_rdna,
+                                                   &hazards_of_cdna5};
 
 #define FOR_HAZARDS(row)                                                                                     \
   FOR_ARRAY (row##_table, hazard_tables)                                                                     \

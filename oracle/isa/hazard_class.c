@@ -15,7 +15,11 @@ static const struct {
   const char *patterns;
 } named_classes[] = {
     {IS(VCC_BRANCH), "s_cbranch_vcc*"},
-    {IS(CALL), "s_swappc_b64 s_call_b64"},
+    {IS(CALL), "s_swappc_b64 s_swap_pc_i64 s_call_*"},
+    {IS(JUMP), "s_set_pc_i64 s_add_pc_i64"},
+    {IS(BARRIER), "s_barrier*"},
+    {IS(SET_VGPR_MSB), "s_set_vgpr_msb"},
+    {IS(WMMA), "v_wmma_*x*x* v_swmmac_*"},
     {IS(SETREG), "s_setreg_*"},
     {IS(GETREG), "s_getreg_b32"},
     {IS(SETVSKIP), "s_setvskip"},
@@ -151,12 +155,22 @@ static unsigned passes_of(const Generation *generation, const MatrixShape *shape
   return shape->size / (is_slow ? 2 : 4);
 }
 
+// LLVM's releases differ on the cycles of the narrowest types, and these are the fewest.
+static void classify_wmma(HazardInstr *instr) {
+  const Effects *effects = instr->effects;
+  const char *name = effects->mnemonic;
+  if (str_ends_with(name, "x4_f32")) return; // it runs on the VALU itself
+  bool is_sparse = str_after(name, "v_swmmac");
+  bool is_short = !is_sparse && (strstr(name, "x64_") || (strstr(effects->operands, "a_fmt:MATRIX_FMT_FP4") &&
+                                                          strstr(effects->operands, "b_fmt:MATRIX_FMT_FP4")));
+  instr->classes |= is_sparse ? IS(SPARSE_XDL) : IS(DENSE_XDL);
+  instr->passes = str_ends_with(name, "iu8") ? 16 : is_short ? 4 : 8;
+}
+
 static void classify_matrix(HazardInstr *instr, const Generation *generation) {
+  if (instr->classes & IS(WMMA)) return classify_wmma(instr);
+  if (!instr->effects->definition) return;
   const MatrixShape *shape = &matrix_shapes[instr->effects->definition->detail];
-  if (shape->flags & MATRIX_WMMA) {
-    instr->classes |= IS(WMMA);
-    return;
-  }
   MatrixElement element = shape->elements[MATRIX_A];
   instr->passes = (uint8_t)passes_of(generation, shape, instr->effects);
   instr->classes |= IS(MFMA) | (element == ELEMENT_F64 ? (shape->size == 4 ? IS(DGEMM_4) : IS(DGEMM_16))
@@ -204,7 +218,7 @@ HazardInstr hazard_classify(const Generation *generation, const Effects *effects
   const AluRow *row = effects->definition ? effects->definition->row : NULL;
   if (row && row->flags & ALU_KEEPS_HIGH) instr.classes |= IS(KEEPS_HIGH);
   if (effects->pipe == PIPE_SEQUENCER) classify_sequencer(&instr, generation);
-  if (effects->traits & TRAIT_MATRIX && effects->definition) classify_matrix(&instr, generation);
+  if (effects->traits & TRAIT_MATRIX) classify_matrix(&instr, generation);
   if (effects->pipe == PIPE_SCALAR_MEMORY && instr.written) instr.classes |= IS(SMEM_LOAD);
   if (pipe_is_vector_memory(effects->pipe)) instr.classes |= classes_of_memory(effects);
   if (effects->pipe == PIPE_LDS_DIRECT && modifier_is_zero(effects, "wait_vm_vsrc"))

@@ -8,14 +8,14 @@
   /* Pipes; FLAT takes in global and scratch */ \
   X(SEQUENCER) X(SALU) X(VALU) X(SMEM) X(BUFFER) X(IMAGE) X(FLAT) X(LDS) X(LDS_DIRECT) X(EXPORT) \
   /* Control */ \
-  X(BRANCH) X(CALL) X(VCC_BRANCH) X(SETREG) X(GETREG) X(SETVSKIP) X(SETHALT) X(SETPRIO) X(RFE) X(DENORM_MODE) \
-  X(MESSAGE) X(SCALAR_MOVREL) \
+  X(BRANCH) X(CALL) X(JUMP) X(VCC_BRANCH) X(SETREG) X(GETREG) X(SETVSKIP) X(SETHALT) X(SETPRIO) X(RFE) X(DENORM_MODE) \
+  X(MESSAGE) X(BARRIER) X(SET_VGPR_MSB) X(SCALAR_MOVREL) \
   /* Vector ALU */ \
   X(V_NOP) X(DPP) X(TRANS) X(DOT) X(DIV_FMAS) X(FMA_F64) X(READLANE) X(WRITELANE) X(PERMLANE) X(INTERP) \
   X(READS_ZERO_FLAG) X(READS_LDS) X(LITERAL) X(SHIFTS_RESULT) X(MIX_HIGH) X(KEEPS_HIGH) X(MAKES_FP4) \
   X(ADDS_CARRY) \
   /* Matrices. An MFMA is also one of XDL, SGEMM, DGEMM_4 and DGEMM_16. */ \
-  X(MFMA) X(XDL) X(SGEMM) X(DGEMM_4) X(DGEMM_16) X(ACC_READ) X(ACC_WRITE) X(WMMA) \
+  X(MFMA) X(XDL) X(SGEMM) X(DGEMM_4) X(DGEMM_16) X(ACC_READ) X(ACC_WRITE) X(WMMA) X(DENSE_XDL) X(SPARSE_XDL) \
   /* Memory; a LOAD is whatever returns something to registers */ \
   X(SMEM_LOAD) X(VMEM_LOAD) X(STORE) X(WIDE_STORE) X(SCALAR_OFFSET) X(SCALAR_BUFFER) X(FLOAT_ATOMIC) X(TO_LDS) X(GDS) \
   X(ADDS_LANE) X(DS_NOP) X(SCATTERED_IMAGE) \
@@ -71,7 +71,7 @@ typedef struct {
   HazardClasses classes;
   const Effects *effects;
   uint8_t states;        // the wait states that it gives to the instructions around it
-  uint8_t passes;        // of an MFMA
+  uint8_t passes;        // of an MFMA; the cycles of gfx1250's WMMA
   uint8_t written, read; // IN_ bits
 } HazardInstr;
 

@@ -94,11 +94,11 @@ static const Hazard rows[] = {
      {IS(SCATTERED_IMAGE)}, {IS(BUFFER)}, 1, .holds = offset_has_bit_1_or_2},
     {"atomic-denorm-mode", GPUS(GFX101, GFX103), BY_LLVM, "a floating-point atomic, and then s_denorm_mode",
      {IS(FLOAT_ATOMIC)}, {IS(DENORM_MODE)}, 3, .cures = IS(VALU) | IS(WAIT), .cure = "a VALU instruction, or a wait"},
-    {"cmpx-permlane", RDNA1 | RDNA3 | RDNA4, BY_MESA, "v_cmpx, and then v_permlane",
+    {"cmpx-permlane", RDNA1 | GPUS_FROM(GFX11), BY_MESA, "v_cmpx, and then v_permlane",
      {IS(VALU), WRITES(IN_EXEC)}, {IS(PERMLANE)}, .cured_by = {IS(VALU), IS(V_NOP)}, .cure = "a VALU instruction other than v_nop"},
 
     // From gfx11 on
-    {"wmma-ab", RDNA3 | RDNA4, "RDNA 3 manual, 7.9; RDNA 4 manual, 7.12.1", "a WMMA writes registers, and then another multiplies them or takes its index from them",
+    {"wmma-ab", GPUS_FROM(GFX11), "RDNA 3 manual, 7.9; RDNA 4 manual, 7.12.1", "a WMMA writes registers, and then another multiplies them or takes its index from them",
      {IS(WMMA), WRITES(IN_VGPR)}, {IS(WMMA), READS_AS(AS_SOURCE, IN_VGPR)}, 1, .counts_valus = true},
     {"valu-lds-direct", RDNA3 | RDNA4, "RDNA 3 manual, 12.2.1.2", "a VALU uses a VGPR, and then a parameter load overwrites it",
      {IS(VALU), TOUCHES(IN_VGPR)}, {IS(LDS_DIRECT), WRITES(IN_VGPR)}, 15, .counts_valus = true,

@@ -12,7 +12,7 @@
 #define MODIFIER_FLAGS(X) \
   X(GLC, "glc") X(SLC, "slc") X(DLC, "dlc") X(SCC, "scc") X(SC0, "sc0") X(SC1, "sc1") X(NT, "nt") \
   X(CLAMP, "clamp") X(OFFEN, "offen") X(ADDR64, "addr64") X(BOUND_CTRL, "bound_ctrl") \
-  X(FETCH_INACTIVE, "fi") X(NV, "nv")
+  X(FETCH_INACTIVE, "fi") X(NV, "nv") X(SCALE_OFFSET, "scale_offset")
 // clang-format on
 
 enum {
@@ -101,7 +101,7 @@ typedef enum {
 #define ISA_EXECUTORS(X) \
   X(scalar_alu) X(vector_alu) X(convert) X(sum_distances) \
   X(nothing) X(pace) X(end_program) X(trap) X(halt) X(call) X(send_message) X(barrier) X(branch) \
-  X(get_pc) X(set_pc) X(swap_pc) X(get_register) X(set_register) X(set_mode_field) \
+  X(add_pc) X(get_pc) X(set_pc) X(swap_pc) X(get_register) X(set_register) X(set_mode_field) \
   X(set_index) X(stop_indexing) X(move_relative) \
   X(read_lane) X(write_lane) X(swap) X(permute_rows) X(move_pair) X(permute_through_lds) \
   X(swap_rows) X(swizzle) \
@@ -149,6 +149,7 @@ typedef enum {
   ALU_TO_EVEN = 1 << 20,         // whatever the rounding mode
   ALU_INTERPOLATES =
       1 << 21, // its first source is that of lane `detail` of the quad; with 1, its last is lane 0's
+  ALU_MIXES_BFLOATS = 1 << 22, // where ALU_MIXED has halves
 } AluFlag;
 
 // A row of one of the ops_*.c. In `names`, "%" stands for each of `types` in turn.
@@ -188,6 +189,7 @@ struct Instr {
   const char *mnemonic;         // ... and then this says what is not
   Operand operands[MAX_OPERANDS];
   unsigned operand_count;
+  bool is_short; // its encoding has 32 bits, and so leaves room for a literal of 64
   Modifiers modifiers;
   const Instr *partner; // the second half of a VOPD pair
 };

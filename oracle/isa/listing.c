@@ -1,5 +1,7 @@
 #include "oracle/isa/listing.h"
 
+#include "oracle/isa/vgpr_msbs.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 
@@ -158,6 +160,7 @@ Listing *listing_parse(Arena *arena, const char *text) {
   }
   leave_code(&reader);
   add_statement(&reader, NULL);
+  if (strstr(text, "s_set_vgpr_msb")) vgpr_msbs_apply(listing);
   return listing;
 }
 

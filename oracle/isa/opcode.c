@@ -9,7 +9,8 @@ static const struct {
   unsigned traits;
   const char *patterns;
 } named_traits[] = {
-    {TRAIT_TRANSCENDENTAL, "v_exp_* v_log_* v_rcp_* v_rsq_* v_sqrt_* v_sin_* v_cos_* v_s_*"},
+    {TRAIT_TRANSCENDENTAL, "v_exp_* v_log_* v_rcp_* v_rsq_* v_sqrt_* v_sin_* v_cos_* v_tanh_* v_s_*"},
+    {TRAIT_MATRIX, "v_mfma_f* v_mfma_i* v_mfma_scale_* v_smfmac_* v_wmma_*x*x* v_swmmac_*"},
     {TRAIT_DOT, "v_dot*"},
     {TRAIT_PERMUTES, "v_permlane*"},
     {TRAIT_READS_LANE, "v_readlane_b32 v_readfirstlane_b32"},
@@ -20,6 +21,7 @@ static const struct {
     {TRAIT_MESSAGE, "s_sendmsg*"},
     {TRAIT_RETURNS, "s_sendmsg_rtn_* s_get_barrier_state s_barrier_signal_isfirst"},
     {TRAIT_TO_LDS, "*_load_lds_*"},
+    {TRAIT_UNCOUNTED, "*_async_* tensor_* flat_prefetch_b8 global_prefetch_b8"},
     {TRAIT_GDS, "ds_gws_* ds_ordered_count ds_*_gs_reg_rtn"},
     {TRAIT_SAMPLER, "image_sample* image_gather* image_get_lod"},
     {TRAIT_MSAA_LOAD, "image_msaa_load"},
@@ -31,7 +33,7 @@ static const struct {
   Pipe pipe;
   const char *patterns;
 } named_pipes[] = {
-    {PIPE_IMAGE, "image_*"}, {PIPE_FLAT, "flat_*"}, {PIPE_GLOBAL, "global_*"}, {PIPE_SCRATCH, "scratch_*"},
+    {PIPE_IMAGE, "image_*"}, {PIPE_FLAT, "flat_*"}, {PIPE_GLOBAL, "global_* cluster_*"}, {PIPE_SCRATCH, "scratch_*"},
     {PIPE_EXPORT, "exp export"}, {PIPE_LDS_DIRECT, "*ds_param_load *ds_direct_load"},
 };
 // clang-format on
@@ -52,7 +54,6 @@ static Opcode describe(const char *mnemonic) {
   FOR_ARRAY (row, named_pipes)
     opcode.pipe = isa_name_matches(mnemonic, row->patterns) ? row->pipe : opcode.pipe;
   FOR_ARRAY (row, named_traits) opcode.traits |= isa_name_matches(mnemonic, row->patterns) ? row->traits : 0;
-  if (opcode.any->executor == EXECUTOR_multiply_matrices) opcode.traits |= TRAIT_MATRIX;
   return opcode;
 }
 

@@ -8,9 +8,16 @@ static bool decode_named_register(const char *text, Operand *operand) {
     const char *name;
     unsigned reg, count;
   } names[] = {
-      {"vcc", REG_VCC, 2},     {"exec", REG_EXEC, 2}, {"flat_scratch", REG_FLAT_SCRATCH, 2},
-      {"m0", REG_M0, 1},       {"null", REG_NULL, 2}, {"src_shared_base", REG_SHARED_BASE, 2},
-      {"src_scc", REG_SCC, 1}, {"scc", REG_SCC, 1},   {"src_private_base", REG_PRIVATE_BASE, 2},
+      {"vcc", REG_VCC, 2},
+      {"exec", REG_EXEC, 2},
+      {"flat_scratch", REG_FLAT_SCRATCH, 2},
+      {"m0", REG_M0, 1},
+      {"null", REG_NULL, 2},
+      {"src_shared_base", REG_SHARED_BASE, 2},
+      {"src_scc", REG_SCC, 1},
+      {"scc", REG_SCC, 1},
+      {"src_private_base", REG_PRIVATE_BASE, 2},
+      {"src_flat_scratch_base", REG_PRIVATE_BASE, 2},
   };
   FOR_ARRAY (row, names) {
     const char *rest = *text == *row->name ? str_after(text, row->name) : NULL;
@@ -66,7 +73,8 @@ Operand operand_decode(char *text) {
   if (*text == '-' && !isdigit((unsigned char)text[1]) && text[1] != '(') operand.negate = *text++;
   operand.negate |= unwrap(&text, "neg(");
   operand.absolute = unwrap(&text, "|") || unwrap(&text, "abs(");
-  operand.is_literal = unwrap(&text, "lit(");
+  operand.is_long = unwrap(&text, "lit64(");
+  operand.is_literal = operand.is_long || unwrap(&text, "lit(");
   operand.text = text;
   char *end = text;
   if (isdigit((unsigned char)text[*text == '-'])) {

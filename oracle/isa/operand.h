@@ -16,8 +16,9 @@ enum {
   REG_SCC = 134,
   REG_NULL = 136,
   SCALAR_REGISTERS = 138,
-  FIRST_AGPR = 256,
-  VECTOR_REGISTERS = 512,
+  NAMED_VGPRS = 256, // that an instruction can name by itself
+  FIRST_AGPR = 1024,
+  VECTOR_REGISTERS = FIRST_AGPR + NAMED_VGPRS,
 };
 
 typedef enum {
@@ -46,6 +47,7 @@ typedef struct {
   Part part;
   bool negate, absolute, sign_extend;
   bool is_literal; // its bits follow the instruction, since no inline constant has them or lit() says so
+  bool is_long;    // lit64() says that it is a literal of 64 bits
   int64_t integer;
   double real;
   const char *text;

@@ -25,10 +25,10 @@ INTEGER(insert_byte, gpu_math_insert_byte(s->x, (unsigned)s->b, (uint32_t)s->c))
 
 const AluRow isa_conversion_rows[] = {
     ROW(GPUS_ALL, "v_cvt_f32_% s_cvt_f32_%", "f16 f64", "f=t", convert, 0, 0),
-    ROW(GPUS_ONLY(GFX950), "v_cvt_f32_bf16", "", "f=b", convert, 0, 0),
+    ROW(GPUS_ONLY(GFX950) | GPUS_FROM(GFX1250), "v_cvt_f32_bf16", "", "f=b", convert, 0, 0),
     ROW(GPUS_FROM(GFX11), "s_cvt_hi_f32_f16", "", "f=u", from_high_half, 0, 0),
     ROW(GPUS_ALL, "v_cvt_%_f32 s_cvt_%_f32", "f16 f64", "t=f", convert, 0, 0),
-    ROW(GPUS_ONLY(GFX950), "v_cvt_pk_%_f32", "f16 bf16", "t=ff", convert, ALU_PACKS | ALU_TO_EVEN, 0),
+    ROW(GPUS_ONLY(GFX950) | GPUS_FROM(GFX1250), "v_cvt_pk_%_f32", "f16 bf16", "t=ff", convert, ALU_PACKS | ALU_TO_EVEN, 0),
     ROW(GPUS_ALL, "v_cvt_pkrtz_f16_f32 v_cvt_pk_rtz_f16_f32 s_cvt_pk_rtz_f16_f32", "", "h=ff", convert, ALU_PACKS | ALU_TOWARD_ZERO, 0),
     ROW(GPUS_FROM(GFX9), "v_pack_b32_f16", "", "s=hh", pack_bits, ALU_PACKS, 0),
 

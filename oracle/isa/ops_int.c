@@ -40,6 +40,14 @@ INTEGER_OPERATION(permute_bytes) {
   return result;
 }
 
+// The sum always saturates, and the clamp modifier makes zero of a negative result.
+INTEGER_OPERATION(bounded_sum) {
+  i128 lowest = s->is_signed ? -((i128)1 << (s->bits - 1)) : 0;
+  i128 sum = MIN(MAX(s->a + s->b, lowest), lowest + (i128)mask128(s->bits));
+  i128 result = s->detail ? MAX(sum, s->c) : MIN(sum, s->c);
+  return s->modifiers->flags & MOD_CLAMP ? MAX(result, 0) : result;
+}
+
 INTEGER_OPERATION(truth_table) {
   uint64_t result = 0;
   for (unsigned bit = 0; bit < s->bits; bit++) {
@@ -303,6 +311,16 @@ const AluRow isa_integer_rows[] = {
     ROW(GPUS_FROM(GFX9), "v_mad_i32_i16", "", "i=SSi", multiply, 0, 0),
     ROW(GPUS_FROM(GFX7), "v_mad_u64_u32 v_mad_co_u64_u32", "", "Um=uuU", multiply_wide, ALU_SETS_FLAG, 0),
     ROW(GPUS_FROM(GFX7), "v_mad_i64_i32 v_mad_co_i64_i32", "", "Im=iiI", multiply_wide, ALU_SETS_FLAG, 0),
+    ROW(GPUS_FROM(GFX1250), "v_add_nc_u64", "", "U=UU", add, 0, 0),
+    ROW(GPUS_FROM(GFX1250), "v_sub_nc_u64", "", "U=UU", subtract, 0, 0),
+    ROW(GPUS_FROM(GFX1250), "v_mul_u64", "", "U=UU", multiply, 0, 0),
+    ROW(GPUS_FROM(GFX1250), "v_mad_u32", "", "u=uuu", multiply, 0, 0),
+    ROW(GPUS_FROM(GFX1250), "v_mad_nc_u64_u32", "", "U=uuU", multiply, 0, 0),
+    ROW(GPUS_FROM(GFX1250), "v_mad_nc_i64_i32", "", "I=iiI", multiply, 0, 0),
+    ROW(GPUS_FROM(GFX1250), "v_min_%", "u64 i64", "t=tt", minimum, 0, 0),
+    ROW(GPUS_FROM(GFX1250), "v_max_%", "u64 i64", "t=tt", maximum, 0, 0),
+    ROW(GPUS_FROM(GFX1250), "v_add_min_%", "u32 i32", "t=ttt", bounded_sum, 0, false),
+    ROW(GPUS_FROM(GFX1250), "v_add_max_%", "u32 i32", "t=ttt", bounded_sum, 0, true),
     ROW(GPUS_ALL, "v_mul_u32_u24", "", "u=uu", multiply24, 0, false),
     ROW(GPUS_ALL, "v_mul_i32_i24", "", "i=ii", multiply24, 0, true),
     ROW(GPUS_ALL, "v_mad_u32_u24", "", "u=uuu", multiply24, 0, false),
@@ -326,7 +344,8 @@ const AluRow isa_integer_rows[] = {
     ROW(GPUS_FROM(GFX9), "v_and_or_b32", "", "u=uuu", and_or, 0, 0),
     ROW(GPUS_FROM(GFX9), "v_xad_u32", "", "u=uuu", xor_add, 0, 0),
     ROW(GPUS_ALL, "v_bfi_b32", "", "u=uuu", bit_select, 0, 0),
-    ROW(GPUS_ONLY(GFX950), "v_bitop3_%", "b16 b32", "t=ttt", truth_table, ALU_KEEPS_HIGH, 0),
+    ROW(GPUS_ONLY(GFX950) | GPUS_FROM(GFX1250), "v_bitop3_%", "b16 b32", "t=ttt", truth_table, ALU_KEEPS_HIGH, 0),
+    ROW(GPUS_FROM(GFX1250), "v_bitop2_b32", "", "u=uu", truth_table, 0, 0), // only as a half of a pair
     ROW(GPUS_UNTIL(GFX7), "v_lshl_%", "b32 b64", "t=tu", shift_left, 0, 0),
     ROW(GPUS_UNTIL(GFX7), "v_lshr_%", "b32 b64", "t=tu", shift_right, 0, 0),
     ROW(GPUS_UNTIL(GFX7), "v_ashr_%", "i32 i64", "t=tu", shift_right, 0, 0),
@@ -337,11 +356,11 @@ const AluRow isa_integer_rows[] = {
     ROW(GPUS_FROM(GFX8), "v_lshrrev_b16", "", "s=ss", shift_right, ALU_REVERSED, 0),
     ROW(GPUS_FROM(GFX8), "v_ashrrev_i16", "", "S=sS", shift_right, ALU_REVERSED, 0),
     ROW(GPUS_FROM(GFX9), "v_lshl_add_u32", "", "u=uuu", shift_add, 0, 0),
-    ROW(GPUS(GFX942, GFX950), "v_lshl_add_u64", "", "U=UuU", shift_add64, 0, 0),
+    ROW(GPUS(GFX942, GFX950) | GPUS_FROM(GFX1250), "v_lshl_add_u64", "", "U=UuU", shift_add64, 0, 0),
     ROW(GPUS_FROM(GFX9), "v_lshl_or_b32", "", "u=uuu", shift_or, 0, 0),
     ROW(GPUS_FROM(GFX9), "v_add_lshl_u32", "", "u=uuu", add_shift, 0, 0),
-    ROW(GPUS_ONLY(GFX950), "v_ashr_pk_i8_i32", "", "Y=iiu", shift_right_by_third, ALU_PACKS | ALU_SATURATES | ALU_KEEPS_HIGH, 0),
-    ROW(GPUS_ONLY(GFX950), "v_ashr_pk_u8_i32", "", "y=iiu", shift_right_by_third, ALU_PACKS | ALU_SATURATES | ALU_KEEPS_HIGH, 0),
+    ROW(GPUS_ONLY(GFX950) | GPUS_FROM(GFX1250), "v_ashr_pk_i8_i32", "", "Y=iiu", shift_right_by_third, ALU_PACKS | ALU_SATURATES | ALU_KEEPS_HIGH, 0),
+    ROW(GPUS_ONLY(GFX950) | GPUS_FROM(GFX1250), "v_ashr_pk_u8_i32", "", "y=iiu", shift_right_by_third, ALU_PACKS | ALU_SATURATES | ALU_KEEPS_HIGH, 0),
     ROW(GPUS_ALL, "v_alignbit_b32", "", "u=uuu", align_bits, 0, 0),
     ROW(GPUS_ALL, "v_alignbyte_b32", "", "u=uuu", align_bytes, 0, 0),
     ROW(GPUS_FROM(GFX8), "v_perm_b32", "", "u=uuu", permute_bytes, 0, 0),
@@ -363,7 +382,7 @@ const AluRow isa_integer_rows[] = {
     ROW(GPUS_ALL, "v_msad_u8", "", "u=uuu", sum_of_distances, 0, 8 | SKIPS_ZERO),
     ROW(GPUS_FROM(GFX7), "v_qsad_pk_u16_u8", "", "U=UuU", sliding_distances, 0, 8),
     ROW(GPUS_ALL, "v_mqsad_pk_u16_u8", "", "U=UuU", sliding_distances, 0, 8 | SKIPS_ZERO),
-    ROW(GPUS_ONLY(GFX950), "v_prng_b32", "", "u=u", next_random, 0, 0),
+    ROW(GPUS_ONLY(GFX950) | GPUS_FROM(GFX1250), "v_prng_b32", "", "u=u", next_random, 0, 0),
     ROW(GPUS(GFX9, GFX103), "v_dot2_u32_u16", "", "u=ppu", dot_product, 0, 16),
     ROW(GPUS_FROM(GFX9), "v_dot4_u32_u8", "", "u=uuu", dot_product, 0, 8),
     ROW(GPUS_FROM(GFX9), "v_dot8_u32_u4", "", "u=uuu", dot_product, 0, 4),
@@ -383,6 +402,10 @@ const AluRow isa_integer_rows[] = {
     ROW(GPUS_FROM(GFX9), "v_pk_mad_%", "u16 i16", "t=ttt", multiply, ALU_PACKED, 0),
     ROW(GPUS_FROM(GFX9), "v_pk_min_%", "u16 i16", "t=tt", minimum, ALU_PACKED, 0),
     ROW(GPUS_FROM(GFX9), "v_pk_max_%", "u16 i16", "t=tt", maximum, ALU_PACKED, 0),
+    ROW(GPUS_FROM(GFX1250), "v_pk_min3_%", "u16 i16", "t=ttt", minimum3, ALU_PACKED, 0),
+    ROW(GPUS_FROM(GFX1250), "v_pk_max3_%", "u16 i16", "t=ttt", maximum3, ALU_PACKED, 0),
+    ROW(GPUS_FROM(GFX1250), "v_pk_add_min_%", "u16 i16", "t=ttt", bounded_sum, ALU_PACKED, false),
+    ROW(GPUS_FROM(GFX1250), "v_pk_add_max_%", "u16 i16", "t=ttt", bounded_sum, ALU_PACKED, true),
     ROW(GPUS_FROM(GFX9), "v_pk_lshlrev_b16", "", "s=ss", shift_left, ALU_PACKED | ALU_REVERSED, 0),
     ROW(GPUS_FROM(GFX9), "v_pk_lshrrev_b16", "", "s=ss", shift_right, ALU_PACKED | ALU_REVERSED, 0),
     ROW(GPUS_FROM(GFX9), "v_pk_ashrrev_i16", "", "S=sS", shift_right, ALU_PACKED | ALU_REVERSED, 0),

@@ -54,17 +54,20 @@ REAL(cube, gpu_math_cube(s->detail, s->x, s->y, s->z))
 
 #define ROW ALU_ROW
 // The single-precision forms take no denormals.
+REAL(hyperbolic_tangent, tanh(s->x))
+
 #define APPROXIMATE_SINGLE(gpus, names, function) ROW(gpus, names, "f32", "t=t", function, ALU_APPROXIMATE | ALU_FLUSHES, 0)
 #define APPROXIMATE(gpus, names, others, function) ROW(gpus, names, others, "t=t", function, ALU_APPROXIMATE, 0), APPROXIMATE_SINGLE(gpus, names, function)
 
 const AluRow isa_special_rows[] = {
-    APPROXIMATE(GPUS_ALL, "v_rcp_% v_s_rcp_%", "f16 f64", reciprocal),
-    APPROXIMATE(GPUS_ALL, "v_sqrt_% v_s_sqrt_%", "f16 f64", square_root),
-    APPROXIMATE(GPUS_ALL, "v_rsq_% v_s_rsq_%", "f16 f64", reciprocal_root),
-    APPROXIMATE(GPUS_ALL, "v_exp_% v_s_exp_%", "f16", power_of_two),
-    APPROXIMATE(GPUS_ALL, "v_log_% v_s_log_%", "f16", logarithm),
-    ROW(GPUS_ALL, "v_sin_%", "f16 f32", "t=t", sine, ALU_APPROXIMATE, 0),
-    ROW(GPUS_ALL, "v_cos_%", "f16 f32", "t=t", cosine, ALU_APPROXIMATE, 0),
+    APPROXIMATE(GPUS_ALL, "v_rcp_% v_s_rcp_%", "f16 bf16 f64", reciprocal),
+    APPROXIMATE(GPUS_ALL, "v_sqrt_% v_s_sqrt_%", "f16 bf16 f64", square_root),
+    APPROXIMATE(GPUS_ALL, "v_rsq_% v_s_rsq_%", "f16 bf16 f64", reciprocal_root),
+    APPROXIMATE(GPUS_ALL, "v_exp_% v_s_exp_%", "f16 bf16", power_of_two),
+    APPROXIMATE(GPUS_ALL, "v_log_% v_s_log_%", "f16 bf16", logarithm),
+    ROW(GPUS_ALL, "v_sin_%", "bf16 f16 f32", "t=t", sine, ALU_APPROXIMATE, 0),
+    ROW(GPUS_ALL, "v_cos_%", "bf16 f16 f32", "t=t", cosine, ALU_APPROXIMATE, 0),
+    ROW(GPUS_FROM(GFX1250), "v_tanh_%", "bf16 f16 f32", "t=t", hyperbolic_tangent, ALU_APPROXIMATE, 0),
     APPROXIMATE_SINGLE(GPUS_ALL, "v_rcp_iflag_%", reciprocal),
     APPROXIMATE_SINGLE(GPUS(GFX7, GFX950), "v_exp_legacy_%", power_of_two),
     APPROXIMATE_SINGLE(GPUS(GFX7, GFX950), "v_log_legacy_%", logarithm),

@@ -140,6 +140,7 @@ static Traffic in_order(unsigned queues) { return (Traffic){(QueueSet)queues, (Q
 
 Traffic queues_traffic(const Generation *generation, const Effects *effects, bool may_reach_lds) {
   Traffic traffic = {0};
+  if (effects->traits & TRAIT_UNCOUNTED) return traffic;
   switch (effects->pipe) {
   case PIPE_UNKNOWN: // it might be a wait
     wait_for(&traffic, EVERY_QUEUE, 0);

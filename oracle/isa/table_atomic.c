@@ -7,6 +7,7 @@ enum {
   CDNA2 = GPUS(GFX90A, GFX950),
   CDNA3 = GPUS(GFX942, GFX950),
   RDNA4 = GPUS_FROM(GFX12),
+  CDNA5 = GPUS_FROM(GFX1250),
   FLOAT_EXTREMES = GPUS_UNTIL(GFX7) | GPUS(GFX101, GFX103),
 };
 
@@ -96,7 +97,7 @@ static const Row others[] = {
     {CDNA1 | NEWER, GLOBAL | BUFFER, "add", "_f32", ATOMIC_FADD, 4, FLOAT_SINGLE},
     {CDNA3 | NEWER, FLAT, "add", "_f32", ATOMIC_FADD, 4, FLOAT_SINGLE},
     {GPUS_FROM(GFX8), LDS, "add", "_f32", ATOMIC_FADD, 4, FLOAT_SINGLE},
-    {CDNA2, VECTOR | LDS, "add", "_f64", ATOMIC_FADD, 8, FLOAT_DOUBLE},
+    {CDNA2 | CDNA5, VECTOR | LDS, "add", "_f64", ATOMIC_FADD, 8, FLOAT_DOUBLE},
     {CDNA1 | RDNA4, GLOBAL | BUFFER, "pk_add", "_f16", ATOMIC_FADD, 4, FLOAT_HALF},
     {CDNA3 | RDNA4, FLAT | LDS, "pk_add", "_f16", ATOMIC_FADD, 4, FLOAT_HALF},
     {CDNA3 | RDNA4, FLAT | GLOBAL | LDS, "pk_add", "_bf16", ATOMIC_FADD, 4, FLOAT_BFLOAT},
@@ -109,6 +110,7 @@ static const Row others[] = {
     EXTREMES(GPUS_ALL, LDS, "", "", "_f32", 4, FLOAT_SINGLE),
     EXTREMES(GPUS_ALL, LDS, "", "", "_f64", 8, FLOAT_DOUBLE),
     EXTREMES(RDNA4, VECTOR | LDS, "", "_num", "_f32", 4, FLOAT_SINGLE),
+    EXTREMES(CDNA5, VECTOR, "", "_num", "_f64", 8, FLOAT_DOUBLE),
     EXTREMES(RDNA4, LDS, "", "_num", "_f64", 8, FLOAT_DOUBLE),
 };
 // clang-format on

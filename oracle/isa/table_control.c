@@ -24,6 +24,8 @@ static const Row rows[] = {
     ROW(GPUS_ONLY(GFX11), "s_set_inst_prefetch_distance", SEQUENCER, pace, 0, 0, 0, 0),
     ROW(GPUS_FROM(GFX11), "s_delay_alu s_singleuse_vdst", SEQUENCER, pace, 0, 0, 0, 0),
     ROW(GPUS_FROM(GFX12), "s_wait_alu s_sleep_var", SEQUENCER, pace, 0, 0, 0, 0),
+    // The listing's reader has applied the first, and only the static checks know of what the second waits for.
+    ROW(GPUS_FROM(GFX1250), "s_set_vgpr_msb s_wait_xcnt s_setprio_inc_wg s_monitor_sleep", SEQUENCER, pace, 0, 0, 0, 0),
     ROW(GPUS_ALL, "v_nop", VECTOR_ALU, pace, 0, 0, 0, 0),
     ROW(GPUS_FROM(GFX7), "ds_nop", LDS, pace, 0, 0, 0, 0),
     ROW(GPUS_ALL, "s_trap", SEQUENCER, trap, 0, 1, 0, 0),
@@ -44,6 +46,11 @@ static const Row rows[] = {
     ROW(GPUS_ALL, "s_getpc_b64", SCALAR_ALU, get_pc, 1, 1, 0, 0),
     ROW(GPUS_ALL, "s_setpc_b64", SCALAR_ALU, set_pc, 0, 1, 0, 0),
     ROW(GPUS_ALL, "s_swappc_b64", SCALAR_ALU, swap_pc, 1, 2, 0, 0),
+    ROW(GPUS_FROM(GFX1250), "s_get_pc_i64", SCALAR_ALU, get_pc, 1, 1, 0, 0),
+    ROW(GPUS_FROM(GFX1250), "s_set_pc_i64", SCALAR_ALU, set_pc, 0, 1, 0, 0),
+    ROW(GPUS_FROM(GFX1250), "s_add_pc_i64", SCALAR_ALU, add_pc, 0, 1, 0, 0),
+    ROW(GPUS_FROM(GFX1250), "s_swap_pc_i64", SCALAR_ALU, swap_pc, 1, 2, 0, 0),
+    ROW(GPUS_FROM(GFX1250), "s_call_i64", SCALAR_ALU, call, 1, 2, 0, 0),
     ROW(GPUS_FROM(GFX9), "s_call_b64", SCALAR_ALU, call, 1, 2, 0, 0),
 
     ROW(GPUS_ALL, "s_getreg_b32", SCALAR_ALU, get_register, 1, 2, READS_MODE, 0),
@@ -74,7 +81,7 @@ static const Row rows[] = {
     ROW(GPUS_FROM(GFX11), "v_permlane64_b32", VECTOR_ALU, permute_rows, 1, 2, READS_EXEC, 2 * LANES_IN_ROW),
     ROW(GPUS_FROM(GFX12), "v_permlane16_var_b32", VECTOR_ALU, permute_rows, 1, 3, READS_EXEC, 0),
     ROW(GPUS_FROM(GFX12), "v_permlanex16_var_b32", VECTOR_ALU, permute_rows, 1, 3, READS_EXEC, LANES_IN_ROW),
-    ROW(GPUS_ONLY(GFX950), "v_permlane16_swap_b32", VECTOR_ALU, swap_rows, 2, 2, SWAPS, LANES_IN_ROW),
+    ROW(GPUS_ONLY(GFX950) | GPUS_FROM(GFX1250), "v_permlane16_swap_b32", VECTOR_ALU, swap_rows, 2, 2, SWAPS, LANES_IN_ROW),
     ROW(GPUS_ONLY(GFX950), "v_permlane32_swap_b32", VECTOR_ALU, swap_rows, 2, 2, SWAPS, 2 * LANES_IN_ROW),
     ROW(GPUS_FROM(GFX7), "v_mqsad_u32_u8", VECTOR_ALU, sum_distances, 1, 4, READS_EXEC, 0),
     ROW(GPUS(GFX90A, GFX950), "v_pk_mov_b32", VECTOR_ALU, move_pair, 1, 3, READS_EXEC, 0),
@@ -83,8 +90,8 @@ static const Row rows[] = {
     ROW(GPUS_ALL, "ds_swizzle_b32", LDS, swizzle, 1, 2, READS_EXEC, 0),
 
     // A wait's `detail` is its counter.
-    ROW(GPUS_ALL, "s_waitcnt", SEQUENCER, wait_by_modifiers, 0, 0, 0, 0),
-    ROW(GPUS_ALL, "s_waitcnt", SEQUENCER, wait_by_number, 0, 1, 0, 0),
+    ROW(GPUS_UNTIL(GFX12), "s_waitcnt", SEQUENCER, wait_by_modifiers, 0, 0, 0, 0),
+    ROW(GPUS_UNTIL(GFX12), "s_waitcnt", SEQUENCER, wait_by_number, 0, 1, 0, 0),
     ROW(GPUS(GFX101, GFX11), "s_waitcnt_vscnt", SEQUENCER, wait_for_one, 0, 2, 0, COUNTER_STORE),
     ROW(GPUS(GFX101, GFX11), "s_waitcnt_vmcnt", SEQUENCER, wait_for_one, 0, 2, 0, COUNTER_LOAD),
     ROW(GPUS(GFX101, GFX11), "s_waitcnt_expcnt", SEQUENCER, wait_for_one, 0, 2, 0, COUNTER_EXPORT),
@@ -94,9 +101,9 @@ static const Row rows[] = {
     ROW(GPUS_FROM(GFX12), "s_wait_storecnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_STORE),
     ROW(GPUS_FROM(GFX12), "s_wait_dscnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_LDS),
     ROW(GPUS_FROM(GFX12), "s_wait_kmcnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_SCALAR),
-    ROW(GPUS_FROM(GFX12), "s_wait_expcnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_EXPORT),
-    ROW(GPUS_FROM(GFX12), "s_wait_samplecnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_SAMPLE),
-    ROW(GPUS_FROM(GFX12), "s_wait_bvhcnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_COUNT),
+    ROW(GPUS_ONLY(GFX12), "s_wait_expcnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_EXPORT),
+    ROW(GPUS_ONLY(GFX12), "s_wait_samplecnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_SAMPLE),
+    ROW(GPUS_ONLY(GFX12), "s_wait_bvhcnt", SEQUENCER, wait_for_one, 0, 1, 0, COUNTER_COUNT),
     ROW(GPUS_FROM(GFX12), "s_wait_loadcnt_dscnt", SEQUENCER, wait_with_lds, 0, 1, 0, COUNTER_LOAD),
     ROW(GPUS_FROM(GFX12), "s_wait_storecnt_dscnt", SEQUENCER, wait_with_lds, 0, 1, 0, COUNTER_STORE),
 };

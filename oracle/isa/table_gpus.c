@@ -11,18 +11,20 @@ typedef struct {
 // clang-format off
 static const Rule rules[] = {
     // What a row's names and types spell, but no GPU has
-    {0, "s_*f64* v_s_*_f64 v_sub*_f64 v_fma*k_f64 s_fma*k_f16 v_bfrev_b64 v_ffb*64 v_ctz_*64 v_clz_*64"},
+    {0, "s_*f64* v_s_*_f64 v_s_*_bf16 v_sub*_f64 s_fma*k_f16 v_bfrev_b64 v_ffb*64 v_ctz_*64 v_clz_*64"},
 
     // Types
     {GPUS_FROM(GFX7), "v_floor_f64 v_ceil_f64 v_trunc_f64 v_rndne_f64"},
     {GPUS_FROM(GFX8), "v_*rev_b64 v_ashrrev_i64 v_cmp*16 v_mul_lo_u16 v_min_*16 v_max_*16"},
     {GPUS_FROM(GFX8), "v_a*_f16 v_s*_f16 v_m*_f16 v_f*_f16 v_r*_f16 v_ceil_f16 v_trunc_f16 v_exp_f16 v_log_f16 v_cos_f16 v_div_*_f16"},
     {GPUS_FROM(GFX9), "v_pk_* v_m*3_*16 v_cvt_pknorm_*_f16 s_mul_hi_*"},
-    {GPUS(GFX90A, GFX950), "v_pk_*_f32 v_fmac_f64 v_accvgpr_mov_b32"},
-    {GPUS(GFX942, GFX950), "v_mov_b64"},
+    {GPUS(GFX90A, GFX950), "v_accvgpr_mov_b32"},
+    {GPUS(GFX90A, GFX950) | GPUS_FROM(GFX1250), "v_pk_*_f32 v_fmac_f64"},
+    {GPUS(GFX942, GFX950) | GPUS_FROM(GFX1250), "v_mov_b64"},
     {GPUS_FROM(GFX101), "s_*exec_b32 v_fmac_f16 v_fma*k_f16"},
     {GPUS_FROM(GFX11), "s_*_f16 s_*_f32* v_mov_b16 v_cndmask_b16 v_and_b16 v_*or_b16 v_not_b16"},
     {GPUS_FROM(GFX12), "v_s_* s_mul_u64"},
+    {GPUS_FROM(GFX1250), "v_fma*k_f64 v_r*_bf16 v_s*_bf16 v_exp_bf16 v_log_bf16 v_cos_bf16"},
 
     // What came late, or went
     {GPUS_FROM(GFX942), "v_fma*k_f32"},
@@ -30,6 +32,7 @@ static const Rule rules[] = {
     {GPUS_UNTIL(GFX90A) | GPUS_ONLY(GFX101), "v_mad_f32 v_mad*k_f32 v_mac_f32 v_mad_legacy_f32"},
     {GPUS_UNTIL(GFX950), "v_mad_f16 v_mad*k_f16 v_mac_f16 v_cmp*_f_i16 v_cmp*_f_u16 v_cmp*_t_i16 v_cmp*_t_u16"},
     {GPUS_UNTIL(GFX101), "v_mul_lo_i32"},
+    {GPUS_UNTIL(GFX12), "v_dot2* v_dot4_f32_*"},
     {GPUS_UNTIL(GFX11), "v_cmp*_f_* v_cmp*_t_* v_cmp*_tru_* v_fmac_dx9_zero_f32 v_dot2*c_f32_f16"},
 
     // Names for the carry

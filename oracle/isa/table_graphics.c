@@ -3,7 +3,7 @@
 #include "oracle/isa/table_memory.h"
 
 enum {
-  GPU_IMAGES = GPUS_ALL & ~GPUS(GFX942, GFX950),
+  GPU_IMAGES = GPUS_UNTIL(GFX12) & ~GPUS(GFX942, GFX950),
   GPU_GRAPHICS = GPU_IMAGES & ~GPUS_ONLY(GFX90A), // which has only the plainest sample
   GPU_COARSE_GRADIENTS = GPUS_UNTIL(GFX103),
   GPU_SHORT_GRADIENTS = GPUS_FROM(GFX101),

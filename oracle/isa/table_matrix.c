@@ -22,7 +22,7 @@ void isa_define_matrices(void) {
                              .detail = number,
                              .own_modifiers = !is_wmma    ? "cbsz abid blgp neg"
                                               : is_sparse ? "index_key"
-                                                          : NULL};
+                                                          : "matrix_a_reuse matrix_b_reuse"};
     isa_define(definition, operands);
     if (!shape->renamed) continue;
     definition.name = shape->renamed;

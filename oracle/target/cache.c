@@ -16,7 +16,7 @@ typedef enum {
 static Scheme scheme_of(const Target *target) {
   static const Scheme schemes[GENERATION_COUNT] = {
       [GFX90A] = SCHEME_CDNA2, [GFX942] = SCHEME_CDNA3, [GFX950] = SCHEME_CDNA3, [GFX101] = SCHEME_RDNA,
-      [GFX103] = SCHEME_RDNA,  [GFX11] = SCHEME_RDNA3,  [GFX12] = SCHEME_RDNA4};
+      [GFX103] = SCHEME_RDNA,  [GFX11] = SCHEME_RDNA3,  [GFX12] = SCHEME_RDNA4,  [GFX1250] = SCHEME_RDNA4};
   return schemes[target->generation->id];
 }
 
@@ -124,6 +124,8 @@ size_t cache_controls_for(const Target *target, MemoryAction action, IrScope sco
       {RDNA4, ACTION_WRITE_BACK, SCOPE_SYSTEM, SCOPE_SYSTEM, {"global_wb", SCOPE(SYS)}},
   };
   size_t count = 0;
+  if (target_has(target, GPU_TWO_CACHE_PORTS) && action == ACTION_WRITE_BACK && scope == SCOPE_AGENT)
+    controls[count++] = (CacheControl){"global_wb", SCOPE(DEV)};
   FOR_ARRAY (row, rows)
     if (row->schemes >> scheme_of(target) & 1 && row->action == action && scope >= row->narrowest &&
         scope <= row->widest && cache_is_split(target, scope))

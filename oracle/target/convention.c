@@ -1,5 +1,6 @@
 #include "oracle/target/convention.h"
 
+#include "oracle/isa/operand.h"
 #include <stdlib.h>
 
 // The registers that a convention hands out, each as a range.
@@ -296,6 +297,6 @@ bool convention_saves_sgpr(const Target *target, IrConvention convention, unsign
 }
 
 bool convention_saves_vgpr(const Target *target, unsigned reg) {
-  if (reg >= 256) return target_has(target, GPU_UNIFIED_AGPRS) && reg >= 256 + 32;
-  return reg >= 40 && reg % 16 >= 8;
+  if (reg >= FIRST_AGPR) return target_has(target, GPU_UNIFIED_AGPRS) && reg >= FIRST_AGPR + 32;
+  return reg >= 40 && reg < NAMED_VGPRS && reg % 16 >= 8;
 }

@@ -57,5 +57,5 @@ uint32_t convention_part_bits(const ValuePart *part, uint32_t held);
 
 bool convention_saves_sgpr(const Target *target, IrConvention convention, unsigned reg);
 
-// AGPRs count from 256.
+// AGPRs count from FIRST_AGPR.
 bool convention_saves_vgpr(const Target *target, unsigned reg);

@@ -183,8 +183,9 @@ static void ask_assembler(const char *assembler, const char *cpu, StringList nam
 }
 
 TEST(generations_are_the_assemblers) {
-  // The first is only in earlier releases. gfx11 takes the others for the unsigned forms.
-  static const char exceptions[] = "s_singleuse_vdst v_dot4_i32_i8 v_dot8_i32_i4";
+  // The first is only in earlier releases. The second is only in pairs. gfx11 takes the others for the
+  // unsigned forms.
+  static const char exceptions[] = "s_singleuse_vdst v_bitop2_b32 v_dot4_i32_i8 v_dot8_i32_i4";
   const char *assembler = process_find_on_path(&test_arena, "llvm-mc-22");
   if (!assembler) skip();
   DefinitionList definitions = isa_definitions();

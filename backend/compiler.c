@@ -35,6 +35,8 @@ typedef struct {
 struct Compiler {
   Arena arena;
   Install install;
+  Llc llc;
+  Compiler *baseline;
   CompilerInfo info;
   Mailbox *mailbox;
   int mailbox_file, log_file, coverage_file;
@@ -120,18 +122,24 @@ static bool open_library(Compiler *compiler, Error *error) {
 }
 
 static bool open_llc(Compiler *compiler, Error *error) {
-  static const char reason[] = "llc runs as a separate program, which cannot be probed";
-  compiler->info =
-      (CompilerInfo){.path = compiler->install.llc, .coverage_problem = reason, .dag_problem = reason};
-  return llc_version(&compiler->arena, compiler->install.llc, &compiler->info.version, error);
+  if (!llc_inspect(&compiler->arena, &compiler->llc, error)) return false;
+  compiler->info = (CompilerInfo){
+      .path = compiler->llc.path,
+      .version = compiler->llc.version,
+      .coverage_problem = "llc runs as a separate program, which cannot be probed",
+      .dag_problem =
+          compiler->llc.has_assertions ? NULL : "an llc prints its DAGs only if it is built with assertions",
+      .starts_for_each_case = true};
+  return true;
 }
 
 Compiler *compiler_open(const char *choice, int coverage, Error *error) {
   Arena arena = {0};
   Compiler *compiler = ARENA_NEW(&arena, Compiler, 1);
   *compiler = (Compiler){.arena = arena, .coverage_file = coverage, .pace = FIRST_PACE};
-  if (!install_find(&compiler->arena, choice, &compiler->install, error) ||
-      !(compiler->install.library ? open_library : open_llc)(compiler, error)) {
+  bool is_found = install_find(&compiler->arena, choice, &compiler->install, error);
+  compiler->llc.path = compiler->install.llc;
+  if (!is_found || !(compiler->install.library ? open_library : open_llc)(compiler, error)) {
     compiler_close(compiler);
     return NULL;
   }
@@ -139,8 +147,16 @@ Compiler *compiler_open(const char *choice, int coverage, Error *error) {
   return compiler;
 }
 
+bool compiler_open_baseline(Compiler *compiler, const char *choice, Error *error) {
+  return !choice || (compiler->baseline = compiler_open(choice, 0, error)) ||
+         FAIL(error, "the baseline: %s", error->message);
+}
+
+Compiler *compiler_baseline(const Compiler *compiler) { return compiler->baseline; }
+
 void compiler_close(Compiler *compiler) {
   if (!compiler) return;
+  compiler_close(compiler->baseline);
   FOR_ARRAY (server, compiler->servers) stop_server(server);
   if (compiler->mailbox) munmap(compiler->mailbox, sizeof(Mailbox));
   if (compiler->mailbox_file > 0) close(compiler->mailbox_file);
@@ -213,7 +229,10 @@ static double effort_of(const Case *subject) {
 }
 
 double compiler_quick_seconds(const Compiler *compiler, const Case *subject) {
-  return fmin(fmax(10 * compiler->pace * effort_of(subject), 0.15), COMPILE_DEFAULT_SECONDS);
+  // An llc gets twice as long on the wall clock, and its many functions average out.
+  return fmin(
+      fmax((compiler->info.starts_for_each_case ? 2.5 : 10) * compiler->pace * effort_of(subject), 0.15),
+      COMPILE_DEFAULT_SECONDS);
 }
 
 Compilation compiler_run(Compiler *compiler, Arena *arena, const Case *subject, CompileOptions options) {
@@ -228,8 +247,7 @@ Compilation compiler_run(Compiler *compiler, Arena *arena, const Case *subject, 
     compilation = run_in_worker(compiler, arena, subject, options);
     needs_llc = compilation.status == COMPILE_REJECTED && compiler->mailbox->needs_llc;
   }
-  if (needs_llc && compiler->install.llc)
-    compilation = llc_run(arena, compiler->install.llc, subject, options);
+  if (needs_llc && compiler->install.llc) compilation = llc_run(arena, &compiler->llc, subject, options);
   if (compilation.status == COMPILE_OK && options.product != PRODUCT_IR)
     compiler->pace += ((process_clock() - start) / effort_of(subject) - compiler->pace) / 16;
   // LLVM only warns of an unknown GPU, the first time, and then compiles for no GPU at all.

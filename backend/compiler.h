@@ -11,11 +11,16 @@ typedef struct {
   int major;
   const char *coverage_problem; // why there is no block coverage, or NULL
   const char *dag_problem;      // why DAGs cannot be captured, or NULL
+  bool starts_for_each_case;    // it is an llc
 } CompilerInfo;
 
 // `choice` is as for install_find. `coverage` is from coverage_create, or 0 for none.
 Compiler *compiler_open(const char *choice, int coverage, Error *error);
 void compiler_close(Compiler *compiler);
+
+// Gives it another LLVM to be compared with, which is closed with it. NULL gives none.
+bool compiler_open_baseline(Compiler *compiler, const char *choice, Error *error);
+Compiler *compiler_baseline(const Compiler *compiler);
 
 const CompilerInfo *compiler_info(const Compiler *compiler);
 

@@ -1,5 +1,6 @@
 #include "backend/llc.h"
 
+#include "backend/debug_dags.h"
 #include "support/process.h"
 #include "support/text.h"
 
@@ -78,7 +79,8 @@ static Compilation run(Arena *arena, StringList arguments, const char *input, si
   return result;
 }
 
-bool llc_version(Arena *arena, const char *llc, const char **version, Error *error) {
+bool llc_inspect(Arena *arena, Llc *inspected, Error *error) {
+  const char *llc = inspected->path;
   StringList arguments = {0};
   VEC_PUSH(arena, arguments, llc);
   VEC_PUSH(arena, arguments, "--version");
@@ -90,7 +92,8 @@ bool llc_version(Arena *arena, const char *llc, const char **version, Error *err
   if (!strstr(answer.output, "amdgcn") && !strstr(answer.output, " amdgpu "))
     return FAIL(error, "%s was built without the AMDGPU target", llc);
   found += strlen(marker);
-  *version = arena_strndup(arena, found, strcspn(found, " \n"));
+  inspected->has_assertions = strstr(found, "with assertions");
+  inspected->version = arena_strndup(arena, found, strcspn(found, " \n"));
   return true;
 }
 
@@ -133,6 +136,12 @@ static Compilation compile(Arena *arena, const char *llc, const Case *subject, C
   FOR_EACH (word, configured) VEC_PUSH(arena, arguments, *word);
   if (subject->format == FORMAT_MIR) VEC_PUSH(arena, arguments, "-x=mir");
   VEC_PUSH(arena, arguments, product_options[options.product]);
+  if (str_index(LLC_FALLBACK_OPTION, configured.at, configured.count) >= 0)
+    VEC_PUSH(arena, arguments, "-pass-remarks-missed=gisel|regbanklegalize");
+  if (options.capture_dags) {
+    VEC_PUSH(arena, arguments, "-debug-only=isel");
+    VEC_PUSH(arena, arguments, "-dag-dump-verbose");
+  }
   VEC_PUSH(arena, arguments, "-o=-");
   // This limit is on the wall clock, so it leaves room for a busy machine.
   return run(arena, arguments, subject->text, subject->size, 2 * options.seconds);
@@ -165,8 +174,23 @@ static bool is_unreadable(Arena *arena, const char *llc, const Case *subject, Co
   return read.status == COMPILE_FAILED && !read.signal && !strstr(read.log, "Bad machine code");
 }
 
-Compilation llc_run(Arena *arena, const char *llc, const Case *subject, CompileOptions options) {
-  Compilation compilation = compile(arena, llc, subject, options);
+// The log of a failure has to be free of debug output, so that is compiled again without.
+static Compilation compile_with_dags(Arena *arena, const char *llc, const Case *subject,
+                                     CompileOptions options) {
+  Compilation debugged = compile(arena, llc, subject, options);
+  debugged.dags = debug_dags_read(arena, debugged.log);
+  options.capture_dags = false;
+  if (debugged.status == COMPILE_OK) return debugged;
+  Compilation plain = compile(arena, llc, subject, options);
+  plain.dags = debugged.dags;
+  return plain;
+}
+
+Compilation llc_run(Arena *arena, Llc *program, const Case *subject, CompileOptions options) {
+  const char *llc = program->path;
+  options.capture_dags &= program->has_assertions;
+  Compilation compilation =
+      (options.capture_dags ? compile_with_dags : compile)(arena, llc, subject, options);
   if (compilation.status == COMPILE_OK && !is_llcs_output(&compilation, options.product)) {
     // MIR without a function gives no output at all.
     if (subject->format != FORMAT_MIR)
@@ -177,6 +201,11 @@ Compilation llc_run(Arena *arena, const char *llc, const Case *subject, CompileO
   if (was_rejected(&compilation) || (has_failed && subject->format == FORMAT_MIR && !compilation.signal &&
                                      is_unreadable(arena, llc, subject, options)))
     compilation.status = COMPILE_REJECTED;
+  program->has_worked |= compilation.status == COMPILE_OK;
+  // This saves a process where it is plain that LLVM ran.
+  if (has_failed && program->has_worked &&
+      (strstr(compilation.log, "LLVM ERROR: ") || strstr(compilation.log, "Running pass '")))
+    return compilation;
   if (has_failed || (compilation.status == COMPILE_TIMED_OUT && options.seconds >= COMPILE_DEFAULT_SECONDS))
     return confirm_failure(arena, llc, compilation);
   if (compilation.status == COMPILE_OK && options.product == PRODUCT_IR) {

@@ -100,7 +100,22 @@ static bool passes_are_known(Arena *arena, const char *pipeline) {
   return true;
 }
 
+static struct {
+  Arena arena;
+  StringList options;
+} users;
+
+void options_add_users(const char *option) {
+  if (!options_are_users(option)) VEC_PUSH(&users.arena, users.options, arena_strdup(&users.arena, option));
+}
+
+bool options_are_users(const char *option) {
+  return str_index(option, users.options.at, users.options.count) >= 0;
+}
+
 OptionStanding options_standing(Arena *arena, const char *name, const char *value) {
+  if (options_are_users(arena_printf(arena, "-%s%s%s", name, *value ? "=" : "", value)))
+    return OPTION_IS_ALLOWED;
   if (str_in_list(name, "run-pass passes") && !passes_are_known(arena, value)) return OPTION_IS_UNKNOWN;
   if (str_in_list(name, switches) || str_in_list(name, with_values)) return OPTION_IS_ALLOWED;
   bool prints =

@@ -16,3 +16,7 @@ OptionStanding options_standing(Arena *arena, const char *name, const char *valu
 
 // Whether the option's value may be the next word.
 bool options_needs_value(const char *name);
+
+// An option that the user has typed, such as "-name=value", is allowed from then on, in the whole process.
+void options_add_users(const char *option);
+bool options_are_users(const char *option);

@@ -1,3 +1,4 @@
+#include "backend/options.h"
 #include "cli/cli.h"
 
 #include <ctype.h>
@@ -63,6 +64,10 @@ static bool take_word(Arguments *arguments, const Command *command, int code, co
   const char *value = optarg ? optarg + (code == 'O' && *optarg == '=') : "";
   if (*options[option].value && !*value)
     return FAIL(error, "%s needs a value: %s", flag, options[option].value);
+  if (option == OPTION_LLC_OPTION) {
+    if (!scope_parse_llc_option(arena, &value, error)) return false;
+    options_add_users(value);
+  }
   return VEC_PUSH(arena, arguments->values[option], value);
 }
 
@@ -151,6 +156,7 @@ bool argument_seconds(const Arguments *arguments, Option option, double *seconds
 }
 
 bool argument_scope(const Arguments *arguments, Scope *scope, Error *error) {
+  scope->llc_options = arguments->values[OPTION_LLC_OPTION];
   scope->cpus = argument_list(arguments, OPTION_CPU);
   FOR_EACH (cpu, scope->cpus)
     if (!scope_check_target_id(*cpu, error)) return false;
@@ -160,6 +166,14 @@ bool argument_scope(const Arguments *arguments, Scope *scope, Error *error) {
                             &scope->levels, error) &&
          scope_parse_selectors(text_join(arguments->arena, argument_list(arguments, OPTION_ISEL), ","),
                                &scope->selectors, error);
+}
+
+Compiler *argument_compiler(const Arguments *arguments, Error *error) {
+  Compiler *compiler = compiler_open(argument(arguments, OPTION_LLVM), 0, error);
+  if (!compiler || compiler_open_baseline(compiler, argument(arguments, OPTION_BASELINE), error))
+    return compiler;
+  compiler_close(compiler);
+  return NULL;
 }
 
 bool argument_since(const Arguments *arguments, Db *db, const char **since, Error *error) {

@@ -73,7 +73,10 @@ static int check_program(const Checker *checker, Arena *arena, const char *path,
     return error_set(&error, "%s: %s", path, error.message), complain(&error);
   // A listing that came with the file is for one configuration, so any other has to be compiled.
   const Scope *scope = &input.scope;
-  Code code = {scope->cpus.count || scope->levels || scope->selectors ? NULL : input.listing};
+  Code code = {scope->cpus.count || scope->levels || scope->selectors || scope->llc_options.count ||
+                       compiler_baseline(checker->compiler)
+                   ? NULL
+                   : input.listing};
   if (given &&
       !code_for_cases(arena, checker->compiler, given, subject_cases(arena, scope, cases), &code, &error))
     return complain(&error);
@@ -94,10 +97,10 @@ static int check_program(const Checker *checker, Arena *arena, const char *path,
     *subject = target_id_for_release(arena, subject, compiler_info(checker->compiler)->major);
     progress_start(&options);
     Verdict *verdict = listing ? judge_given(checker->compiler, arena, subject, listing, options)
-                               : judge_case(arena, checker->compiler, subject, options);
+                               : judge_change(arena, checker->compiler, subject, options);
     progress_end();
     code_add_addresses(&code, verdict);
-    if (verdict->listing && !verdict->functions.count && options.function)
+    if (verdict->listing && !verdict->functions.count && options.function && !verdict_is_unchanged(verdict))
       return error_set(&error, "%s defines no function @%s", path, options.function), complain(&error);
     status = status_worst(status, print_verdict(arguments, path, subject, checker->compiler, verdict));
     status = status_worst(status, dump_buffers(arguments, cases, subject, verdict));
@@ -118,6 +121,8 @@ static int check_file(const Checker *checker, Arena *arena, const char *path) {
 }
 
 static bool list_files(const Arguments *arguments, StringList *paths, Error *error) {
+  if (argument(arguments, OPTION_ASM) && argument(arguments, OPTION_BASELINE))
+    return FAIL(error, "--baseline compares two compilers, and --asm needs none");
   if (!input_list(arguments, paths, error)) return false;
   if (paths->count == 1) return true;
   return (!argument(arguments, OPTION_ASM) || FAIL(error, "--asm goes with one IR file")) &&
@@ -127,8 +132,7 @@ static bool list_files(const Arguments *arguments, StringList *paths, Error *err
 static int check_numbered(void *context, size_t number) {
   Checker *checker = context;
   Error error;
-  if (!checker->compiler &&
-      !(checker->compiler = compiler_open(argument(checker->arguments, OPTION_LLVM), 0, &error)))
+  if (!checker->compiler && !(checker->compiler = argument_compiler(checker->arguments, &error)))
     return complain(&error);
   arena_reset(&checker->arena);
   return check_file(checker, &checker->arena, checker->paths.at[number]);
@@ -163,7 +167,7 @@ static int run(const Arguments *arguments) {
       !argument_number(arguments, OPTION_JOBS, 1, MOST_JOBS, &jobs, &error) ||
       !list_files(arguments, &checker.paths, &error) ||
       !launch_from_flags(arguments, &checker.launch, &error) ||
-      !(checker.compiler = compiler_open(argument(arguments, OPTION_LLVM), 0, &error)))
+      !(checker.compiler = argument_compiler(arguments, &error)))
     return complain(&error);
   int status = check_all(&checker, jobs ? MIN(jobs, checker.paths.count) : usual_jobs(checker.paths.count));
   arena_free(&checker.arena);
@@ -179,8 +183,8 @@ const Command command_check = {
     "is a configuration, unless --cpu, -O or --isel say otherwise. Triton's .llir is judged against its .amdgcn.\n"
     "A listing, a code object or a library with offload bundles gets the checks that need no IR.\n"
     "A folder stands for the files under it, and - for standard input.",
-    TAKES(LLVM) | TAKES_NARROWING | TAKES_LAUNCH | TAKES(DUMP) | TAKES(ASM) | TAKES(FUNCTION) | TAKES(SEED) |
-        TAKES(JOBS) | TAKES(VERBOSE) | TAKES(JSON),
+    TAKES(LLVM) | TAKES(BASELINE) | TAKES_NARROWING | TAKES_LAUNCH | TAKES(DUMP) | TAKES(ASM) |
+        TAKES(FUNCTION) | TAKES(SEED) | TAKES(JOBS) | TAKES(VERBOSE) | TAKES(JSON),
     1,
     SIZE_MAX,
     run};

@@ -140,7 +140,8 @@ static int check_bundles(const Request *request, Arena *arena, const char *path,
 
 int check_code(const Arguments *arguments, Arena *arena, Compiler *compiler, const char *path,
                Bytes contents) {
-  static const Option need_ir[] = {OPTION_ASM, OPTION_GRID, OPTION_GROUP, OPTION_LDS, OPTION_ARG};
+  static const Option need_ir[] = {OPTION_ASM,   OPTION_BASELINE, OPTION_GRID,
+                                   OPTION_GROUP, OPTION_LDS,      OPTION_ARG};
   const Request request = {arguments, compiler, argument_list(arguments, OPTION_CPU)};
   Error error;
   FOR_ARRAY (option, need_ir)

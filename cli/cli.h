@@ -12,6 +12,8 @@ typedef enum { STATUS_CLEAN, STATUS_FINDING, STATUS_BAD_INPUT, STATUS_INCONCLUSI
 #define OPTIONS(X)                                                                                           \
   X(DIR, "--dir", "DIR", "the campaign's folder (default gcnfuzz-out)")                                      \
   X(LLVM, "--llvm", "X", "a major version, a prefix, a libLLVM or an llc (default: the newest installed)")   \
+  X(BASELINE, "--baseline", "X", "report only what this other LLVM gets right")                              \
+  X(LLC_OPTION, "--llc-option", "OPTION", "give this to every compilation; may be repeated")                 \
   X(CPU, "--cpu", "A,B", "GPUs, such as gfx900, fiji or gfx90a:xnack+")                                      \
   X(LEVEL, "-O", "N", "optimisation levels, from 0 to 3")                                                    \
   X(ISEL, "--isel", "dag|global", "the instruction selector")                                                \
@@ -60,7 +62,7 @@ typedef enum {
 } Option;
 
 #define TAKES(option) (1ull << OPTION_##option)
-#define TAKES_NARROWING (TAKES(CPU) | TAKES(LEVEL) | TAKES(ISEL))
+#define TAKES_NARROWING (TAKES(CPU) | TAKES(LEVEL) | TAKES(ISEL) | TAKES(LLC_OPTION))
 #define TAKES_LAUNCH (TAKES(GRID) | TAKES(GROUP) | TAKES(LDS) | TAKES(ARG))
 
 typedef struct {
@@ -98,6 +100,9 @@ bool argument_number(const Arguments *arguments, Option option, uint64_t least, 
 bool argument_seconds(const Arguments *arguments, Option option, double *seconds, Error *error);
 bool argument_since(const Arguments *arguments, Db *db, const char **since, Error *error);
 bool argument_scope(const Arguments *arguments, Scope *scope, Error *error);
+
+// The LLVM of --llvm, with that of --baseline.
+Compiler *argument_compiler(const Arguments *arguments, Error *error);
 
 // Checks that `word` is among `names`, and otherwise names the nearest. Returns its position, or -1.
 int choice_among(const char *what, const char *word, const char *const *names, size_t count, Error *error);

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/random.h>
 #include <unistd.h>
 
@@ -71,12 +72,12 @@ static void print_status(Display *display, const char *event) {
   bool is_summary = str_equal(event, "summary"),
        counts_down = isfinite(board->settings.deadline) && !is_summary;
   if (display->is_json)
-    return print_json(json_pack("{ss sf sI sI sI sI sI sI sI sI}", "event", event, "seconds", elapsed,
-                                "cases", (json_int_t)board->cases, "inconclusive",
-                                (json_int_t)board->inconclusive, "rejected", (json_int_t)board->rejected,
-                                "blocks", (json_int_t)blocks, "hits", (json_int_t)board->hits, "findings",
-                                (json_int_t)findings, "new", (json_int_t)display->new_findings, "regressed",
-                                (json_int_t)display->regressions));
+    return print_json(
+        json_pack("{ss sf sI sI sI sI sI sI sI sI sI}", "event", event, "seconds", elapsed, "cases",
+                  (json_int_t)board->cases, "functions", (json_int_t)board->functions, "inconclusive",
+                  (json_int_t)board->inconclusive, "rejected", (json_int_t)board->rejected, "blocks",
+                  (json_int_t)blocks, "hits", (json_int_t)board->hits, "findings", (json_int_t)findings,
+                  "new", (json_int_t)display->new_findings, "regressed", (json_int_t)display->regressions));
   clear_status(display);
   printf("%s %s | %.0f cases, %.0f/s | %u blocks | %lld findings | %.1f%% inconclusive%s",
          clock_text(&display->arena, counts_down ? board->settings.deadline - now : elapsed),
@@ -100,6 +101,7 @@ static void print_opening(const Display *display) {
   if (llvm->major > RELEASE_NEWEST_KNOWN)
     print_text("LLVM %d is newer than gcnfuzz, so it was probed; left out because it refuses them: %s\n",
                llvm->major, *refused ? refused : "nothing");
+  if (campaign.baseline) print_text("the baseline is LLVM %s\n", campaign.baseline);
   if (plan->seeds) print_text("%zu files under %s are seeds\n", campaign.seed_files, plan->seeds);
   if (llvm->coverage_problem)
     print_text("no block coverage: %s; the emitted instructions guide the engine alone\n",
@@ -107,9 +109,53 @@ static void print_opening(const Display *display) {
   if (llvm->dag_problem) print_text("not checked: chain: %s\n", llvm->dag_problem);
 }
 
+static int by_count(const void *a, const void *b) {
+  const ReasonTally *x = *(const ReasonTally *const *)a, *y = *(const ReasonTally *const *)b;
+  return x->count != y->count ? (x->count < y->count ? 1 : -1) : strcmp(x->text, y->text);
+}
+
+static void print_changes(Display *display) {
+  enum { SHOWN = 16 };
+  Arena *arena = &display->arena;
+  const Board *board = campaign.board;
+  VEC(const ReasonTally *) changes = {0};
+  FOR_ARRAY (change, board->changes)
+    if (*change->text) VEC_PUSH(arena, changes, change);
+  if (changes.count) qsort((void *)changes.at, changes.count, sizeof *changes.at, by_count);
+  if (display->is_json) {
+    json_t *counts = json_object();
+    FOR_EACH (change, changes)
+      json_object_set_new(counts, (*change)->text, json_integer((json_int_t)(*change)->count));
+    return print_json(json_pack("{ss so sI so}", "event", "change", "baseline", json_text(campaign.baseline),
+                                "affected", (json_int_t)board->changed, "instructions", counts));
+  }
+  clear_status(display);
+  if (!changes.count) return print_text("no case was affected by the change, so nothing is known of it\n");
+  StringList named = {0};
+  for (size_t i = 0; i < MIN(changes.count, (size_t)SHOWN); i++)
+    VEC_PUSH(arena, named,
+             arena_printf(arena, "%s (%llu)", changes.at[i]->text, (unsigned long long)changes.at[i]->count));
+  if (changes.count > SHOWN)
+    VEC_PUSH(arena, named, arena_printf(arena, "and %zu more", changes.count - SHOWN));
+  print_text("the change affected %llu of %llu cases, in %s\n", (unsigned long long)board->changed,
+             (unsigned long long)board->cases, text_join(arena, named, ", "));
+}
+
+// A gate has to fail again when it is run again, and a change that nothing reached has not passed.
+static int status_of_change(Arena *arena) {
+  return rows_integer(DB_RUN(
+             &campaign.db, arena,
+             "SELECT count(*) FROM hits, findings WHERE finding = id AND run = ? AND state IN " SQL_OPEN_STATES,
+             BIND(campaign.board->settings.run)))
+             ? STATUS_FINDING
+         : campaign.board->changed ? STATUS_CLEAN
+                                   : STATUS_INCONCLUSIVE;
+}
+
 static void print_closing(Display *display) {
   enum { REASONS_SHOWN = 5 };
   announce(display, true);
+  if (campaign.baseline) print_changes(display);
   print_status(display, "summary");
   if (display->is_json) return;
   Rows reasons = DB_RUN(&campaign.db, &display->arena,
@@ -156,6 +202,7 @@ static bool read_plan(const Arguments *arguments, CampaignPlan *plan, Error *err
                          argument(arguments, OPTION_LLVM),
                          argument(arguments, OPTION_SEEDS),
                          argument(arguments, OPTION_SUPPRESSIONS),
+                         argument(arguments, OPTION_BASELINE),
                          .engine = &engines[index],
                          .seed = any_seed,
                          .seconds = INFINITY,
@@ -190,6 +237,7 @@ static int run(const Arguments *arguments) {
   int status = !is_open                                     ? complain(&error)
                : campaign.board->has_problem                ? complain(&campaign.board->problem)
                : display.new_findings + display.regressions ? STATUS_FINDING
+               : campaign.baseline                          ? status_of_change(&display.arena)
                                                             : STATUS_CLEAN;
   arena_free(&display.arena);
   campaign_close(&campaign);
@@ -201,10 +249,11 @@ const Command command_fuzz = {
     "",
     "run a campaign",
     "Generates programs, judges them, and records findings in DIR/findings.db. It resumes from DIR/corpus, and\n"
-    "runs until --time or --runs is up, or until Ctrl-C. Exits 1 when a finding is new or has come back.",
-    TAKES(DIR) | TAKES(LLVM) | TAKES_NARROWING | TAKES(PROFILE) | TAKES(ENGINE) | TAKES(TIME) | TAKES(RUNS) |
-        TAKES(JOBS) | TAKES(SEED) | TAKES(SEEDS) | TAKES(PRUNE) | TAKES(NO_FEEDBACK) | TAKES(SUPPRESSIONS) |
-        TAKES(JSON),
+    "runs until --time or --runs is up, or until Ctrl-C. Exits 1 when a finding is new or has come back.\n"
+    "With --baseline it judges a patch: 1 for what only this LLVM gets wrong, 3 if no case was affected at all.",
+    TAKES(DIR) | TAKES(LLVM) | TAKES(BASELINE) | TAKES_NARROWING | TAKES(PROFILE) | TAKES(ENGINE) |
+        TAKES(TIME) | TAKES(RUNS) | TAKES(JOBS) | TAKES(SEED) | TAKES(SEEDS) | TAKES(PRUNE) |
+        TAKES(NO_FEEDBACK) | TAKES(SUPPRESSIONS) | TAKES(JSON),
     0,
     0,
     run};

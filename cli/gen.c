@@ -69,7 +69,7 @@ static bool generate(Output *output, const Arguments *arguments, Error *error) {
       !argument_scope(arguments, &output->scope, error))
     return false;
   // Programs use only what the release has.
-  Compiler *compiler = compiler_open(argument(arguments, OPTION_LLVM), 0, error);
+  Compiler *compiler = argument_compiler(arguments, error);
   if (!compiler) return false;
   bool is_fit = acceptance_probe(arguments->arena, compiler, &output->scope, error);
   compiler_close(compiler);

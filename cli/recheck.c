@@ -16,7 +16,8 @@ static Recheck replay_repeatedly(Arena *arena, Compiler *compiler, const Specime
   for (unsigned i = 0; i < tries; i++) {
     ReplayResult result = specimen_replay(arena, compiler, specimen->finding, &specimen->subject, true, NULL);
     shown += result == REPLAY_SAME;
-    other = MAX(other, result);
+    other = MAX(other, result == REPLAY_CLEAN && specimen->subject.config.dropped.count ? REPLAY_INCONCLUSIVE
+                                                                                        : result);
   }
   return (Recheck){shown ? REPLAY_SAME : other, shown && shown < tries};
 }
@@ -77,7 +78,7 @@ static Fate recheck_one(const Arguments *arguments, Db *db, Compiler *compiler, 
 static int run(const Arguments *arguments) {
   Error error;
   Db db;
-  Compiler *compiler = compiler_open(argument(arguments, OPTION_LLVM), 0, &error);
+  Compiler *compiler = argument_compiler(arguments, &error);
   if (!compiler) return complain(&error);
   store_open(&db, argument_folder(arguments), DB_WRITE);
   Rows ids =
@@ -112,7 +113,7 @@ const Command command_recheck = {
     "replay the findings on another LLVM, and move their states",
     "Replays every open or fixed finding. An open one that is now clean becomes fixed, and a fixed one that\n"
     "shows again becomes regressed. Exits 1 when one has regressed.",
-    TAKES(DIR) | TAKES(LLVM) | TAKES(JSON),
+    TAKES(DIR) | TAKES(LLVM) | TAKES(LLC_OPTION) | TAKES(JSON),
     0,
     0,
     run};

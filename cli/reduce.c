@@ -92,7 +92,7 @@ static int run(const Arguments *arguments) {
   double seconds = INFINITY;
   Recorder recorder = {.run = ""};
   if (!argument_seconds(arguments, OPTION_TIME, &seconds, &error) ||
-      !(recorder.compiler = compiler_open(argument(arguments, OPTION_LLVM), 0, &error)))
+      !(recorder.compiler = argument_compiler(arguments, &error)))
     return complain(&error);
   recorder.limit.deadline = process_clock() + seconds;
   int status = (arguments->operands.count ? reduce_one : reduce_waiting)(arguments, &recorder);
@@ -107,7 +107,8 @@ const Command command_reduce = {
     "Shrinks the IR, the options and the input data. A stored finding is updated; a file's result goes to --out\n"
     "or standard output. Without an operand, reduces every open finding that is not reduced yet.\n"
     "Exits 0 when it has reduced, and 3 when there is no finding to keep.",
-    TAKES(DIR) | TAKES(LLVM) | TAKES_NARROWING | TAKES_LAUNCH | TAKES(TIME) | TAKES(OUT) | TAKES(JSON),
+    TAKES(DIR) | TAKES(LLVM) | TAKES(BASELINE) | TAKES_NARROWING | TAKES_LAUNCH | TAKES(TIME) | TAKES(OUT) |
+        TAKES(JSON),
     0,
     1,
     run};

@@ -25,7 +25,8 @@ static int replay(const Arguments *arguments, Compiler *compiler, const Subject 
     // Another bug in the way says nothing of this one, and nor does a check that could not be made.
     const Finding *original = subject->specimen.finding;
     bool is_other = own == STATUS_FINDING && original && !shows_finding(verdict, original),
-         is_unchecked = own == STATUS_CLEAN && original && finding_was_not_checked(original, verdict);
+         is_unchecked = own == STATUS_CLEAN && original &&
+                        (replayed->config.dropped.count || finding_was_not_checked(original, verdict));
     if (is_other && !argument(arguments, OPTION_JSON))
       print_text("%s: this is not the stored finding, which was: %s\n", subject->name, original->title);
     status = status_worst(status, is_unchecked || (is_other && argument(arguments, OPTION_GIT_BISECT))
@@ -42,7 +43,7 @@ static int run(const Arguments *arguments) {
   Subject subject;
   Error error;
   if (!argument_scope(arguments, &scope, &error)) return complain(&error);
-  Compiler *compiler = compiler_open(argument(arguments, OPTION_LLVM), 0, &error);
+  Compiler *compiler = argument_compiler(arguments, &error);
   // A commit that did not build is one to skip, but a finding that is not there would fail at every commit.
   if (!compiler) return complain(&error), is_for_git ? GIT_BISECT_SKIP : STATUS_BAD_INPUT;
   bool is_loaded = subject_load(&subject, arguments, arguments->operands.at[0], compiler, DB_READ, &error);

@@ -71,6 +71,7 @@ bool subject_load(Subject *subject, const Arguments *arguments, const char *name
 }
 
 static void add_variants(Arena *arena, const Scope *scope, Case subject, Map *seen, CaseList *cases) {
+  scope_add_llc_options(arena, scope, &subject.config);
   unsigned all_selectors = scope->selectors ? scope->selectors : 1u << subject.config.selector;
   for (unsigned levels = scope->levels ? scope->levels : 1u << subject.config.level; levels;
        levels &= levels - 1) {
@@ -101,7 +102,7 @@ int subject_judge(Subject *subject, const Arguments *arguments, Compiler *compil
   FOR_EACH (judged, cases) {
     JudgeOptions options = judge_thoroughly;
     progress_start(&options);
-    const Verdict *verdict = judge_case(arena, compiler, judged, options);
+    const Verdict *verdict = judge_change(arena, compiler, judged, options);
     progress_end();
     if (verdict->findings.count)
       return subject->specimen = (Specimen){*judged, verdict->findings.at[0], verdict->compilation.output},

@@ -26,6 +26,13 @@ static json_t *lines_to_json(const Culprit *lines, size_t count) {
   return array;
 }
 
+static json_t *change_to_json(const Verdict *verdict) {
+  json_t *instructions = json_array();
+  FOR_EACH (mnemonic, verdict->change.instructions) json_array_append_new(instructions, json_text(*mnemonic));
+  return json_pack("{sb so si}", "changed", !verdict_is_unchanged(verdict), "instructions", instructions,
+                   "shared_findings", (int)verdict->change.shared_findings);
+}
+
 static json_t *verdict_to_json(const char *name, const Case *subject, const Compiler *compiler,
                                const Verdict *verdict, bool is_verbose) {
   Arena *arena = verdict->arena;
@@ -46,7 +53,7 @@ static json_t *verdict_to_json(const char *name, const Case *subject, const Comp
                   "runs", (json_int_t)function->runs, "compared", (json_int_t)function->compared));
   bool has_reason = verdict->outcome == OUTCOME_INCONCLUSIVE || verdict->outcome == OUTCOME_REJECTED;
   return json_pack(
-      "{so ss so ss so so so so sI sI sI sI so so so* so*}", "case", json_text(name), "verdict",
+      "{so ss so ss so so so so sI sI sI sI so so so* so* so*}", "case", json_text(name), "verdict",
       outcome_names[verdict->outcome], "reason", has_reason ? json_text(verdict->reason) : json_null(),
       "llvm", compiler_info(compiler)->version, "command",
       subject->text ? json_text(command_of(subject, verdict)) : json_null(), "findings", findings,
@@ -54,7 +61,8 @@ static json_t *verdict_to_json(const char *name, const Case *subject, const Comp
       (json_int_t)verdict->compared, "executed", (json_int_t)verdict->executed, "instructions",
       (json_int_t)verdict->instructions, "skipped", skips_to_json(verdict), "dropped", dropped, "unexecuted",
       is_verbose ? lines_to_json(verdict->unexecuted.at, verdict->unexecuted.count) : NULL, "uncompared",
-      is_verbose ? lines_to_json(verdict->uncompared.at, verdict->uncompared.count) : NULL);
+      is_verbose ? lines_to_json(verdict->uncompared.at, verdict->uncompared.count) : NULL, "baseline",
+      verdict->change.has_baseline ? change_to_json(verdict) : NULL);
 }
 
 // Families that are skipped for one reason share a line.
@@ -95,7 +103,19 @@ static void print_for_people(const char *name, const Case *subject, const Compil
       print_text("%s: @%s is inconclusive: %s\n", name, function->name, function->reason);
   }
   print_gaps(name, subject, verdict);
+  if (verdict->change.instructions.count)
+    print_text("%s: differs from the baseline in %s\n", name,
+               text_join(arena, verdict->change.instructions, ", "));
+  if (verdict->change.shared_findings)
+    print_text("%s: findings left out, since the baseline has them too: %u\n", name,
+               verdict->change.shared_findings);
   if (verdict->outcome == OUTCOME_FINDING) return;
+  if (verdict->outcome == OUTCOME_CLEAN && (verdict_is_unchanged(verdict) || verdict->change.shared_findings))
+    return print_text("%s: %s (%s -O%d %s)\n", name,
+                      verdict_is_unchanged(verdict)
+                          ? "not affected: the baseline gives the same, so nothing was run"
+                          : "no worse than the baseline",
+                      config->cpu, config->level, selector_names[config->selector]);
   const char *tally =
       verdict->outcome == OUTCOME_INCONCLUSIVE && !counts[OUTCOME_INCONCLUSIVE] ? verdict->reason
       : subject->format == FORMAT_MIR                                           ? "MIR"

@@ -33,7 +33,8 @@ Scope board_scope(Arena *arena, const Settings *settings) {
                  settings->selectors,
                  settings->refused,
                  settings->lacks_old_floats,
-                 .is_mainstream = settings->is_mainstream};
+                 .is_mainstream = settings->is_mainstream,
+                 .llc_options = text_split(arena, settings->llc_options, " ")};
 }
 
 bool board_fit_to_llvm(Arena *arena, Settings *settings, Compiler *compiler, Error *error) {
@@ -59,6 +60,17 @@ static long find_or_claim(void *table, size_t stride, size_t count, uint64_t has
   return -1;
 }
 
+static void count_text(ReasonTally *tallies, size_t count, const char *text) {
+  long slot = find_or_claim(tallies, sizeof *tallies, count, hash_string(text), true);
+  if (slot >= 0 && !tallies[slot].count++)
+    snprintf(tallies[slot].text, sizeof tallies[slot].text, "%.*s", (int)strcspn(text, "\n"), text);
+}
+
+void board_count_change(Board *board, StringList mnemonics) {
+  board->changed += mnemonics.count != 0;
+  FOR_EACH (mnemonic, mnemonics) count_text(board->changes, CHANGE_SLOTS, *mnemonic);
+}
+
 void board_count_case(Board *board, const char *cpu, const char *doubt) {
   const Gpu *gpu = gpu_find(cpu);
   board->cases++;
@@ -66,10 +78,7 @@ void board_count_case(Board *board, const char *cpu, const char *doubt) {
   if (!doubt) return;
   board->inconclusive++;
   if (gpu) board->generations[gpu->generation].inconclusive++;
-  long slot = find_or_claim(board->reasons, sizeof(ReasonTally), REASON_SLOTS, hash_string(doubt), true);
-  if (slot >= 0 && !board->reasons[slot].count++)
-    snprintf(board->reasons[slot].text, sizeof board->reasons[slot].text, "%.*s", (int)strcspn(doubt, "\n"),
-             doubt);
+  count_text(board->reasons, REASON_SLOTS, doubt);
 }
 
 void board_report_problem(Board *board, const Error *problem) {

@@ -10,13 +10,20 @@
 #define BOARD_VARIABLE "GCNFUZZ_BOARD"
 #define JOB_VARIABLE "GCNFUZZ_JOB"
 
-enum { MAX_JOBS = 256, USEFUL_SLOTS = 1 << 17, EMITTED_COUNTERS = 1 << 16, REASON_SLOTS = 128 };
+enum {
+  MAX_JOBS = 256,
+  USEFUL_SLOTS = 1 << 17,
+  EMITTED_COUNTERS = 1 << 16,
+  REASON_SLOTS = 128,
+  CHANGE_SLOTS = 4096
+};
 
 // Fixed before any job starts. An empty string means the default.
 typedef struct {
-  char folder[PATH_MAX], llvm[PATH_MAX], suppressions[PATH_MAX], cpus[1024], run[32];
+  char folder[PATH_MAX], llvm[PATH_MAX], baseline[PATH_MAX], suppressions[PATH_MAX], cpus[1024], run[32];
   char refused[SCOPE_REFUSED_SIZE];
   bool lacks_old_floats;
+  char llc_options[1024]; // with spaces between
   unsigned levels, selectors, jobs;
   bool is_mainstream;
   int release, coverage;
@@ -52,8 +59,10 @@ typedef struct {
 typedef struct {
   Settings settings;
   Reached reached;
-  atomic_uint_least64_t started_cases, cases, inconclusive, rejected, hits;
+  atomic_uint_least64_t started_cases, cases, functions, inconclusive, rejected, hits;
   ReasonTally reasons[REASON_SLOTS];
+  atomic_uint_least64_t changed;     // cases whose code differs from the baseline's,
+  ReasonTally changes[CHANGE_SLOTS]; // and in how many each mnemonic does
   GenerationTally generations[GENERATION_COUNT];
   atomic_bool stop, has_problem;
   atomic_uint parked_jobs; // that have seen `stop`
@@ -74,6 +83,7 @@ bool board_fit_to_llvm(Arena *arena, Settings *settings, Compiler *compiler, Err
 
 // `doubt` is why the case was inconclusive, or NULL.
 void board_count_case(Board *board, const char *cpu, const char *doubt);
+void board_count_change(Board *board, StringList mnemonics);
 void board_report_problem(Board *board, const Error *problem);
 
 // The slot of a useful input, or -1. With `adds`, an input that has none gets one while there is room.

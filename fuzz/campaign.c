@@ -6,6 +6,7 @@
 #include "support/text.h"
 #include "triage/store/store.h"
 #include "triage/store/suppress.h"
+#include "triage/store/trust.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -40,6 +41,18 @@ static bool lock_folder(Campaign *campaign, Error *error) {
               folder);
 }
 
+// Otherwise every case would be rejected.
+static bool takes_options(Arena *arena, Compiler *compiler, const Scope *scope, Error *error) {
+  static const char program[] = "define amdgpu_kernel void @k() { ret void }\n";
+  Case trivial = {{"amdgcn-amd-amdhsa", "gfx900", "", 2}, FORMAT_IR, program, strlen(program)};
+  if (!scope->llc_options.count) return true;
+  scope_add_llc_options(arena, scope, &trivial.config);
+  Compilation compiled = compiler_run(compiler, arena, &trivial, (CompileOptions){0});
+  return (compiled.status != COMPILE_REJECTED && !strstr(compiled.log, "is not a recognized feature")) ||
+         FAIL(error, "LLVM %s does not take that --llc-option: %s", compiler_info(compiler)->version,
+              compiled.log);
+}
+
 static bool inspect_llvm(Campaign *campaign, Error *error) {
   Settings *settings = &campaign->board->settings;
   Arena *arena = &campaign->arena;
@@ -52,7 +65,12 @@ static bool inspect_llvm(Campaign *campaign, Error *error) {
       (CompilerInfo){arena_strdup(arena, info->path), arena_strdup(arena, info->version), info->major,
                      info->coverage_problem ? arena_strdup(arena, info->coverage_problem) : NULL,
                      info->dag_problem ? arena_strdup(arena, info->dag_problem) : NULL};
+  bool is_usable = takes_options(arena, compiler, &campaign->plan.scope, error) &&
+                   compiler_open_baseline(compiler, campaign->plan.baseline, error);
+  const CompilerInfo *old = compiler_baseline(compiler) ? compiler_info(compiler_baseline(compiler)) : NULL;
+  if (old) campaign->baseline = arena_printf(arena, "%s (%s)", old->version, old->path);
   compiler_close(compiler);
+  if (!is_usable) return false;
   campaign->llvm_identity = file_identity(campaign->llvm.path);
   settings->release = campaign->plan.scope.release = campaign->llvm.major;
   if (settings->release <= RELEASE_NEWEST_KNOWN) return scope_check(&campaign->plan.scope, error);
@@ -80,6 +98,9 @@ static void write_settings(Campaign *campaign, double started) {
                          .prunes = plan->prunes};
   snprintf(settings->folder, sizeof settings->folder, "%s", plan->folder);
   snprintf(settings->llvm, sizeof settings->llvm, "%s", plan->llvm ? plan->llvm : "");
+  snprintf(settings->baseline, sizeof settings->baseline, "%s", plan->baseline ?: "");
+  snprintf(settings->llc_options, sizeof settings->llc_options, "%s",
+           text_join(&campaign->arena, plan->scope.llc_options, " "));
   snprintf(settings->suppressions, sizeof settings->suppressions, "%s",
            plan->suppressions ? plan->suppressions : "");
   snprintf(settings->cpus, sizeof settings->cpus, "%s", text_join(&campaign->arena, plan->scope.cpus, ","));
@@ -106,11 +127,13 @@ bool campaign_open(Campaign *campaign, const CampaignPlan *plan, Error *error) {
       !(campaign->board = board_create(&campaign->board_file, error)))
     return false;
   write_settings(campaign, started);
-  if (!inspect_llvm(campaign, error) || !lock_folder(campaign, error) || !open_database(campaign, error))
+  if (!inspect_llvm(campaign, error) || !lock_folder(campaign, error) ||
+      !trust_remember(plan->folder, plan->scope.llc_options, error) || !open_database(campaign, error))
     return false;
   campaign->work = arena_printf(arena, "%s/work", plan->folder);
   file_remove_tree(campaign->work);
-  if (!plan->prunes) corpus_restore_reached(campaign->board, campaign->llvm_identity);
+  // What was judged against a baseline was not judged in full, and the other way round.
+  if (!plan->prunes && !plan->baseline) corpus_restore_reached(campaign->board, campaign->llvm_identity);
   if (!corpus_prepare_start(campaign->board, arena_printf(arena, "%s/start", campaign->work), plan->seeds,
                             plan->seed, &campaign->seed_files, error) ||
       !file_make_folders(arena_printf(arena, "%s/queue", campaign->work), error))
@@ -204,7 +227,7 @@ void campaign_stop(Campaign *campaign) {
   }
   run_note_progress(&campaign->db, board);
   if (campaign->db.has_failed) board_report_problem(board, &campaign->db.error);
-  if (!board->has_problem) corpus_save_reached(board, campaign->llvm_identity);
+  if (!board->has_problem && !campaign->plan.baseline) corpus_save_reached(board, campaign->llvm_identity);
 }
 
 void campaign_close(Campaign *campaign) {

@@ -7,8 +7,8 @@
 #include "triage/store/db.h"
 
 typedef struct {
-  const char *folder, *llvm, *seeds, *suppressions; // all but the first may be NULL
-  Scope scope;                                      // without its release
+  const char *folder, *llvm, *seeds, *suppressions, *baseline; // all but the first may be NULL
+  Scope scope;                                                 // without its release
   const Engine *engine;
   unsigned jobs;
   uint64_t seed, max_cases;
@@ -22,6 +22,7 @@ typedef struct {
   Board *board;
   Db db;
   CompilerInfo llvm;
+  const char *baseline; // its version and path, or NULL
   size_t seed_files;
 
   int board_file, lock_file, log_file;

@@ -67,9 +67,9 @@ bool corpus_prepare_start(const Board *board, const char *start, const char *see
 
 // An input means another program in a campaign that is narrowed otherwise.
 static uint64_t stamp_of(const Settings *settings, uint64_t llvm_identity) {
-  return hash_pair(hash_pair(llvm_identity, hash_string(settings->cpus)),
-                   (uint64_t)sizeof(Reached) << 32 | INPUT_VERSION << 16 | settings->levels << 8 |
-                       settings->selectors);
+  return hash_pair(
+      hash_pair(llvm_identity, hash_pair(hash_string(settings->cpus), hash_string(settings->llc_options))),
+      (uint64_t)sizeof(Reached) << 32 | INPUT_VERSION << 16 | settings->levels << 8 | settings->selectors);
 }
 
 void corpus_save_reached(Board *board, uint64_t llvm_identity) {

@@ -2,6 +2,7 @@
 #include "fuzz/acceptance.h"
 
 #include "backend/coverage.h"
+#include "fuzz/bulk.h"
 #include "fuzz/corpus.h"
 #include "fuzz/gen/gen.h"
 #include "fuzz/gen/mutate_ir.h"
@@ -95,6 +96,10 @@ static bool start(Error *error) {
   if (!(harness.compiler = compiler_open(llvm, settings->coverage, error)) ||
       !(recorder->compiler = compiler_open(llvm, 0, error)))
     return false;
+  const char *baseline = *settings->baseline ? settings->baseline : NULL;
+  if (!compiler_open_baseline(harness.compiler, baseline, error) ||
+      !compiler_open_baseline(recorder->compiler, baseline, error))
+    return false;
   if (harness.is_alone && !board_fit_to_llvm(&harness.lasting, settings, recorder->compiler, error))
     return false;
   harness.scope = board_scope(&harness.lasting, settings);
@@ -141,28 +146,53 @@ static uint64_t hash_form(const char *text) {
   return hash;
 }
 
-// Returns whether any was the first of its kind in the campaign.
-static bool count_emitted(const Verdict *verdict, const Config *config) {
+// Returns how many were the first of their kind in the campaign.
+static unsigned count_emitted(const Verdict *verdict, const Config *config) {
   const Gpu *gpu = gpu_find(config->cpu);
   uint8_t *is_counted = arena_alloc(&harness.arena, EMITTED_COUNTERS / 8);
-  bool is_novel = false;
+  unsigned novel = 0;
   FOR_EACH (statement, verdict->listing->statements) {
     if (!statement->text) continue;
     size_t counter = hash_pair(hash_form(statement->text), gpu ? gpu->generation : 0) % EMITTED_COUNTERS;
     if (is_counted[counter / 8] >> counter % 8 & 1) continue;
     is_counted[counter / 8] |= (uint8_t)(1 << counter % 8);
     raise_counter(USEFUL_SLOTS + counter);
-    is_novel |= !harness.board->reached.emitted[counter] &&
-                !atomic_exchange(&harness.board->reached.emitted[counter], true);
+    novel += !harness.board->reached.emitted[counter] &&
+             !atomic_exchange(&harness.board->reached.emitted[counter], true);
   }
-  return is_novel;
+  return novel;
+}
+
+// How much a case has reached that others like it should be tried for.
+static unsigned yield_of(const Verdict *verdict, const Case *subject, bool *is_useful) {
+  enum { KEPT_CHANGES = 256 };
+  const CompilerInfo *llvm = compiler_info(harness.compiler);
+  if (verdict->change.has_baseline) {
+    // Between two releases nearly every case differs, so ever fewer are kept.
+    bool differs = verdict->change.instructions.count;
+    *is_useful = differs && !verdict->findings.count &&
+                 harness.last_hash % (1 + harness.board->changed / KEPT_CHANGES) == 0;
+    return differs;
+  }
+  // An input that hits a bug would have descendants that hit it too, so only new blocks earn it a place.
+  // Among the many functions that an llc is given, one is nearly sure to hit a bug, and few are passed on.
+  bool counts_forms = verdict->listing && (!verdict->findings.count || llvm->starts_for_each_case);
+  unsigned new_forms = counts_forms ? count_emitted(verdict, &subject->config) : 0;
+  *is_useful = verdict->listing && (verdict->compilation.new_blocks || new_forms);
+  return llvm->coverage_problem ? new_forms : verdict->compilation.new_blocks;
+}
+
+static size_t count_instructions(const Verdict *verdict) {
+  return (verdict->listing ?: listing_parse(verdict->arena, verdict->compilation.output))->statements.count;
 }
 
 static void give_feedback(const Verdict *verdict, const Case *subject, const uint8_t *input, size_t size) {
   const Settings *settings = &harness.board->settings;
-  // An input that hits a bug would have descendants that hit it too, so only new blocks earn it a place.
-  bool is_useful = verdict->listing && verdict->compilation.new_blocks;
-  if (verdict->listing && !verdict->findings.count) is_useful |= count_emitted(verdict, &subject->config);
+  bool is_useful;
+  unsigned yield = yield_of(verdict, subject, &is_useful);
+  if (verdict->compilation.status == COMPILE_OK)
+    steering_reward(&harness.board->reached.steering, subject->config.selector, input, size, yield,
+                    count_instructions(verdict));
   // A seed that reaches nothing new may still have mutants that do.
   InputHeader header = gen_header(input, size);
   is_useful |= is_unchanged_seed(&header);
@@ -171,7 +201,8 @@ static void give_feedback(const Verdict *verdict, const Case *subject, const uin
   Error error;
   if (!harness.is_alone && slot >= 0 && !corpus_add(&harness.arena, settings->folder, input, size, &error))
     give_up(&error);
-  if (settings->prunes && !is_useful) corpus_remove(&harness.arena, settings->folder, input, size);
+  if (settings->prunes && !is_useful && !*settings->baseline)
+    corpus_remove(&harness.arena, settings->folder, input, size);
 }
 
 // ---- One input ----------------------------------------------------------------------------------------
@@ -186,17 +217,16 @@ static void abort_with(const Finding *finding) {
 }
 
 // Returns whether all of them were confirmed.
-static bool record_findings(const Verdict *verdict, const Case *subject) {
+static bool record_hits(Specimens hits) {
   bool is_confirmed = true;
-  FOR_EACH (finding, verdict->findings) {
-    HitResult result = recorder_add(&harness.recorder, &harness.arena,
-                                    &(Specimen){*subject, *finding, verdict->compilation.output});
+  FOR_EACH (hit, hits) {
+    HitResult result = recorder_add(&harness.recorder, &harness.arena, hit);
     if (harness.db.has_failed) give_up(&harness.db.error);
     is_confirmed &= result != HIT_NOT_CONFIRMED;
     harness.board->hits += result != HIT_NOT_CONFIRMED;
     if (harness.is_alone &&
         (harness.replays ? result != HIT_NOT_CONFIRMED : result == HIT_NEW && !getenv("GCNFUZZ_KEEP_GOING")))
-      abort_with(*finding);
+      abort_with(hit->finding);
   }
   return is_confirmed;
 }
@@ -209,28 +239,44 @@ static void judge_input(const uint8_t *input, size_t size) {
   if (!gen_check_version(input, size, &error))
     return harness.replays ? give_up(&error)
                            : board_count_case(board, "", "an input of a later generator version");
+  double started = process_clock();
   Case subject = gen_case(&harness.arena, &harness.scope, input, size);
   if (!acceptance_allows(&harness.arena, &harness.scope, &subject)) return (void)board->rejected++;
   JudgeOptions options = {JUDGE_QUICK_DATA_SETS, gen_checks_chains(&header) || harness.replays,
                           gen_checks_object(&header),
                           .seconds = compiler_quick_seconds(harness.compiler, &subject)};
-  const Verdict *verdict = judge_case(&harness.arena, harness.compiler, &subject, options);
+  bool is_bulky = compiler_info(harness.compiler)->starts_for_each_case && header.body == BODY_RECORDS;
+  // A failure that is a regression can be told only from the two compilers' own verdicts.
+  bool falls_back = is_bulky && !*board->settings.baseline;
+  const Case strict = subject;
+  if (falls_back) subject = bulk_with_fallback(&harness.arena, &strict);
+  const Verdict *verdict = judge_change(&harness.arena, harness.compiler, &subject, options);
+  bool has_compiled = verdict->compilation.status == COMPILE_OK;
+  if (is_bulky)
+    bulk_adjust(&board->reached.steering, subject.config.selector, has_compiled, process_clock() - started);
   if (verdict->compilation.status == COMPILE_UNUSABLE)
     error_set(&error, "%s", verdict->reason), give_up(&error);
   // A user's own program may be meant to fail, or be for another GPU than the campaign's.
   bool is_unfit = header.body == BODY_IR &&
-                  (verdict->outcome == OUTCOME_REJECTED || (!verdict->listing && is_unchanged_seed(&header)));
+                  (verdict->outcome == OUTCOME_REJECTED ||
+                   (!has_compiled && !verdict->change.has_baseline && is_unchanged_seed(&header)));
   if (is_unfit) return (void)board->rejected++;
   give_feedback(verdict, &subject, input, size);
+  Specimens hits = falls_back && has_compiled
+                       ? bulk_failures(&harness.arena, &strict, verdict->compilation.log)
+                       : (Specimens){0};
+  FOR_EACH (finding, verdict->findings)
+    VEC_PUSH(&harness.arena, hits, (Specimen){subject, *finding, verdict->compilation.output});
+  bool is_confirmed = record_hits(hits);
   const char *doubt = verdict->outcome == OUTCOME_REJECTED       ? "LLVM rejected a generated program"
                       : verdict->outcome == OUTCOME_INCONCLUSIVE ? verdict->reason
-                      : !record_findings(verdict, &subject)      ? "a slow compilation"
+                      : !is_confirmed                            ? "a slow compilation"
                                                                  : NULL;
   board_count_case(board, subject.config.cpu, doubt);
-  if (verdict->listing)
-    steering_reward(&board->reached.steering, subject.config.selector, input, size,
-                    verdict->compilation.new_blocks, verdict->listing->statements.count);
-  const Finding *hit = verdict->findings.count ? verdict->findings.at[0] : NULL;
+  board_count_change(board, verdict->change.instructions);
+  FOR_EACH (function, verdict->functions) board->functions += function->outcome != OUTCOME_INCONCLUSIVE;
+  const Finding *hit =
+      hits.count ? hits.at[hits.count - MAX(verdict->findings.count, (size_t)1)].finding : NULL;
   steering_learn(&board->reached.steering, subject.config.selector, input, size, hit ? hit->function : NULL,
                  hit && hit->kind == KIND_HANG ? HANG_COST : 1);
 }

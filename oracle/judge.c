@@ -145,7 +145,7 @@ Verdict *judge_case(Arena *arena, Compiler *compiler, const Case *subject, Judge
   if (wanted.capture_dags) chain_check(verdict, verdict->compilation.dags, has_constant_arguments(module));
   Listing *listing = listing_parse(arena, verdict->compilation.output);
   verdict->listing = listing;
-  run_functions(verdict, subject, module, listing, info->major, options);
+  if (!options.runs_nothing) run_functions(verdict, subject, module, listing, info->major, options);
   if (!options.checks_object)
     verdict_skip(verdict, FAMILY_OBJECT, NULL, "among many cases it is checked for a sample");
   if (options.checks_object && !verdict->findings.count)

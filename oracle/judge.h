@@ -13,6 +13,7 @@ typedef struct {
   bool fresh;           // as in CompileOptions
   double seconds;       // likewise
   const char *function; // the only one to run, or NULL for all
+  bool runs_nothing;    // only the DAGs and the object are checked
   bool lists_gaps;      // fills in the verdict's `unexecuted` and `uncompared`
   bool dumps;           // and its `buffers`
   void (*progress)(const char *function, double share_done); // called now and then, if it is set

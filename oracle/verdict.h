@@ -66,9 +66,19 @@ typedef struct Verdict {
   // never compared.
   VEC(Culprit) unexecuted, uncompared;
   VEC(DumpedBuffer) buffers; // likewise
+  struct {
+    bool has_baseline;
+    StringList instructions;  // mnemonics in which its code differs; none if it is the same
+    unsigned shared_findings; // that are left out, since it has them too
+  } change;
   Compilation compilation;
   const struct Listing *listing; // NULL when nothing was compiled
 } Verdict;
+
+// Whether its code is the baseline's, and so was not run.
+static inline bool verdict_is_unchanged(const Verdict *verdict) {
+  return verdict->change.has_baseline && !verdict->change.instructions.count;
+}
 
 Finding *verdict_add(Verdict *verdict, Rule rule, const char *title);
 void verdict_inconclusive(Verdict *verdict, const char *reason);

@@ -1,5 +1,6 @@
 #include "triage/recorder.h"
 
+#include "oracle/ir/edit.h"
 #include "support/hash.h"
 #include "support/process.h"
 #include "triage/cause/bisect.h"
@@ -118,7 +119,12 @@ static HitResult file_provisionally(Recorder *recorder, Arena *arena, const Spec
 
 // The example that a hit most resembles, among those that have not proved misleading.
 static const Row *resembling_example(Db *db, Arena *arena, const Specimen *hit) {
-  const char *pattern = signature_pattern(arena, hit);
+  // The other functions of a case would make it resemble almost anything.
+  Specimen alone = *hit;
+  if (*hit->finding->function && hit->subject.format == FORMAT_IR)
+    alone.subject.text =
+        edit_keep_only(arena, hit->subject.text, (StringList){(const char **)&hit->finding->function, 1, 1});
+  const char *pattern = signature_pattern(arena, &alone);
   Rows examples = DB_RUN(db, arena,
                          "SELECT finding, pattern, agreed, state FROM examples, findings WHERE id = finding "
                          "AND 4 * disagreed <= agreed ORDER BY length(pattern) DESC");

@@ -31,9 +31,9 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: sudo scripts/setup && scripts/build
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: campaign
           key: campaign-${{ github.run_id }}
@@ -43,7 +43,7 @@ jobs:
           SEED: ${{ github.run_number }}${{ matrix.shard }}
         # Status 1 means a finding, which is for the merge job to report.
         run: build/gcnfuzz fuzz --dir campaign --time 4h --jobs "$(nproc)" --seed "$SEED" || [ $? = 1 ]
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: shard-${{ matrix.shard }}
@@ -57,14 +57,14 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: sudo scripts/setup && scripts/build
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: campaign
           key: campaign-${{ github.run_id }}
           restore-keys: campaign-
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
           path: shards
@@ -77,12 +77,12 @@ jobs:
           scripts/nightly --dir campaign --time 30m --since "$SINCE" "${merges[@]}"
       - if: always()
         run: cat campaign/summary.md >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         if: always()
         with:
           path: campaign
           key: campaign-${{ github.run_id }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: report

@@ -118,6 +118,7 @@ typedef struct {
 typedef struct {
   Arena *arena;
   const Config *config;
+  const InputVersion *version;
   const Generation *generation;
   int release;
   bool lacks_old_floats; // as in Scope

@@ -130,6 +130,7 @@ Config gen_config(Arena *arena, const Scope *scope, const InputHeader *header) {
   if (lowers_arguments_in_dag(header)) VEC_PUSH(arena, config.options, "-amdgpu-ir-lower-kernel-arguments=0");
   if ((header->checks & CHECK_VERIFIER) == CHECK_VERIFIER)
     VEC_PUSH(arena, config.options, "-verify-machineinstrs");
+  scope_add_llc_options(arena, scope, &config);
   return config;
 }
 

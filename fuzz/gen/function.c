@@ -1,7 +1,7 @@
 // Functions: their conventions, parameters, results and calls.
 #include "fuzz/gen/operations.h"
 
-enum { MAX_FUNCTIONS = 12, MAX_ARGUMENT_VGPRS = 56, MAX_RESULT_VGPRS = 24 };
+enum { MAX_ARGUMENT_VGPRS = 56, MAX_RESULT_VGPRS = 24 };
 
 static unsigned registers_for(Type type) { return type_lanes(type) * ((type.bits + 31u) / 32); }
 
@@ -248,7 +248,7 @@ void function_close(Builder *builder) {
 void write_function(Builder *builder, const Operation *operation) {
   (void)operation;
   const Record *record = builder->record;
-  if (builder->functions == MAX_FUNCTIONS) return;
+  if (builder->functions == builder->version->functions) return;
   if (builder->functions) function_close(builder);
   function_open(builder, builder->record = record);
 }

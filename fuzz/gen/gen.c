@@ -18,7 +18,8 @@ InputHeader gen_header(const uint8_t *input, size_t size) {
 
 size_t gen_records(const uint8_t *input, size_t size, Record records[MAX_RECORDS]) {
   InputHeader header = gen_header(input, size);
-  size_t count = MIN((size - MIN(size, sizeof header)) / sizeof(Record), (size_t)MAX_RECORDS);
+  size_t count =
+      MIN((size - MIN(size, sizeof header)) / sizeof(Record), (size_t)input_version(&header)->records);
   if (count) memcpy(records, input + sizeof header, count * sizeof(Record));
   for (size_t i = 0; i < count; i++) records[i].operation %= input_version(&header)->operations;
   return count;
@@ -51,6 +52,7 @@ static const char *write_module(Arena *arena, const InputHeader *header, const C
   const Gpu *gpu = gpu_find(config->cpu);
   Builder builder = {.arena = arena,
                      .config = config,
+                     .version = input_version(header),
                      .generation = gpu ? gpu_generation(gpu) : &gpu_generations[GFX9],
                      .release = scope->release,
                      .lacks_old_floats = scope->lacks_old_floats,

@@ -8,12 +8,15 @@
 // So that it gives the same program for good, its version says how many rows each table had.
 typedef struct {
   unsigned operations, gpus, generations, features, options;
+  unsigned records, functions; // that an input can have
 } InputVersion;
 
 // From version 1 on. A table that has grown since the last release needs a new row here.
 static const InputVersion input_versions[] = {
-    {.operations = 102, .gpus = 73, .generations = 12, .features = 12, .options = 16},
-    {.operations = 139, .gpus = 75, .generations = 13, .features = 12, .options = 16},
+    // clang-format off
+    {.operations = 102, .gpus = 73, .generations = 12, .features = 12, .options = 16, .records = 200, .functions = 12},
+    {.operations = 139, .gpus = 75, .generations = 13, .features = 12, .options = 16, .records = 1024, .functions = 96},
+    // clang-format on
 };
 
 enum { INPUT_VERSION = COUNT_OF(input_versions) };
@@ -43,7 +46,7 @@ typedef struct {
   uint8_t variant;
 } Record;
 
-enum { MAX_RECORDS = 200, MAX_INPUT_SIZE = 1 << 18 };
+enum { MAX_RECORDS = 1024, MAX_FUNCTIONS = 96, MAX_INPUT_SIZE = 1 << 18 };
 
 // As the option of an input with IR in it: this is a seed as the user wrote it.
 enum { OPTION_UNCHANGED_SEED = 0xff };

@@ -193,12 +193,20 @@ static void append_function(Mutator *mutator, Draft *draft) {
   insert(draft, draft->count, best, length);
 }
 
+static void add_bulk(Mutator *mutator, Draft *draft) {
+  size_t count = 0, wanted = mutator->steering ? mutator->steering->bulk[draft->header.selector % 2] : 0;
+  for (size_t i = 0; i < draft->count; i++) count += opens_function(&draft->records[i]);
+  for (; count < wanted && draft->count + LONGEST_DRAWN <= MAX_RECORDS; count++)
+    append_function(mutator, draft);
+}
+
 size_t mutate_fresh(Mutator *mutator, uint8_t *input, size_t capacity) {
   Draft draft = {.header = gen_random_header(mutator->scope, &mutator->rng)};
   // Much of a compilation's cost is for the module, but one failure loses all of its functions.
   for (unsigned i = 0, count = 2 + rng_below(&mutator->rng, gen_is_mainstream(&draft.header) ? 3 : 5);
        i < count; i++)
     append_function(mutator, &draft);
+  add_bulk(mutator, &draft);
   return write_draft(&draft, input, capacity);
 }
 
@@ -260,6 +268,7 @@ static size_t edit_all(Mutator *mutator, Draft *draft, uint8_t *input, size_t ca
   }
   if (draft->count < USUAL_RECORDS / 4) append_function(mutator, draft);
   gen_mutate_header(mutator->scope, &mutator->rng, &draft->header);
+  add_bulk(mutator, draft);
   return write_draft(draft, input, capacity);
 }
 

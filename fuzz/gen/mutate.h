@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
   SelectorTallies by_selector[2];
   Promise promises[2];
+  atomic_uint bulk[2]; // the functions that a case should have, by selector, where the usual few are too few
 } Steering;
 
 // `blamed` is the name of the function that hit a known bug, or NULL when none did. `cost` is what the hit

@@ -1,5 +1,6 @@
 #include "fuzz/gen/scope.h"
 
+#include "backend/options.h"
 #include "support/text.h"
 
 #include <stdio.h>
@@ -64,4 +65,31 @@ bool scope_check(const Scope *scope, Error *error) {
       return FAIL(error, "LLVM %d does not know the GPU '%s'", scope->release, *cpu);
   }
   return true;
+}
+
+static const char *option_name(Arena *arena, const char *option) {
+  return arena_strndup(arena, option + 1, strcspn(option + 1, "="));
+}
+
+bool scope_parse_llc_option(Arena *arena, const char **option, Error *error) {
+  const char *typed = *option,
+             *name = option_name(arena, *option = arena_printf(arena, "-%s", typed + strspn(typed, "-")));
+  if (!*name || strpbrk(typed, " \t\n") || str_ends_with(typed, "="))
+    return FAIL(error, "--llc-option %s: expected one word, such as -amdgpu-early-ifcvt or -name=value",
+                typed);
+  if (str_in_list(name, "mtriple march mcpu global-isel O O0 O1 O2 O3"))
+    return FAIL(error, "--llc-option %s: the target, the level and the selector are for --cpu, -O and --isel",
+                typed);
+  if (options_standing(arena, name, "") == OPTION_ONLY_PRINTS ||
+      str_in_list(name, "stop-after stop-before run-pass"))
+    return FAIL(error, "--llc-option %s: gcnfuzz has to choose what llc prints", typed);
+  return true;
+}
+
+void scope_add_llc_options(Arena *arena, const Scope *scope, Config *config) {
+  FOR_EACH (option, scope->llc_options) config_remove_option(arena, config, option_name(arena, *option));
+  FOR_EACH (option, scope->llc_options) {
+    const char *features = str_after(*option, "-mattr=");
+    features ? config_add_feature(arena, config, features) : config_add_option(arena, config, *option);
+  }
 }

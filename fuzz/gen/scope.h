@@ -9,9 +9,10 @@ typedef struct {
   StringList cpus;            // target ids
   unsigned levels, selectors; // one bit each
   // What probing has shown of a release that is newer than gcnfuzz.
-  const char *refused;   // words of programs and of llc's command line, with spaces between; or NULL
-  bool lacks_old_floats; // so they are written as f0x3C00
-  bool is_mainstream;    // only that profile is drawn
+  const char *refused;    // words of programs and of llc's command line, with spaces between; or NULL
+  bool lacks_old_floats;  // so they are written as f0x3C00
+  bool is_mainstream;     // only that profile is drawn
+  StringList llc_options; // for every compilation
 } Scope;
 
 enum { SCOPE_REFUSED_SIZE = 2048 };
@@ -21,6 +22,12 @@ bool scope_parse_levels(const char *text, unsigned *levels, Error *error);
 bool scope_parse_selectors(const char *text, unsigned *selectors, Error *error);
 
 bool scope_parse_profile(const char *text, bool *is_mainstream, Error *error);
+
+// Checks one of `llc_options`, and writes it with one dash.
+bool scope_parse_llc_option(Arena *arena, const char **option, Error *error);
+
+// They replace any of the same names.
+void scope_add_llc_options(Arena *arena, const Scope *scope, Config *config);
 
 // Checks that every GPU is modelled, and known to the release.
 bool scope_check(const Scope *scope, Error *error);

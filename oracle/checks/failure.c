@@ -258,7 +258,8 @@ void failure_check(Verdict *verdict, const Compilation *compilation) {
   Finding *finding = classify(verdict, compilation, pass, telling_frames(arena, lines));
   // A diagnostic lets compilation go on, so whatever runs later is not its source.
   if (!*finding->pass && finding->rule != RULE_DIAGNOSTIC) finding->pass = pass;
-  finding->function = function;
+  const char *quoted = line_after(arena, compilation->log, "(in function: ");
+  finding->function = !*function && quoted ? up_to(arena, quoted, ")") : function;
   if (!*finding->detail) finding->detail = finding->title;
   finding->log = log_excerpt(arena, compilation->log);
 }

@@ -47,12 +47,12 @@ node_is_idle() { [[ $(sinfo -h -o %T 2>/dev/null) == idle ]]; }
   command -v slurmd >/dev/null || skip "Slurm is not installed"
   ((EUID == 0)) || skip "a Slurm node needs root"
   start_slurm
-  run "$ROOT/scripts/slurm" --dir c --shards 4 --time 10s --seed 1 --wait
+  run "$ROOT/scripts/slurm" --dir c --shards 4 --jobs 2 --time 10s --seed 1 --wait
   cat c/nights/*/*.log
   ((status == 1))
   shards=(c/nights/*/shard-?)
   ((${#shards[@]} == 4))
-  [[ $(sql c "SELECT count(DISTINCT seed) FROM runs") == 4 && -s c/report.html ]]
+  [[ $(sql c "SELECT count(DISTINCT seed) FROM runs") == 4 && $(sql c "SELECT DISTINCT jobs FROM runs") == 2 && -s c/report.html ]]
   # A finding that the merge job has reduced keeps its earlier key as first_key.
   for shard in "${shards[@]}"; do
     [[ $(sql c "ATTACH '$shard/findings.db' AS s; SELECT count(*) FROM s.findings WHERE key NOT IN (SELECT key FROM main.findings UNION SELECT first_key FROM main.findings)") == 0 ]]

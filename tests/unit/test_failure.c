@@ -1,4 +1,5 @@
 // Saved logs of failed compilations. The first line of each is the key that it has to get.
+#include "fuzz/bulk.h"
 #include "oracle/checks/failure.h"
 #include "tests/unit/helpers.h"
 #include "triage/cause/signature.h"
@@ -60,7 +61,26 @@ TEST(a_compilation_that_outlasts_its_time_is_a_hang) {
   expect_rule("a slow case", &(Variant){.rule = "time-limit"}, verdict);
 }
 
-RUN_TESTS(cmocka_unit_test(saved_logs_get_their_keys),
+TEST(a_fallback_gives_the_failure_and_the_other_functions) {
+  Case strict = case_from(
+           "; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -global-isel\n"
+           "define i32 @good(i32 %a) { ret i32 %a }\n"
+           "define float @bad(float %a) { %b = call float @llvm.nearbyint.f32(float %a) ret float %b }\n"
+           "declare float @llvm.nearbyint.f32(float)\n"),
+       lenient = bulk_with_fallback(&test_arena, &strict);
+  Compiler *llc = compiler_open("/usr/lib/llvm-22/bin/llc", 0, &(Error){0});
+  if (!llc) skip();
+  const Verdict *failed = judge_case(&test_arena, llc, &strict, judge_thoroughly),
+                *judged = judge_case(&test_arena, llc, &lenient, judge_thoroughly);
+  Specimens failures = bulk_failures(&test_arena, &strict, judged->compilation.log);
+  compiler_close(llc);
+  assert_true(judged->outcome == OUTCOME_CLEAN && judged->functions.count == 2);
+  assert_true(failures.count == 1 && findings_match(failures.at->finding, failed->findings.at[0]));
+  assert_string_equal(failures.at->finding->function, "bad");
+}
+
+RUN_TESTS(cmocka_unit_test(a_fallback_gives_the_failure_and_the_other_functions),
+          cmocka_unit_test(saved_logs_get_their_keys),
           cmocka_unit_test(names_numbers_and_addresses_do_not_change_a_key),
           cmocka_unit_test(a_failure_costs_only_its_case),
           cmocka_unit_test(a_compilation_that_outlasts_its_time_is_a_hang))

@@ -271,8 +271,9 @@ TEST(a_seed_is_also_tried_on_other_types_and_uniformity) {
 }
 
 TEST(the_newest_input_version_counts_every_row) {
-  InputVersion sizes = {(unsigned)gen_operation_count, (unsigned)gpu_count, GENERATION_COUNT,
-                        (unsigned)gen_feature_count, (unsigned)gen_option_count};
+  InputVersion sizes = {
+      (unsigned)gen_operation_count, (unsigned)gpu_count, GENERATION_COUNT, (unsigned)gen_feature_count,
+      (unsigned)gen_option_count,    MAX_RECORDS,         MAX_FUNCTIONS};
   assert_memory_equal(&input_versions[INPUT_VERSION - 1], &sizes, sizeof sizes);
   for (size_t id = 0; id < gen_operation_count; id++) assert_non_null(gen_operations[id].write);
 }

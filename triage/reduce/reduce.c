@@ -1,5 +1,6 @@
 #include "triage/reduce/reduce.h"
 
+#include "backend/options.h"
 #include "support/hash.h"
 #include "support/process.h"
 #include "triage/reduce/shrink.h"
@@ -124,6 +125,7 @@ static void simplify_config(Reducer *reducer) {
   const Config *best = &reducer->best.subject.config;
   for (size_t i = best->options.count; i--;) {
     Config config = *best;
+    if (options_are_users(best->options.at[i])) continue;
     config_remove_option(
         arena, &config, arena_strndup(arena, best->options.at[i] + 1, strcspn(best->options.at[i] + 1, "=")));
     if (try_config(reducer, config)) i = MIN(i, best->options.count);

@@ -54,7 +54,7 @@ ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *or
                           .checks_object = finding_needs_object(original),
                           .fresh = fresh,
                           .seconds = fresh ? 0 : compiler_quick_seconds(compiler, subject)};
-  const Verdict *verdict = judge_case(arena, compiler, subject, options);
+  const Verdict *verdict = judge_change(arena, compiler, subject, options);
   _Static_assert(RULE_UNKNOWN < 64, "a mask holds the rules");
   uint64_t other_rules = 0;
   FOR_EACH (finding, verdict->findings)

@@ -1,7 +1,7 @@
 // A specimen: a case with one finding that it shows.
 #pragma once
 
-#include "oracle/judge.h"
+#include "oracle/judge_change.h"
 
 typedef struct {
   Case subject;

@@ -3,6 +3,7 @@
 #include "support/embed.h"
 #include "triage/cause/bisect.h"
 #include "triage/replay/evidence.h"
+#include "triage/store/trust.h"
 
 #include <stdlib.h>
 
@@ -43,6 +44,7 @@ bool store_open(Db *db, const char *folder, DbMode mode) {
   bool is_open = is_there && db_open(db, path, mode);
   arena_free(&scratch);
   if (!is_open) return refuse(db);
+  trust_recall(folder);
   Arena *arena = &db->arena;
   int64_t version = rows_integer(DB_RUN(db, arena, "PRAGMA user_version"));
   if (rows_integer(DB_RUN(db, arena, "SELECT count(*) FROM sqlite_master")) &&

@@ -7,6 +7,7 @@ typedef enum {
   PRODUCT_LISTING,
   PRODUCT_OBJECT,
   PRODUCT_IR, // the module as LLVM prints it, verified but not compiled; bitcode keeps its own triple
+  PRODUCT_OPTIMIZED_IR, // the same after the pipeline default<O3>
 } Product;
 
 typedef struct {

@@ -248,7 +248,7 @@ Compilation compiler_run(Compiler *compiler, Arena *arena, const Case *subject, 
     needs_llc = compilation.status == COMPILE_REJECTED && compiler->mailbox->needs_llc;
   }
   if (needs_llc && compiler->install.llc) compilation = llc_run(arena, &compiler->llc, subject, options);
-  if (compilation.status == COMPILE_OK && options.product != PRODUCT_IR)
+  if (compilation.status == COMPILE_OK && options.product < PRODUCT_IR)
     compiler->pace += ((process_clock() - start) / effort_of(subject) - compiler->pace) / 16;
   // LLVM only warns of an unknown GPU, the first time, and then compiles for no GPU at all.
   const char *cpu = subject->config.cpu;

@@ -1,6 +1,7 @@
 #include "backend/llc.h"
 
 #include "backend/debug_dags.h"
+#include "backend/install.h"
 #include "support/process.h"
 #include "support/text.h"
 
@@ -8,6 +9,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -186,8 +188,24 @@ static Compilation compile_with_dags(Arena *arena, const char *llc, const Case *
   return plain;
 }
 
+// By the opt of llc's own build or release.
+static Compilation optimize(Arena *arena, const Llc *llc, const Case *subject, double seconds) {
+  StringList arguments = {0}, configured = config_arguments(arena, &subject->config);
+  const char *opt =
+      install_find_program(arena, llc->path, llc->version ? (int)strtol(llc->version, NULL, 10) : 0, "opt");
+  if (!opt)
+    return (Compilation){COMPILE_REJECTED, .output = "", .log = "there is no opt beside llc", .dags = ""};
+  VEC_PUSH(arena, arguments, opt);
+  FOR_EACH (word, configured)
+    if (str_after(*word, "-m")) VEC_PUSH(arena, arguments, *word);
+  VEC_PUSH(arena, arguments, "-O3");
+  VEC_PUSH(arena, arguments, "-S");
+  return run(arena, arguments, subject->text, subject->size, 2 * seconds);
+}
+
 Compilation llc_run(Arena *arena, Llc *program, const Case *subject, CompileOptions options) {
   const char *llc = program->path;
+  if (options.product == PRODUCT_OPTIMIZED_IR) return optimize(arena, program, subject, options.seconds);
   options.capture_dags &= program->has_assertions;
   Compilation compilation =
       (options.capture_dags ? compile_with_dags : compile)(arena, llc, subject, options);

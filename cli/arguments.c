@@ -87,8 +87,9 @@ bool arguments_parse(Arguments *arguments, const Command *command, char **words,
     if (!take_word(arguments, command, code, words[at], &error)) return *status = complain(&error), false;
   }
   // "--" also has its usual meaning, of ending the options before a file with an odd name.
-  bool has_flags = command->options & TAKES(GRID) && arguments->operands.count && optind < word_count &&
-                   *words[optind] == '-' && words[optind][1] && !file_exists(words[optind]);
+  bool has_flags =
+      ((command->options & TAKES(GRID) && arguments->operands.count) || argument(arguments, OPTION_SEEDS)) &&
+      optind < word_count && *words[optind] == '-' && words[optind][1] && !file_exists(words[optind]);
   StringList *rest = has_flags ? &arguments->clang_flags : &arguments->operands;
   while (optind < word_count) VEC_PUSH(arguments->arena, *rest, words[optind++]);
   size_t count = arguments->operands.count;

@@ -24,7 +24,7 @@ typedef enum { STATUS_CLEAN, STATUS_FINDING, STATUS_BAD_INPUT, STATUS_INCONCLUSI
   X(RUNS, "--runs", "N", "stop after N cases")                                                               \
   X(JOBS, "--jobs", "N", "jobs to run side by side (default: 1 for fuzz, and every core for check)")         \
   X(SEED, "--seed", "N", "the seed of the random choices")                                                   \
-  X(SEEDS, "--seeds", "DIR", "also mutate the .ll files under DIR")                                          \
+  X(SEEDS, "--seeds", "DIR", "also mutate the IR, HIP, OpenCL and Triton kernels under DIR")                 \
   X(PRUNE, "--prune", "", "replay the corpus, and delete the inputs that reach nothing new")                 \
   X(NO_FEEDBACK, "--no-feedback", "", "make every input from nothing, to measure what guidance is worth")    \
   X(SUPPRESSIONS, "--suppressions", "FILE", "findings to suppress (default DIR/suppressions.txt)")           \
@@ -138,6 +138,9 @@ bool input_read(Input *input, const Arguments *arguments, Arena *arena, Compiler
 
 // The files that the operands stand for.
 bool input_list(const Arguments *arguments, StringList *paths, Error *error);
+
+// The IR and the sources under --seeds. What cannot be read is left out.
+bool input_read_seeds(const Arguments *arguments, CaseList *seeds, Error *error);
 
 // Fails if there are flags for clang, and none of the files is a source.
 bool input_uses_flags(const Arguments *arguments, StringList paths, Error *error);

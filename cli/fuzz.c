@@ -214,7 +214,7 @@ static bool read_plan(const Arguments *arguments, CampaignPlan *plan, Error *err
                   argument_number(arguments, OPTION_JOBS, 1, MAX_JOBS, &jobs, error) &&
                   argument_number(arguments, OPTION_SEED, 0, INT64_MAX, &plan->seed, error);
   plan->jobs = (unsigned)jobs;
-  return is_valid;
+  return is_valid && input_read_seeds(arguments, &plan->seed_cases, error);
 }
 
 static int run(const Arguments *arguments) {
@@ -246,7 +246,7 @@ static int run(const Arguments *arguments) {
 
 const Command command_fuzz = {
     "fuzz",
-    "",
+    "[-- CLANG-FLAG...]",
     "run a campaign",
     "Generates programs, judges them, and records findings in DIR/findings.db. It resumes from DIR/corpus, and\n"
     "runs until --time or --runs is up, or until Ctrl-C. Exits 1 when a finding is new or has come back.\n"

@@ -2,12 +2,14 @@
 #include "cli/cli.h"
 #include "fuzz/acceptance.h"
 #include "fuzz/gen/mutate.h"
+#include "fuzz/program.h"
 
 #include <stdio.h>
 
 typedef struct {
   const char *out;
   Scope scope;
+  Compiler *compiler;
   Arena arena; // for one case
   size_t written;
 } Output;
@@ -26,7 +28,7 @@ static bool write_random(Output *output, uint64_t count, uint64_t seed, Error *e
     arena_reset(&output->arena);
     size_t size =
         mutate_fresh(&(Mutator){.scope = &output->scope, .rng = {hash_pair(seed, i)}}, input, sizeof input);
-    Case made = gen_case(&output->arena, &output->scope, input, size);
+    Case made = program_for_input(&output->arena, output->compiler, &output->scope, input, size);
     if (acceptance_allows(&output->arena, &output->scope, &made) &&
         !write_case(output, arena_printf(&output->arena, "case-%05zu", output->written), &made, error))
       return false;
@@ -51,7 +53,8 @@ static bool write_given(Output *output, const Arguments *arguments, Error *error
       if (!file_read(&output->arena, *path, &input, error)) return false;
       if (!gen_check_version((const uint8_t *)input.data, input.size, error))
         return FAIL(error, "%s: %s", *path, error->message);
-      Case made = gen_case(&output->arena, &output->scope, (const uint8_t *)input.data, input.size);
+      Case made = program_for_input(&output->arena, output->compiler, &output->scope,
+                                    (const uint8_t *)input.data, input.size);
       if (!write_case(output, name, &made, error)) return false;
     }
   }
@@ -69,10 +72,8 @@ static bool generate(Output *output, const Arguments *arguments, Error *error) {
       !argument_scope(arguments, &output->scope, error))
     return false;
   // Programs use only what the release has.
-  Compiler *compiler = argument_compiler(arguments, error);
-  if (!compiler) return false;
-  bool is_fit = acceptance_probe(arguments->arena, compiler, &output->scope, error);
-  compiler_close(compiler);
+  if (!(output->compiler = argument_compiler(arguments, error))) return false;
+  bool is_fit = acceptance_probe(arguments->arena, output->compiler, &output->scope, error);
   if (is_fit && output->scope.refused && *output->scope.refused)
     fprintf(stderr, "gcnfuzz: left out because this LLVM refuses them: %s\n", output->scope.refused);
   return is_fit && file_make_folders(output->out, error) &&
@@ -84,6 +85,7 @@ static int run(const Arguments *arguments) {
   Output output = {.out = argument(arguments, OPTION_OUT)};
   Error error;
   bool is_done = generate(&output, arguments, &error);
+  compiler_close(output.compiler);
   arena_free(&output.arena);
   if (!is_done) return complain(&error);
   if (argument(arguments, OPTION_JSON))

@@ -81,3 +81,36 @@ bool input_uses_flags(const Arguments *arguments, StringList paths, Error *error
              error,
              "what follows -- is for clang, and there is no .hip or .cl file; for another suffix add -x hip");
 }
+
+// ---- Seeds --------------------------------------------------------------------------------------------
+
+// A folder of tests has some that are not for us, and they pass in silence. A source fails for want of a
+// flag.
+static void add_seed(const Arguments *arguments, Compiler *compiler, const char *path, CaseList *seeds) {
+  bool is_source = source_is_one(&(Source){path, arguments->clang_flags});
+  Bytes contents;
+  Input input;
+  Error error;
+  if (!is_source && !file_has_suffix(path, ".ll .bc .llir")) return;
+  bool is_read = file_read(arguments->arena, path, &contents, &error) &&
+                 input_read(&input, arguments, arguments->arena, compiler, path, contents, &error);
+  if (!is_read && is_source) complain(&error);
+  for (size_t i = 0; is_read && i < (is_source ? input.cases.count : 1); i++)
+    if (input.cases.at[i].format == FORMAT_IR) VEC_PUSH(arguments->arena, *seeds, input.cases.at[i]);
+}
+
+bool input_read_seeds(const Arguments *arguments, CaseList *seeds, Error *error) {
+  const char *place = argument(arguments, OPTION_SEEDS);
+  Arguments own = *arguments;
+  StringList paths = {0};
+  own.operands = (StringList){&place, place != NULL};
+  if (place && !file_exists(place)) return FAIL(error, "--seeds %s: there is no such folder", place);
+  if (!input_list(&own, &paths, error)) return false;
+  if (!place) return true;
+  Compiler *compiler = compiler_open(argument(arguments, OPTION_LLVM), 0, error);
+  if (!compiler) return false;
+  FOR_EACH (path, paths) add_seed(arguments, compiler, *path, seeds);
+  compiler_close(compiler);
+  return seeds->count ||
+         FAIL(error, "--seeds %s: it holds no IR or source for an AMD GPU that can be read", place);
+}

@@ -1,7 +1,7 @@
 #include "cli/check_code.h"
 #include "cli/launch.h"
 #include "cli/verdict.h"
-#include "fuzz/gen/gen.h"
+#include "fuzz/program.h"
 
 // An engine's artifact is any bytes at all, so whatever is not plainly a case file is one.
 static bool is_case_file(const char *name, Bytes contents) {
@@ -26,8 +26,9 @@ static bool load_file(Subject *subject, const Arguments *arguments, Compiler *co
     return FAIL(error, "%s is machine code, which only `gcnfuzz check` takes", subject->name);
   if (!gen_check_version((const uint8_t *)contents.data, contents.size, error))
     return FAIL(error, "%s: %s", subject->name, error->message);
-  VEC_PUSH(arguments->arena, subject->cases,
-           gen_case(arguments->arena, &scope, (const uint8_t *)contents.data, contents.size));
+  VEC_PUSH(
+      arguments->arena, subject->cases,
+      program_for_input(arguments->arena, compiler, &scope, (const uint8_t *)contents.data, contents.size));
   return true;
 }
 

@@ -134,8 +134,8 @@ bool campaign_open(Campaign *campaign, const CampaignPlan *plan, Error *error) {
   file_remove_tree(campaign->work);
   // What was judged against a baseline was not judged in full, and the other way round.
   if (!plan->prunes && !plan->baseline) corpus_restore_reached(campaign->board, campaign->llvm_identity);
-  if (!corpus_prepare_start(campaign->board, arena_printf(arena, "%s/start", campaign->work), plan->seeds,
-                            plan->seed, &campaign->seed_files, error) ||
+  if (!corpus_prepare_start(campaign->board, arena_printf(arena, "%s/start", campaign->work),
+                            plan->seed_cases, plan->seed, &campaign->seed_files, error) ||
       !file_make_folders(arena_printf(arena, "%s/queue", campaign->work), error))
     return false;
   campaign->log_file = open(arena_printf(arena, "%s/engine.log", plan->folder),

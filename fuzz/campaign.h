@@ -9,6 +9,7 @@
 typedef struct {
   const char *folder, *llvm, *seeds, *suppressions, *baseline; // all but the first may be NULL
   Scope scope;                                                 // without its release
+  CaseList seed_cases;                                         // that were read from `seeds`
   const Engine *engine;
   unsigned jobs;
   uint64_t seed, max_cases;

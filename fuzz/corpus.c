@@ -20,30 +20,24 @@ void corpus_remove(Arena *arena, const char *folder, const uint8_t *input, size_
   unlink(named_by_contents(arena, arena_printf(arena, "%s/corpus", folder), input, size));
 }
 
-static bool add_seeds(const char *start, const char *seeds, const atomic_bool *stop, size_t *count,
+static bool add_seeds(const char *start, CaseList seeds, const atomic_bool *stop, size_t *count,
                       Error *error) {
-  Arena lasting = {0}, arena = {0};
-  StringList paths = file_list_tree(&lasting, seeds, ".ll");
-  bool is_well =
-      paths.count || FAIL(error, "--seeds %s: %s", seeds,
-                          file_is_folder(seeds) ? "it holds no .ll files" : "there is no such folder");
-  FOR_EACH (path, paths) {
+  Arena arena = {0};
+  bool is_well = true;
+  FOR_EACH (seed, seeds) {
+    if (!is_well || *stop) break;
     arena_reset(&arena);
-    Case seed;
-    Error ignored;
-    if (!is_well || *stop || !case_load(&arena, *path, &seed, &ignored) || seed.format != FORMAT_IR) continue;
-    InputList inputs = seeds_from_case(&arena, &seed);
+    InputList inputs = seeds_from_case(&arena, seed);
     FOR_EACH (input, inputs)
       is_well = is_well && file_write(named_by_contents(&arena, start, input->data, input->size), input->data,
                                       input->size, error);
     *count += inputs.count != 0;
   }
   arena_free(&arena);
-  arena_free(&lasting);
   return is_well;
 }
 
-bool corpus_prepare_start(const Board *board, const char *start, const char *seeds, uint64_t seed,
+bool corpus_prepare_start(const Board *board, const char *start, CaseList seeds, uint64_t seed,
                           size_t *seed_count, Error *error) {
   Arena arena = {0};
   const char *corpus = arena_printf(&arena, "%s/corpus", board->settings.folder);
@@ -60,7 +54,7 @@ bool corpus_prepare_start(const Board *board, const char *start, const char *see
       is_well = file_read(&arena, *path, &input, error) && file_write(copy, input.data, input.size, error);
   }
   arena_free(&arena);
-  return is_well && (!seeds || add_seeds(start, seeds, &board->stop, seed_count, error));
+  return is_well && add_seeds(start, seeds, &board->stop, seed_count, error);
 }
 
 // ---- What has been reached ----------------------------------------------------------------------------

@@ -6,8 +6,8 @@
 bool corpus_add(Arena *arena, const char *folder, const uint8_t *input, size_t size, Error *error);
 void corpus_remove(Arena *arena, const char *folder, const uint8_t *input, size_t size);
 
-// Fills `start` with the corpus, one fresh input, and the programs under `seeds`, which may be NULL.
-bool corpus_prepare_start(const Board *board, const char *start, const char *seeds, uint64_t seed,
+// Fills `start` with the corpus, one fresh input, and the seeds.
+bool corpus_prepare_start(const Board *board, const char *start, CaseList seeds, uint64_t seed,
                           size_t *seed_count, Error *error);
 
 // What has been reached is saved with the identity of the LLVM, so that a campaign that resumes on the same

@@ -6,6 +6,7 @@
 #include "fuzz/corpus.h"
 #include "fuzz/gen/gen.h"
 #include "fuzz/gen/mutate_ir.h"
+#include "fuzz/program.h"
 #include "fuzz/run.h"
 #include "oracle/isa/listing.h"
 #include "support/process.h"
@@ -239,8 +240,9 @@ static void judge_input(const uint8_t *input, size_t size) {
   if (!gen_check_version(input, size, &error))
     return harness.replays ? give_up(&error)
                            : board_count_case(board, "", "an input of a later generator version");
+  // The optimiser runs in the compiler that has no probes, since its blocks are not the backend's.
   double started = process_clock();
-  Case subject = gen_case(&harness.arena, &harness.scope, input, size);
+  Case subject = program_for_input(&harness.arena, harness.recorder.compiler, &harness.scope, input, size);
   if (!acceptance_allows(&harness.arena, &harness.scope, &subject)) return (void)board->rejected++;
   JudgeOptions options = {JUDGE_QUICK_DATA_SETS, gen_checks_chains(&header) || harness.replays,
                           gen_checks_object(&header),

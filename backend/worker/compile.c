@@ -123,6 +123,20 @@ static CompileStatus print_module(Mailbox *mailbox, void *module) {
   return status;
 }
 
+static CompileStatus optimize_module(Mailbox *mailbox, void *module) {
+  static void *options;
+  if (!options) {
+    // As clang and opt have them at -O3.
+    options = llvm.CreatePassBuilderOptions();
+    llvm.PassBuilderOptionsSetLoopVectorization(options, true);
+    llvm.PassBuilderOptionsSetSLPVectorization(options, true);
+  }
+  return llvm.RunPasses(module, "default<O3>", machine_for(&mailbox->machine)->handle, options) ||
+                 !verify(module)
+             ? COMPILE_FAILED
+             : print_module(mailbox, module);
+}
+
 static CompileStatus emit_module(Mailbox *mailbox, void *module) {
   void *buffer;
   char *message;
@@ -151,8 +165,9 @@ void compile_request(Mailbox *mailbox) {
                               mailbox->wanted.product == PRODUCT_IR);
   if (module) {
     mailbox->status = COMPILE_FAILED;
-    CompileStatus status =
-        (mailbox->wanted.product == PRODUCT_IR ? print_module : emit_module)(mailbox, module);
+    CompileStatus status = (mailbox->wanted.product == PRODUCT_IR             ? print_module
+                            : mailbox->wanted.product == PRODUCT_OPTIMIZED_IR ? optimize_module
+                                                                              : emit_module)(mailbox, module);
     mailbox->status = had_error ? COMPILE_FAILED : status;
   }
   llvm.ContextDispose(context);

@@ -32,6 +32,10 @@
   X(void, DisposeTargetMachine, (void *))                                                                    \
   X(void *, CreateTargetDataLayout, (void *))                                                                \
   X(char *, CopyStringRepOfTargetData, (void *))                                                             \
+  X(void *, CreatePassBuilderOptions, (void))                                                                \
+  X(void, PassBuilderOptionsSetLoopVectorization, (void *, int))                                             \
+  X(void, PassBuilderOptionsSetSLPVectorization, (void *, int))                                              \
+  X(void *, RunPasses, (void *, const char *, void *, void *))                                               \
   X(int, TargetMachineEmitToMemoryBuffer, (void *, void *, int, char **, void **))
 
 typedef struct {

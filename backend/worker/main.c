@@ -117,7 +117,7 @@ static void serve(bool keep_warm) {
   if (in_time && receive(worker->socket)) {
     if (mailbox->is_worn_out || mailbox->wanted.fresh) retire(worker);
     // Only a machine that has just worked is safe to build in the server.
-    bool machine_works = mailbox->status == COMPILE_OK && mailbox->wanted.product != PRODUCT_IR;
+    bool machine_works = mailbox->status == COMPILE_OK && mailbox->wanted.product < PRODUCT_IR;
     // Nor is one with unusual features worth the memory, which every fork has to map.
     bool is_usual = !*mailbox->machine.features || str_equal(mailbox->machine.features, "+wavefrontsize64");
     if (keep_warm && machine_works && is_usual) compile_warm_up(&mailbox->machine);

@@ -56,9 +56,10 @@ fnv_hash() {
 @test "seeds are judged and kept, even one that reaches nothing new" {
   cp -r "$ROOT/corpus/seeds" seeds
   for name in first second third; do echo "define void @$name() { ret void }" >"seeds/$name.ll"; done
-  fuzz --dir c --seeds seeds --runs 20 --seed 1
-  [[ $output == *"6 files under"* ]]
-  for name in horner first second third; do grep -rqa "@$name" c/corpus; done
+  echo 'kernel void NAME(global int *p) { p[1] = p[0] * 7; }' >seeds/source.cl
+  fuzz --dir c --seeds seeds --runs 20 --seed 1 -- -DNAME=compiled
+  [[ $output == *"7 files under"* ]]
+  for name in horner compiled first second third; do grep -rqa "@$name" c/corpus; done
 }
 
 @test "without probes, or with only an llc, it says so and goes on" {

@@ -204,6 +204,14 @@ declare i32 @llvm.amdgcn.udot4(i32, i32, i32, i1)' >dot.ll
   run -1 gcnfuzz run - <<<$'ds_read_b32 v0, v1\nv_mov_b32 v2, v0'
 }
 
+@test "some mainstream cases have been through -O3, by libLLVM and by opt alike" {
+  run -0 gcnfuzz gen --out library --count 12 --profile mainstream
+  run -0 gcnfuzz gen --out program --count 12 --profile mainstream --llvm "$(llvm_prefix)/bin/llc"
+  optimized=$(cd library && grep -l local_unnamed_addr -- *)
+  [[ -n $optimized && $(cd program && grep -l local_unnamed_addr -- *) == "$optimized" ]]
+  (($(wc -l <<<"$optimized") < 12))
+}
+
 @test "gen writes the same cases for a seed, and plain llc runs them" {
   run -0 gcnfuzz gen --out first --count 5 --seed 3 --cpu gfx803 --isel dag
   run -0 gcnfuzz gen --out second --count 5 --seed 3 --cpu gfx803 --isel dag

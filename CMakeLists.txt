@@ -52,6 +52,7 @@ add_dependencies(gcnfuzz-core gcnfuzz-worker)
 file(GLOB embedded triage/store/schema/*.sql triage/report/report.css triage/report/report.js)
 set_source_files_properties(triage/store/store.c triage/report/html.c PROPERTIES OBJECT_DEPENDS "${embedded}"
                             COMPILE_OPTIONS -Wa,-I${PROJECT_SOURCE_DIR})
+include(cmake/known.cmake)
 if(GCNFUZZ_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
   target_compile_options(gcnfuzz-core PUBLIC ${sanitizers} -O1)

@@ -35,7 +35,7 @@ static void clear_status(const Display *display) {
 // A finding that is not yet reduced may still turn out to be another, so it waits for the end.
 static void announce(Display *display, bool is_last) {
   Rows rows = DB_RUN(&campaign.db, &display->arena,
-                     "SELECT id, kind, severity, state, title FROM findings WHERE (state = 'new' AND "
+                     "SELECT id, kind, severity, state, title, link FROM findings WHERE (state = 'new' AND "
                      "first_run = ?1 OR state = 'regressed') AND (?2 OR NOT instr(key, ?3)) ORDER BY id",
                      BIND(campaign.board->settings.run), BIND(is_last), BIND(PROVISIONAL_MARK));
   FOR_EACH (row, rows) {
@@ -48,8 +48,10 @@ static void announce(Display *display, bool is_last) {
       json_object_set_new(object, "event", json_string("finding"));
       print_json(object);
     } else {
-      print_text("%s finding %s: %s: %s\n", row_text(row, "state"), row_text(row, "id"),
-                 row_text(row, "kind"), row_text(row, "title"));
+      print_text("%s finding %s: %s: %s%s\n", row_text(row, "state"), row_text(row, "id"),
+                 row_text(row, "kind"), row_text(row, "title"),
+                 *row_text(row, "link") ? arena_printf(&display->arena, " (known: %s)", row_text(row, "link"))
+                                        : "");
     }
   }
 }

@@ -38,7 +38,7 @@ static bool read_gpus(const Arguments *arguments, const char **list, Error *erro
   "s.id AND instr(?6, '|' || h.cpu || '|'))"                                                                 \
   "   OR EXISTS (SELECT 1 FROM affects a WHERE a.finding = s.id AND a.result = 'affected' AND instr(?6, "    \
   "'|' || a.cpu || '|')))"                                                                                   \
-  " ORDER BY state NOT IN " SQL_OPEN_STATES ", severity = 'low', severity = 'medium', id"
+  " ORDER BY state NOT IN " SQL_OPEN_STATES ", " SQL_IS_KNOWN ", severity = 'low', severity = 'medium', id"
 
 static int run(const Arguments *arguments) {
   const char *kinds, *states, *severities, *gpus, *since = NULL;
@@ -55,10 +55,10 @@ static int run(const Arguments *arguments) {
   if (!argument_since(arguments, &db, &since, &error)) return close_store(&db, complain(&error));
   Rows rows = DB_RUN(
       &db, arguments->arena,
-      is_json
-          ? "SELECT *" FILTERED
-          : "SELECT id, kind, severity, state || iif(flaky, ', flaky', '') AS state, hits,"
-            " title || iif(pass = '', '', ' [' || pass || ']') || iif(reduced, '', ' (not reduced)') AS title" FILTERED,
+      is_json ? "SELECT *" FILTERED
+              : "SELECT id, kind, severity, state || iif(flaky, ', flaky', '') AS state, hits,"
+                " title || iif(pass = '', '', ' [' || pass || ']') || iif(reduced, '', ' (not reduced)')"
+                " || iif(" SQL_IS_KNOWN ", ' (known: ' || link || ')', '') AS title" FILTERED,
       BIND(kinds), BIND(states), BIND(severities), BIND(argument(arguments, OPTION_PASS)), BIND(since),
       BIND(gpus));
   FOR_EACH (row, rows)

@@ -92,6 +92,7 @@ static int run(const Arguments *arguments) {
   double seconds = INFINITY;
   Recorder recorder = {.run = ""};
   if (!argument_seconds(arguments, OPTION_TIME, &seconds, &error) ||
+      !known_load(arguments->arena, argument_folder(arguments), &recorder.known, &error) ||
       !(recorder.compiler = argument_compiler(arguments, &error)))
     return complain(&error);
   recorder.limit.deadline = process_clock() + seconds;

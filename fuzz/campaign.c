@@ -4,6 +4,7 @@
 #include "fuzz/corpus.h"
 #include "fuzz/run.h"
 #include "support/text.h"
+#include "triage/known.h"
 #include "triage/store/store.h"
 #include "triage/store/suppress.h"
 #include "triage/store/trust.h"
@@ -108,7 +109,9 @@ static void write_settings(Campaign *campaign, double started) {
 
 static bool open_database(Campaign *campaign, Error *error) {
   Suppressions suppressions;
-  if (!suppressions_load(&campaign->arena, campaign->plan.suppressions, campaign->plan.folder, &suppressions,
+  // The jobs load the known cases too, but a damaged one should be reported before they start.
+  if (!known_load(&campaign->arena, campaign->plan.folder, &(KnownCases){0}, error) ||
+      !suppressions_load(&campaign->arena, campaign->plan.suppressions, campaign->plan.folder, &suppressions,
                          error))
     return false;
   store_open(&campaign->db, campaign->plan.folder, DB_CREATE);

@@ -109,6 +109,7 @@ static bool start(Error *error) {
     run_begin(&harness.db, settings, compiler_info(harness.compiler)->version, "standalone", 0);
   if (harness.db.has_failed) return *error = harness.db.error, false;
   return scope_check(&harness.scope, error) && keep_unfinished_input(error) &&
+         known_load(&harness.lasting, settings->folder, &recorder->known, error) &&
          suppressions_load(&harness.lasting, *settings->suppressions ? settings->suppressions : NULL,
                            settings->folder, &recorder->suppressions, error);
 }

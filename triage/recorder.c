@@ -39,6 +39,7 @@ static Entry analyse(Recorder *recorder, Arena *arena, const Specimen *hit) {
     entry.is_reduced = true;
     Guilt guilt = bisect_pass(arena, recorder->compiler, &specimen);
     Signature signature = signature_of(arena, &specimen, guilt);
+    entry.guilt = guilt;
     entry.pass = guilt.pass;
     entry.key = signature.key;
     entry.title = signature.title;
@@ -76,6 +77,14 @@ static HitResult count_hit(Recorder *recorder, Arena *arena, int64_t id, const S
   return HIT_KNOWN;
 }
 
+static const KnownCase *recognise(Recorder *recorder, Arena *arena, const Entry *entry) {
+  if (strstr(entry->key, PROVISIONAL_MARK) || time_is_up(recorder->limit)) return NULL;
+  double start = process_clock();
+  const KnownCase *match = known_find(&recorder->known, arena, recorder->compiler, entry);
+  recorder->spent += process_clock() - start;
+  return match;
+}
+
 // Stores an entry under its key, and counts the hit.
 static HitResult file_entry(Recorder *recorder, Arena *arena, Entry entry, const Specimen *hit) {
   Db *db = recorder->db;
@@ -86,6 +95,7 @@ static HitResult file_entry(Recorder *recorder, Arena *arena, Entry entry, const
                                   true, NULL) != REPLAY_SAME;
   if (is_flaky && hit->finding->kind == KIND_HANG) return HIT_NOT_CONFIRMED;
   const char *pattern = example_pattern(recorder, arena, &entry);
+  const KnownCase *match = id_for_key(db, arena, entry.key) ? NULL : recognise(recorder, arena, &entry);
   db_begin(db);
   int64_t known = id_for_key(db, arena, entry.key),
           id = known ? known : store_insert(db, arena, &entry, &hit->subject, recorder->run);
@@ -93,6 +103,7 @@ static HitResult file_entry(Recorder *recorder, Arena *arena, Entry entry, const
   if (is_flaky) DB_RUN(db, arena, "UPDATE findings SET flaky = 1 WHERE id = ?", BIND(id));
   store_count_hit(db, arena, id, recorder->run, &hit->subject.config, llvm_of(recorder));
   remember_example(db, arena, id, &entry, pattern);
+  if (match) known_note(db, arena, id, match);
   if (!known) suppressions_apply(db, arena, &recorder->suppressions, id);
   db_commit(db);
   return known ? HIT_KNOWN : HIT_NEW;
@@ -217,6 +228,7 @@ int64_t recorder_reduce(Recorder *recorder, Arena *arena, const Row *finding) {
   Entry entry = analyse(recorder, arena, &specimen);
   int64_t id = row_integer(finding, "id");
   const char *pattern = example_pattern(recorder, arena, &entry);
+  const KnownCase *match = entry.is_reduced ? recognise(recorder, arena, &entry) : NULL;
   db_begin(db);
   // Only a provisional key changes: users and other databases know the finding by any other.
   if (entry.is_reduced && strstr(row_text(finding, "key"), PROVISIONAL_MARK)) {
@@ -230,6 +242,7 @@ int64_t recorder_reduce(Recorder *recorder, Arena *arena, const Row *finding) {
   }
   store_offer(db, arena, id, &entry);
   remember_example(db, arena, id, &entry, pattern);
+  if (match) known_note(db, arena, id, match);
   suppressions_apply(db, arena, &recorder->suppressions, id);
   db_commit(db);
   return id;

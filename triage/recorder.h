@@ -1,6 +1,7 @@
 // Turns hits into findings: counts those that are known, and reduces the rest as far as its time allows.
 #pragma once
 
+#include "triage/known.h"
 #include "triage/reduce/reduce.h"
 #include "triage/store/store.h"
 #include "triage/store/suppress.h"
@@ -11,6 +12,7 @@ typedef struct {
   Compiler *compiler; // one without coverage, so that reduction does not use up the engines' novelty
   const char *run;
   Suppressions suppressions;
+  KnownCases known;
   TimeLimit limit;
   double started, allowance; // the seconds that it may use before its share of the time applies
 

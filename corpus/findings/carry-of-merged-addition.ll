@@ -4,6 +4,7 @@
 ; fails: 22
 ; passes: 15 16 17 18 19 20 21
 ; known: no match in corpus/regressions
+; upstream: https://github.com/llvm/llvm-project/pull/204362
 ; what: v_add_co_ci_u32 also adds the last partial product of the multiplication, so its carry is not that of the uadd.with.overflow.
 
 define void @f1(i64 %a0, ptr addrspace(1) %v27, i64 %v0) {

@@ -4,6 +4,7 @@
 ; fails: 20 21 22
 ; passes:
 ; known: corpus/regressions/dot4-chain-through-xor.ll
+; upstream: https://github.com/llvm/llvm-project/pull/198412
 ; what: The multiplication by the magic constant is taken for an addition, and becomes the addend of v_dot4_u32_u8.
 
 define i32 @f1(i12 %v18, i12 %v16) {

@@ -4,6 +4,7 @@
 ; fails: 18 19 20 21 22
 ; passes: 15 16 17
 ; known: no match in corpus/regressions
+; upstream: https://github.com/llvm/llvm-project/pull/198729
 ; what: The masks are dropped as if for a 24-bit multiply, but v_mad_u64_u32 multiplies all 32 bits.
 
 define void @f2(ptr addrspace(1) %v37, i64 %v22, i64 %v5, i64 %v4) {

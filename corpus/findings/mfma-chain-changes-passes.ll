@@ -2,6 +2,7 @@
 ; kind: hazard
 ; fails: 17 18 19 20 21 22
 ; known: handled upstream after release 22
+; upstream: https://github.com/llvm/llvm-project/pull/218363
 ; what: A 2-pass MFMA takes the result of a 4-pass one as its accumulator with no wait state between them. The CDNA 3 manual (7.5) forwards an accumulator only between products of equal passes, and asks 5 otherwise.
 
 define <4 x float> @f(<4 x half> %a, <4 x half> %b, <4 x float> %c) {

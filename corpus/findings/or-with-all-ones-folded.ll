@@ -4,6 +4,7 @@
 ; fails: 17 18 19 20 21 22
 ; passes:
 ; known: corpus/regressions/vector-or-lane-lost.ll
+; upstream: https://github.com/llvm/llvm-project/pull/189655
 ; what: The or of the high half with -1 is folded to v_mov_b32 v1, v1.
 
 define i64 @f3(i64 %v22) {

@@ -4,6 +4,7 @@
 ; fails: 21 22
 ; passes: 15 16 17 18 19 20
 ; known: no match in corpus/regressions
+; upstream: https://github.com/llvm/llvm-project/pull/198708
 ; what: v_perm_b32 selects the two bytes of the i16 and fills the rest from the other operand, but the sign extension had set those bits.
 
 define <3 x i64> @f2(<3 x i64> %v15, <3 x i16> %v9) {

@@ -4,6 +4,7 @@
 ; fails: 18 19 20 21 22
 ; passes:
 ; known: corpus/regressions/scalar-load-after-acquire.ll
+; upstream: https://github.com/llvm/llvm-project/pull/219991
 ; what: The load after the seq_cst update is an s_load_dwordx2, and buffer_wbinvl1 invalidates only the vector cache.
 
 define amdgpu_kernel void @f4(i32 %a0, ptr addrspace(1) noalias %global1, ptr addrspace(1) %global2, ptr addrspace(1) %v6) {

@@ -4,6 +4,7 @@
 ; fails: 17 18 19 20 21 22
 ; passes: 15 16
 ; known: corpus/regressions/sdwa-ashr16-sign-leak.ll
+; upstream: https://github.com/llvm/llvm-project/pull/198491
 ; what: A 16-bit arithmetic shift becomes a sext(BYTE_1) operand of a 32-bit instruction, so the sign also fills bits 16 to 31.
 
 define void @f3(i16 %a0, ptr addrspace(1) %global4) {

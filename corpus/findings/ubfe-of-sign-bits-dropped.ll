@@ -4,6 +4,7 @@
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
 ; known: no match in corpus/regressions
+; upstream: https://github.com/llvm/llvm-project/pull/216310
 ; what: The ubfe of 28 bits is dropped because its operand has sign bits enough, so only v_ashrrev_i32 is left.
 
 define void @f4(ptr addrspace(1) %v69, i32 %v38) {

@@ -4,6 +4,7 @@
 ; fails: 21 22
 ; passes: 15 16 17 18 19 20
 ; known: corpus/regressions/volatile-rmw-becomes-load.ll
+; upstream: https://github.com/llvm/llvm-project/pull/218377
 ; what: The volatile umin with -1 is emitted as a global_load_dwordx2, so its write never happens.
 
 define void @f6(ptr addrspace(1) %v12) {

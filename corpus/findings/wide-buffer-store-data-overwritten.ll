@@ -2,6 +2,7 @@
 ; kind: hazard
 ; fails: 20 21 22
 ; known: handled upstream after release 22
+; upstream: https://github.com/llvm/llvm-project/pull/197267
 ; what: A VALU overwrites the data of a buffer_store_dwordx4 that has an SGPR offset, in the next instruction. The CDNA 4 manual (4.5) exempts such stores, but LLVM's pull request 197267 measured that they need 1 wait state. The severity is low.
 
 define amdgpu_gfx float @f(<4 x float> %data, <4 x i32> inreg %buffer, i32 inreg %offset) {

@@ -17,18 +17,19 @@ state_of() { gcnfuzz show --json "$1" | jq -r .state; }
 # An llc in which the bug of finding 1 is fixed.
 fixed_llc() { printf '#!/bin/sh\nexec /usr/lib/llvm-22/bin/llc -amdgpu-sdwa-peephole=0 "$@"\n' >"$1" && chmod +x "$1"; }
 
+# Findings 1 and 2 are known upstream, so they come last.
 @test "list has the promised fields, and filters" {
   run -0 gcnfuzz list --json
   [[ $(jq -s 'all(.id and .kind and .title and .state == "new" and .hits == 1)' <<<"$output") == true ]]
-  [[ $(ids) == "1 2 3" && $(ids --kind ordering,fatal-error) == "2 3" && $(ids --severity low) == 3 && $(ids --pass sdwa) == 1 ]]
-  [[ $(ids --cpu gfx906) == "2 3" && $(ids --since 1h) == "1 2 3" && $(ids --since 2999-01-01) == "" && $(ids --state fixed) == "" ]]
+  [[ $(ids) == "3 1 2" && $(ids --kind ordering,fatal-error) == "3 2" && $(ids --severity low) == 3 && $(ids --pass sdwa) == 1 ]]
+  [[ $(ids --cpu gfx906) == "3 2" && $(ids --since 1h) == "3 1 2" && $(ids --since 2999-01-01) == "" && $(ids --state fixed) == "" ]]
   run -2 gcnfuzz list --kind wrongcode
   [[ $output == *"did you mean 'wrong-code'"* ]]
 }
 
 @test "another GPU and level is a hit, not a new finding" {
   GCNFUZZ_LLVM=22 record gcnfuzz-out "$ROOT/corpus/regressions/sdwa-ashr16-sign-leak.ll" 34 3 0
-  [[ $(ids) == "1 2 3" ]]
+  [[ $(ids) == "3 1 2" ]]
   run -0 gcnfuzz show 1
   [[ $output == *"hits      2,"*"gfx900 gfx90a; -O2 -O3 dag"* ]]
 }
@@ -133,7 +134,7 @@ END
 }
 
 @test "marks ask for what they need, and a file can suppress" {
-  run -2 gcnfuzz mark 1 reported
+  run -2 gcnfuzz mark 3 reported
   run -2 gcnfuzz mark 1 suppressed
   run -2 gcnfuzz mark 1 duplicate --of 1
   run -0 gcnfuzz mark 2 duplicate --of 1

@@ -224,7 +224,7 @@ void report_html(Text *out, Db *db, const char *since) {
   FOR_ARRAY (heading, headings) text_printf(out, "<th><button>%s</button></th>", *heading);
   text_add(out, "</tr></thead>\n");
   Rows ids = DB_RUN(db, out->arena,
-                    "SELECT id FROM findings ORDER BY state NOT IN " SQL_OPEN_STATES
+                    "SELECT id FROM findings ORDER BY state NOT IN " SQL_OPEN_STATES ", " SQL_IS_KNOWN
                     ", severity = 'low', severity = 'medium', id");
   Arena scratch = {0};
   FOR_EACH (id, ids) {

@@ -15,7 +15,7 @@ static Rows findings_since(Db *db, Arena *arena, const char *since) {
       db, arena,
       "SELECT id, kind, severity, state, hits, title, pass, note, " IS_NEWS " AS is_news,"
       " state = 'fixed' AND (SELECT max(time) FROM marks WHERE finding = id) >= ?1 AS is_newly_fixed"
-      " FROM findings ORDER BY severity = 'low', severity = 'medium', id",
+      " FROM findings ORDER BY " SQL_IS_KNOWN ", severity = 'low', severity = 'medium', id",
       BIND(since));
 }
 

@@ -1,7 +1,7 @@
 // A campaign's findings.db. docs/schema.md describes the tables.
 #pragma once
 
-#include "triage/replay/specimen.h"
+#include "triage/cause/bisect.h"
 #include "triage/store/db.h"
 
 // In SQL: the time, as the database holds it.
@@ -11,6 +11,9 @@ extern const char *const state_names[8];
 
 // The states in which a finding still asks for work.
 #define SQL_OPEN_STATES "('new', 'confirmed', 'reported', 'regressed')"
+
+// In SQL: whether nobody has looked at a finding, but it has the key of a known case.
+#define SQL_IS_KNOWN "(state = 'new' AND link != '')"
 
 // Opens DIR/findings.db, and brings an older schema up to date. On failure the Db holds the error, and still
 // has to be closed.
@@ -26,6 +29,7 @@ typedef struct {
   const char *key, *title, *pass, *llvm;
   bool is_reduced;
   double reduce_seconds;
+  Guilt guilt; // all zero until it is bisected
 } Entry;
 
 // The following expect a transaction.

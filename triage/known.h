@@ -1,0 +1,27 @@
+// Bugs that have a report already: the cases of corpus/findings with an "upstream:" line, and the user's own.
+#pragma once
+
+#include "triage/store/store.h"
+
+typedef struct {
+  const char *name, *link;
+  Case subject;
+  // Worked out on first need, since they depend on the LLVM.
+  bool is_judged;
+  VEC(Specimen) specimens;
+  StringList keys; // one for each of those, or NULL
+} KnownCase;
+
+typedef struct {
+  Arena *arena;
+  VEC(KnownCase) cases;
+} KnownCases;
+
+// The user's are the .ll and .mir files under DIR/known.
+bool known_load(Arena *arena, const char *folder, KnownCases *known, Error *error);
+
+// The case that has the entry's key with this compiler, or NULL.
+const KnownCase *known_find(KnownCases *known, Arena *scratch, Compiler *compiler, const Entry *entry);
+
+// Gives a finding the case's link, unless it has one. Expects a transaction.
+void known_note(Db *db, Arena *arena, int64_t id, const KnownCase *match);

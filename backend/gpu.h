@@ -85,6 +85,7 @@ enum {
   // Launch
   GPU_PACKED_IDS = GPUS(GFX90A, GFX950) | GPUS_FROM(GFX11), // a kernel gets its three work-item ids in v0
   GPU_GROUP_IDS_IN_TTMP = GPUS_FROM(GFX12),                 // work-group ids arrive in trap registers
+  GPU_CLUSTERS = GPUS_FROM(GFX1250),                        // of work-groups
   GPU_KERNARG_PRELOAD = GPUS(GFX90A, GFX950) | GPUS_FROM(GFX1250),
   GPU_MERGED_STAGES = GPUS_FROM(GFX9), // hull and geometry shaders start with system registers
 };

@@ -200,7 +200,7 @@ static const Limit limits[] = {
     {"shift-last-vgpr", GPUS_ONLY(GFX90A), 0, "LLVM's GCNHazardRecognizer", "a 64-bit shift takes its amount from the wave's last VGPR", shifts_by_last_vgpr},
     {"pair-banks", GPUS_FROM(GFX11), TRAIT_DUAL, PAIRS, "both halves of a VOPD pair read one bank of VGPRs through one port", shares_port},
     {"pair-results", GPUS(GFX11, GFX12), TRAIT_DUAL, PAIRS, "a VOPD pair's destinations are both even or both odd", results_have_one_parity},
-    {"pair-order", GPUS_FROM(GFX12), TRAIT_DUAL, "RDNA 4 manual, 7.8", "the halves of a VOPD pair take turns, and the first overwrites a source of the second", second_reads_first},
+    {"pair-order", GPUS_FROM(GFX12), TRAIT_DUAL, "RDNA 4 manual, 7.8; LLVM's pull request 191264", "the halves of a VOPD pair take turns, and the first overwrites a source of the second", second_reads_first},
     {"pair-wave64", GPUS_FROM(GFX11), TRAIT_DUAL, PAIRS, "a VOPD pair in a wave64", is_wave64},
 };
 // clang-format on

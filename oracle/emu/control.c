@@ -131,9 +131,8 @@ static HardwareField hardware_field(const Operand *operand) {
 
 void execute_get_register(Wave *wave, const Instr *instr) {
   HardwareField field = hardware_field(&instr->operands[1]);
-  // Launches have no clusters, and 0 says so.
   if (str_equal(instr->operands[1].text, "hwreg(HW_REG_IB_STS2, 6, 4)"))
-    return wave_write_scalar(wave, &instr->operands[0], 32, 0);
+    return wave_write_scalar(wave, &instr->operands[0], 32, wave->cluster);
   if (!field.is_mode && !field.is_apertures) return wave_unmodelled(wave, instr, "this hardware register");
   uint32_t whole = field.is_mode ? mode_bits(&wave->mode)
                                  : (uint32_t)(LOCAL_APERTURE >> 48 << 16 | PRIVATE_APERTURE >> 48);

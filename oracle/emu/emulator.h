@@ -60,6 +60,7 @@ typedef struct Wave {
   WaveState state;
   Statement *current, *next;
   uint32_t scalar[SCALAR_REGISTERS];
+  unsigned cluster;                   // the hardware's number for it; 0 in a launch without clusters
   uint32_t *vector[VECTOR_REGISTERS]; // made on first use: see wave_vector
   FloatMode mode;
   bool is_indexing; // after s_set_gpr_idx_on

@@ -2,6 +2,8 @@
 
 #include "oracle/emu/wave.h"
 
+#include <stdlib.h>
+
 static void put(Trial *trial, uint64_t location, uint64_t value, size_t size) {
   memory_write(&trial->initial, location, &value, size, 0);
 }
@@ -53,12 +55,38 @@ static uint32_t packed_item_ids(const Dispatch *dispatch, unsigned thread, unsig
   return packed;
 }
 
+// In a launch by clusters the ids count those, and another register places the work-group in its cluster.
+// Code has to work with and without them, unless it gives their size. Clusters of one work-group fit any
+// grid.
+static void place_in_cluster(const Trial *trial, Wave *wave, unsigned id[3]) {
+  enum { FIELD_BITS = 4, MOST_GROUPS = 16 };
+  const char *given = ir_attribute(trial->program->function, "amdgpu-cluster-dims");
+  char *sizes = (char *)given;
+  if (given ? !strtoul(given, NULL, 10) : wave->emulator->junk_seed & 2) return;
+  uint32_t place = 0, groups = 1;
+  for (unsigned i = 0; i < 3; i++) {
+    unsigned long size = given ? strtoul(sizes + (*sizes == ','), &sizes, 10) : 1;
+    if (size - 1 >= MOST_GROUPS) size = 1;
+    place |= (id[i] % size) << FIELD_BITS * i | (size - 1) << FIELD_BITS * (3 + i);
+    id[i] /= size;
+    groups *= size;
+  }
+  wave->scalar[REG_TTMP + 6] = place | (groups - 1) % MOST_GROUPS << FIELD_BITS * 6;
+  wave->cluster = 1;
+}
+
 static void set_trap_registers(const Trial *trial, Wave *wave) {
   enum { WAVE_ID_SHIFT = 25 };
-  const unsigned *id = trial->dispatch.group_id;
+  const Program *program = trial->program;
+  unsigned id[3];
+  memcpy(id, trial->dispatch.group_id, sizeof id);
   if (!target_has(&trial->program->target, GPU_GROUP_IDS_IN_TTMP) &&
       config_feature(trial->program->subject->config.features, "architected-sgprs") <= 0)
     return;
+  if (target_has(&program->target, GPU_CLUSTERS)) place_in_cluster(trial, wave, id);
+  // Hardware gives zero for a Z that the kernel does not ask for.
+  if (program->function->convention == CONVENTION_KERNEL && !program->descriptor.fields[FIELD_GROUP_Z])
+    id[2] = 0;
   wave->scalar[REG_TTMP + 8] = wave->index << WAVE_ID_SHIFT;
   wave->scalar[REG_TTMP + 9] = id[0];
   wave->scalar[REG_TTMP + 7] = id[1] | id[2] << 16;

@@ -257,10 +257,12 @@ static void issue(const Step *step, Pending *pending) {
   const WaitModel *model = step->model;
   QueueSet joins = step->traffic->joins;
   size_t count = pending->count;
-  if (effects->traits & TRAIT_TO_LDS) KEEP_IF(pending, hold, hold->kind != HOLD_EMPTY_LDS);
-  if (step->is_trusted) return;
-  if (pending->count < count) hold_memory(step, pending, HOLD_FIRST_FILL, QUEUE_LOAD);
-  if (effects->traits & TRAIT_TO_LDS) hold_memory(step, pending, HOLD_FILL, QUEUE_LOAD);
+  bool is_copy = joins & QUEUES_COPYING, is_fill = is_copy || effects->traits & TRAIT_TO_LDS;
+  if (is_fill) KEEP_IF(pending, hold, hold->kind != HOLD_EMPTY_LDS);
+  // The waits for an asynchronous copy are written in the IR, and are not the compiler's to add.
+  if (step->is_trusted || (is_copy && model->code->module)) return;
+  if (pending->count < count) hold_memory(step, pending, HOLD_FIRST_FILL, (Queue)__builtin_ctz(joins));
+  if (is_fill) hold_memory(step, pending, HOLD_FILL, (Queue)__builtin_ctz(joins));
   for (unsigned rest = joins; rest; rest &= rest - 1)
     hold_registers(step, pending, (Queue)__builtin_ctz(rest));
   if (model->fences_barriers && is_lds_access(effects)) hold_memory(step, pending, HOLD_FENCED, QUEUE_LDS);

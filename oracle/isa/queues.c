@@ -30,6 +30,8 @@ static const struct {
     {"s_wait_dscnt", NULL, GPU_COUNTER_FOR_EACH, 1 << QUEUE_LDS | 1 << QUEUE_GDS},
     {"s_wait_kmcnt", NULL, GPU_COUNTER_FOR_EACH, 1 << QUEUE_SCALAR},
     {"s_wait_expcnt", NULL, GPU_COUNTER_FOR_EACH, EXPCNT},
+    {"s_wait_asynccnt", NULL, GPUS_FROM(GFX1250), 1 << QUEUE_ASYNC_LOAD},
+    {"s_wait_tensorcnt", NULL, GPUS_FROM(GFX1250), 1 << QUEUE_TENSOR},
 };
 
 const char *queues_counter_name(const Generation *generation, Queue queue) {
@@ -138,9 +140,17 @@ static Traffic vector_traffic(const Generation *generation, const Effects *effec
 
 static Traffic in_order(unsigned queues) { return (Traffic){(QueueSet)queues, (QueueSet)queues}; }
 
+// Only the copies into LDS are followed. Those out of it are in order with them only if they are of tensors.
+static Traffic copy_traffic(const Effects *effects) {
+  if (strstr(effects->mnemonic, "_async_to_lds")) return in_order(1 << QUEUE_ASYNC_LOAD);
+  if (str_equal(effects->mnemonic, "tensor_load_to_lds")) return in_order(1 << QUEUE_TENSOR);
+  if (str_after(effects->mnemonic, "ds_atomic_async")) return (Traffic){.ages = 1 << QUEUE_ASYNC_LOAD};
+  return (Traffic){.ages = str_after(effects->mnemonic, "tensor_") ? 1 << QUEUE_TENSOR : 0};
+}
+
 Traffic queues_traffic(const Generation *generation, const Effects *effects, bool may_reach_lds) {
   Traffic traffic = {0};
-  if (effects->traits & TRAIT_UNCOUNTED) return traffic;
+  if (effects->traits & TRAIT_UNCOUNTED) return copy_traffic(effects);
   switch (effects->pipe) {
   case PIPE_UNKNOWN: // it might be a wait
     wait_for(&traffic, EVERY_QUEUE, 0);

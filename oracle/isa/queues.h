@@ -15,6 +15,8 @@ typedef enum {
   QUEUE_GDS,
   QUEUE_SCALAR, // with messages; it has no order, so nothing in it ever gets older
   QUEUE_PARAMETER_LOAD,
+  QUEUE_ASYNC_LOAD, // to LDS
+  QUEUE_TENSOR,
   QUEUE_COLOUR_EXPORT,
   QUEUE_POSITION_EXPORT,
   QUEUE_PARAMETER_EXPORT,
@@ -28,6 +30,7 @@ typedef uint16_t QueueSet;
 
 enum {
   QUEUES_VECTOR_LOAD = 1 << QUEUE_LOAD | 1 << QUEUE_SAMPLE | 1 << QUEUE_BVH,
+  QUEUES_COPYING = 1 << QUEUE_ASYNC_LOAD | 1 << QUEUE_TENSOR,
   QUEUES_READING_LATE = (2 << QUEUE_DATA_READ) - (1 << QUEUE_COLOUR_EXPORT),
   NO_WAIT = UINT8_MAX,
 };

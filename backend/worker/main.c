@@ -22,7 +22,8 @@
 enum {
   WORKER_COUNT = 8,
   MOST_GROWTH = 64 << 20, // of a worker's heap, by target machines and by what LLVM leaks
-  LONGEST_LIFE = 1024,    // in the server's requests; a worker that is seldom used still holds its memory
+  LONGEST_LIFE = 1024, // in the server's requests; a later fork shares the machines that it has built since
+  IDLE_SECONDS = 3,    // after which a worker goes, so that memory follows the present load and not the past
   WALL_CLOCK_FACTOR = 20, // the limit on a worker that hangs without using CPU time
 };
 
@@ -30,6 +31,7 @@ typedef struct {
   pid_t process; // 0 when the slot is free
   int socket;
   uint64_t first_use, last_use;
+  double idle_since;
   char options[MAILBOX_OPTIONS];
 } Worker;
 
@@ -75,6 +77,18 @@ static int retire(Worker *worker) {
   return status;
 }
 
+static bool await_request(int client) {
+  for (;;) {
+    bool has_workers = false;
+    FOR_ARRAY (worker, workers) {
+      if (process_clock() - worker->idle_since >= IDLE_SECONDS) retire(worker);
+      has_workers |= worker->process != 0;
+    }
+    struct pollfd request = {.fd = client, .events = POLLIN};
+    if (!has_workers || TEMP_FAILURE_RETRY(poll(&request, 1, IDLE_SECONDS * 1000))) return receive(client);
+  }
+}
+
 static Worker *worker_for(const char *options) {
   FOR_ARRAY (worker, workers)
     if (requests - worker->first_use > LONGEST_LIFE) retire(worker);
@@ -115,6 +129,7 @@ static void serve(bool keep_warm) {
   bool in_time =
       TEMP_FAILURE_RETRY(poll(&answer, 1, (int)(mailbox->wanted.seconds * 1000 * WALL_CLOCK_FACTOR))) > 0;
   if (in_time && receive(worker->socket)) {
+    worker->idle_since = process_clock();
     if (mailbox->is_worn_out || mailbox->wanted.fresh) retire(worker);
     // Only a machine that has just worked is safe to build in the server.
     bool machine_works = mailbox->status == COMPILE_OK && mailbox->wanted.product < PRODUCT_IR;
@@ -151,6 +166,6 @@ int main(int argc, char **argv) {
   probes_claim_signal();
   crash_install_handlers(mailbox);
   probes_install(mailbox, (int)strtol(argv[5], NULL, 10));
-  while (hand_over(client) && receive(client)) serve(str_equal(argv[2], "warm"));
+  while (hand_over(client) && await_request(client)) serve(str_equal(argv[2], "warm"));
   _exit(0);
 }

@@ -169,12 +169,13 @@ static unsigned bits_at(const Kernel *kernel, unsigned bit, unsigned width) {
 static void add_register_counts(Text *listing, const Kernel *kernel, const Generation *generation) {
   enum { SGPRS_GFX6 = 104, SGPRS_GFX8 = 102, SGPRS_GFX10 = 106 };
   bool has_large_blocks = gpu_has(generation, GPU_UNIFIED_AGPRS) || bits_at(kernel, WAVE32_BIT, 1);
+  unsigned block = gpu_has(generation, GPU_VGPR_MSBS) ? 16 : has_large_blocks ? 8 : 4;
   unsigned sgprs = 8 * (bits_at(kernel, RSRC1 + 6, 4) + 1);
   sgprs = generation->id >= GFX101 ? SGPRS_GFX10
           : generation->id >= GFX9 ? MIN((unsigned)align_up(sgprs, 16), (unsigned)SGPRS_GFX8)
                                    : MIN(sgprs, (unsigned)(generation->id == GFX8 ? SGPRS_GFX8 : SGPRS_GFX6));
   text_printf(listing, "\t\t.amdhsa_next_free_vgpr %u\n\t\t.amdhsa_next_free_sgpr %u\n",
-              (has_large_blocks ? 8 : 4) * (bits_at(kernel, RSRC1, 6) + 1), sgprs);
+              block * (bits_at(kernel, RSRC1, 6) + 1), sgprs);
   if (gpu_has(generation, GPU_UNIFIED_AGPRS))
     text_printf(listing, "\t\t.amdhsa_accum_offset %u\n", 4 * (bits_at(kernel, RSRC3, 6) + 1));
 }

@@ -1,5 +1,6 @@
 // Branches, barriers, the mode register, and registers that are named by an index.
 #include "oracle/emu/wave.h"
+#include "oracle/isa/hardware_register.h"
 
 #include <stdlib.h>
 
@@ -119,14 +120,10 @@ typedef struct {
 } HardwareField;
 
 static HardwareField hardware_field(const Operand *operand) {
-  const char *text = operand->text, *comma = strchr(text, ',');
-  // Inline assembly may give the register by its number.
-  bool is_first = str_after(text, "hwreg(1,") || str_equal(text, "hwreg(1)");
-  HardwareField field = {is_first || strstr(text, "_REG_MODE") || strstr(text, "_WAVE_MODE"),
-                         strstr(text, "_SH_MEM_BASES"), strstr(text, "_FLAT_SCR_"), 0, 32};
-  if (comma) field.offset = (unsigned)strtoul(comma + 1, (char **)&comma, 0) % 32;
-  if (comma && *comma == ',') field.width = MIN((unsigned)strtoul(comma + 1, NULL, 0), 32u);
-  return field;
+  const char *text = operand->text;
+  HardwareRegister named = hardware_register_decode(text);
+  return (HardwareField){named.id == HARDWARE_MODE, strstr(text, "_SH_MEM_BASES"), strstr(text, "_FLAT_SCR_"),
+                         named.offset, named.width};
 }
 
 void execute_get_register(Wave *wave, const Instr *instr) {

@@ -160,7 +160,7 @@ Listing *listing_parse(Arena *arena, const char *text) {
   }
   leave_code(&reader);
   add_statement(&reader, NULL);
-  if (strstr(text, "s_set_vgpr_msb")) vgpr_msbs_apply(listing);
+  if (strstr(text, "s_set_vgpr_msb") || strstr(text, " /*v")) vgpr_msbs_apply(listing);
   return listing;
 }
 

@@ -1,6 +1,7 @@
 // After the CDNA 5 manual, 3.3.2.3.
 #include "oracle/isa/vgpr_msbs.h"
 
+#include "oracle/isa/hardware_register.h"
 #include "oracle/isa/opcode.h"
 #include "support/text.h"
 
@@ -76,14 +77,25 @@ static bool jumps_to_other_bits(const Listing *listing, const uint8_t *msbs, siz
   return target && msbs[target - listing->statements.at] != msbs[at];
 }
 
+// By LLVM, a constant for any field of the mode sets these bits too. There the destination's come first.
+static uint8_t bits_after(const char *text, uint8_t before) {
+  enum { SHIFT_IN_MODE = 12 };
+  if (!text || str_after(text, "s_endpgm")) return 0;
+  const char *number = str_after(text, "s_set_vgpr_msb"), *field = str_after(text, "s_setreg_imm32_b32");
+  if (number) return (uint8_t)strtoul(number, NULL, 0);
+  if (!field || hardware_register_decode(field).id != HARDWARE_MODE || !(number = strrchr(field, ',')))
+    return before;
+  uint8_t bits = (uint8_t)(strtoul(number + 1, NULL, 0) >> SHIFT_IN_MODE);
+  return (uint8_t)(bits >> 2 | bits << 2 * DESTINATION_FIELD);
+}
+
 void vgpr_msbs_apply(Listing *listing) {
   uint8_t *msbs = ARENA_NEW(listing->arena, uint8_t, listing->statements.count), current = 0;
   for (size_t at = 0; at < listing->statements.count; at++) {
     Statement *statement = &listing->statements.at[at];
-    const char *text = statement->text, *bits = text ? str_after(text, "s_set_vgpr_msb") : NULL;
+    const char *text = statement->text;
     msbs[at] = current;
-    if (bits) current = (uint8_t)strtoul(bits, NULL, 0);
-    if (!text || str_after(text, "s_endpgm")) current = 0;
+    current = bits_after(text, current);
     if (current && !str_after(text, "s_")) statement->text = rewrite(listing->arena, text, current);
   }
   for (size_t at = 0; at < listing->statements.count; at++) {

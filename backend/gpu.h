@@ -31,6 +31,8 @@ typedef uint32_t GpuSet;
 
 // A trait is the set of generations that have it.
 enum {
+  GPU_MAINSTREAM = GPUS(GFX90A, GFX950) | GPUS_FROM(GFX103), // what ROCm's users have
+
   // Registers
   GPU_AGPRS = GPUS(GFX908, GFX950),         // accumulation registers
   GPU_UNIFIED_AGPRS = GPUS(GFX90A, GFX950), // ... which share one file, and one count, with the VGPRs

@@ -30,15 +30,15 @@ static bool read_gpus(const Arguments *arguments, const char **list, Error *erro
   return true;
 }
 
-#define FILTERED                                                                                             \
-  " FROM summary s WHERE (?1 IS NULL OR instr(?1, '|' || kind || '|')) AND (?2 IS NULL OR instr(?2, '|' || " \
-  "state || '|')) AND (?3 IS NULL OR instr(?3, '|' || severity || '|'))"                                     \
-  " AND (?4 IS NULL OR instr(lower(pass), lower(?4))) AND (?5 IS NULL OR first_seen >= ?5)"                  \
-  " AND (?6 IS NULL OR instr(?6, '|' || s.cpu || '|') OR EXISTS (SELECT 1 FROM hits h WHERE h.finding = "    \
-  "s.id AND instr(?6, '|' || h.cpu || '|'))"                                                                 \
-  "   OR EXISTS (SELECT 1 FROM affects a WHERE a.finding = s.id AND a.result = 'affected' AND instr(?6, "    \
-  "'|' || a.cpu || '|')))"                                                                                   \
-  " ORDER BY state NOT IN " SQL_OPEN_STATES ", " SQL_IS_KNOWN ", severity = 'low', severity = 'medium', id"
+#define FILTERED                                                                                                                                                 \
+  " FROM summary s JOIN (SELECT id, evidence FROM findings) USING (id) WHERE (?1 IS NULL OR instr(?1, '|' || kind || '|')) AND (?2 IS NULL OR instr(?2, '|' || " \
+  "state || '|')) AND (?3 IS NULL OR instr(?3, '|' || severity || '|'))"                                                                                         \
+  " AND (?4 IS NULL OR instr(lower(pass), lower(?4))) AND (?5 IS NULL OR first_seen >= ?5)"                                                                      \
+  " AND (?6 IS NULL OR instr(?6, '|' || s.cpu || '|') OR EXISTS (SELECT 1 FROM hits h WHERE h.finding = "                                                        \
+  "s.id AND instr(?6, '|' || h.cpu || '|'))"                                                                                                                     \
+  "   OR EXISTS (SELECT 1 FROM affects a WHERE a.finding = s.id AND a.result = 'affected' AND instr(?6, "                                                        \
+  "'|' || a.cpu || '|')))"                                                                                                                                       \
+  " ORDER BY state NOT IN " SQL_OPEN_STATES ", " SQL_RANK
 
 static int run(const Arguments *arguments) {
   const char *kinds, *states, *severities, *gpus, *since = NULL;
@@ -55,8 +55,9 @@ static int run(const Arguments *arguments) {
   if (!argument_since(arguments, &db, &since, &error)) return close_store(&db, complain(&error));
   Rows rows = DB_RUN(
       &db, arguments->arena,
-      is_json ? "SELECT *" FILTERED
-              : "SELECT id, kind, severity, state || iif(flaky, ', flaky', '') AS state, hits,"
+      is_json ? "SELECT s.*, " SQL_REACH " AS reach" FILTERED
+              : "SELECT id, kind, severity, state || iif(flaky, ', flaky', '') AS state, hits, " SQL_REACH
+                " AS reach,"
                 " title || iif(pass = '', '', ' [' || pass || ']') || iif(reduced, '', ' (not reduced)')"
                 " || iif(" SQL_IS_KNOWN ", ' (known: ' || link || ')', '') AS title" FILTERED,
       BIND(kinds), BIND(states), BIND(severities), BIND(argument(arguments, OPTION_PASS)), BIND(since),

@@ -10,7 +10,7 @@ Finding *verdict_add(Verdict *verdict, Rule rule, const char *title) {
                        .title = title,
                        .thread = -1};
   finding->detail = finding->function = finding->pass = finding->explanation = "";
-  finding->expected = finding->actual = finding->inputs = finding->log = "";
+  finding->expected = finding->actual = finding->inputs = finding->log = finding->reach = "";
   VEC_PUSH(verdict->arena, verdict->findings, finding);
   verdict->outcome = OUTCOME_FINDING;
   return finding;
@@ -43,6 +43,7 @@ void finding_describe(const Finding *finding, Text *text) {
   add_field(text, "rule", rule_name(finding->rule));
   add_field(text, "function", *finding->function ? arena_printf(arena, "@%s", finding->function) : "");
   add_field(text, "pass", finding->pass);
+  add_field(text, "reach", finding->reach);
   add_field(text, "what", finding->explanation);
   add_field(text, "lane", finding->thread >= 0 ? arena_printf(arena, "%d", finding->thread) : "");
   add_field(text, "expected", finding->expected);

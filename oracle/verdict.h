@@ -28,6 +28,8 @@ typedef struct {
   int thread;      // in the work-group, or -1
   unsigned data_set;
   VEC(Culprit) culprits;
+  const char *reach; // what it takes to hit the bug, once triage has tried;
+  unsigned distance; // and how far that is from ordinary code
 } Finding;
 
 // Rules that were not applied, or not in full.

@@ -4,6 +4,7 @@
 #include "support/hash.h"
 #include "support/process.h"
 #include "triage/cause/bisect.h"
+#include "triage/cause/reach.h"
 #include "triage/cause/signature.h"
 
 #include <inttypes.h>
@@ -43,6 +44,7 @@ static Entry analyse(Recorder *recorder, Arena *arena, const Specimen *hit) {
     entry.pass = guilt.pass;
     entry.key = signature.key;
     entry.title = signature.title;
+    entry.specimen.finding = reach_assess(arena, recorder->compiler, &specimen);
   }
   recorder->spent += process_clock() - start;
   return entry;

@@ -157,10 +157,9 @@ static const Gpu *draw_gpu(const Scope *scope, Rng *rng) {
 
 // As users' toolchains call LLVM, where the scope leaves the choice.
 static void make_mainstream(const Scope *scope, Rng *rng, InputHeader *header) {
-  enum { MAINSTREAM_GPUS = GPUS(GFX90A, GFX950) | GPUS_FROM(GFX103) };
   // An old release may know none of them.
   for (int tries = 0;
-       tries < 50 && !scope->cpus.count && !gpu_has(gpu_generation(&gpu_table[header->gpu]), MAINSTREAM_GPUS);
+       tries < 50 && !scope->cpus.count && !gpu_has(gpu_generation(&gpu_table[header->gpu]), GPU_MAINSTREAM);
        tries++)
     header->gpu = (uint8_t)(draw_gpu(scope, rng) - gpu_table);
   header->level = (uint8_t)(allowed(scope->levels, 2 + rng_below(rng, 2), 4) | LEVEL_MAINSTREAM);

@@ -27,6 +27,15 @@ fixed_llc() { printf '#!/bin/sh\nexec /usr/lib/llvm-22/bin/llc -amdgpu-sdwa-peep
   [[ $output == *"did you mean 'wrong-code'"* ]]
 }
 
+@test "a finding is ranked by how near it is to ordinary code" {
+  record gcnfuzz-out "$ROOT/corpus/findings/constant-vector-of-i48.ll" 34 2 0
+  gcnfuzz reduce
+  run -0 gcnfuzz list --json
+  [[ $(jq -r 'select(.id == 1) | .severity + ": " + .reach' <<<"$output") == "high: ordinary code on gfx90a at -O2" ]]
+  [[ $(jq -r 'select(.id == 3) | .severity + ": " + .reach' <<<"$output") == "low: needs GlobalISel"* ]]
+  [[ $(jq -r 'select(.id == 4) | .severity + ": " + .reach' <<<"$output") == "medium: needs odd-sized integers"* ]]
+}
+
 @test "another GPU and level is a hit, not a new finding" {
   GCNFUZZ_LLVM=22 record gcnfuzz-out "$ROOT/corpus/regressions/sdwa-ashr16-sign-leak.ll" 34 3 0
   [[ $(ids) == "3 1 2" ]]

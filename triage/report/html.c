@@ -138,7 +138,7 @@ static const char *path_of(Arena *arena, const Finding *finding) {
 }
 
 // Such as "gfx900 gfx90a", or "gfx803 and 7 more". A search finds those that are not shown, too.
-static void add_reach(Text *out, Db *db, const Row *row) {
+static void add_configs(Text *out, Db *db, const Row *row) {
   enum { SHOWN = 2 };
   Arena *arena = out->arena;
   const char *configs = store_describe_configs(db, arena, row_integer(row, "id"));
@@ -193,7 +193,9 @@ static void add_finding(Text *out, Db *db, const Row *row) {
   markup_add_escaped(out, row_text(row, "severity"));
   text_add(out, "\">");
   FOR_ARRAY (column, columns) add_element(out, "td", row_text(row, *column));
-  add_reach(out, db, row);
+  add_configs(out, db, row);
+  add_element(out, arena_printf(out->arena, "td data-key=\"%lld\"", (long long)row_integer(row, "distance")),
+              row_text(row, "reach"));
   add_element(out, "td", row_text(row, "day"));
   // A template is not laid out until it is opened, which keeps a report of thousands quick.
   text_add(out, "</tr><template>");
@@ -219,18 +221,19 @@ void report_html(Text *out, Db *db, const char *since) {
       "<select data-column=\"3\" aria-label=\"State\"><option value=\"\">every "
       "state</option></select><select data-column=\"8\" aria-label=\"Selector\"><option value=\"\">every selector</option></select><output id=\"count\"></output></form>\n"
       "<table id=\"findings\"><thead><tr>");
-  static const char *const headings[] = {"Id",    "Kind", "Severity", "State",    "Hits",
-                                         "Title", "Pass", "GPUs",     "Selector", "First seen"};
+  static const char *const headings[] = {"Id",   "Kind", "Severity", "State", "Hits",      "Title",
+                                         "Pass", "GPUs", "Selector", "Reach", "First seen"};
   FOR_ARRAY (heading, headings) text_printf(out, "<th><button>%s</button></th>", *heading);
   text_add(out, "</tr></thead>\n");
-  Rows ids = DB_RUN(db, out->arena,
-                    "SELECT id FROM findings ORDER BY state NOT IN " SQL_OPEN_STATES ", " SQL_IS_KNOWN
-                    ", severity = 'low', severity = 'medium', id");
+  Rows ids =
+      DB_RUN(db, out->arena, "SELECT id FROM findings ORDER BY state NOT IN " SQL_OPEN_STATES ", " SQL_RANK);
   Arena scratch = {0};
   FOR_EACH (id, ids) {
     arena_reset(&scratch);
     Text part = {.arena = &scratch};
-    Rows rows = DB_RUN(db, &scratch, "SELECT *, date(first_seen) AS day FROM findings WHERE id = ?",
+    Rows rows = DB_RUN(db, &scratch,
+                       "SELECT *, date(first_seen) AS day, " SQL_REACH
+                       " AS reach, " SQL_DISTANCE("") " AS distance FROM findings WHERE id = ?",
                        BIND(row_integer(id, "id")));
     FOR_EACH (row, rows) add_finding(&part, db, row);
     text_add(out, text_string(&part));

@@ -13,9 +13,10 @@
 static Rows findings_since(Db *db, Arena *arena, const char *since) {
   return DB_RUN(
       db, arena,
-      "SELECT id, kind, severity, state, hits, title, pass, note, " IS_NEWS " AS is_news,"
+      "SELECT id, kind, severity, state, hits, title, pass, note, " SQL_REACH " AS reach, " IS_NEWS
+      " AS is_news,"
       " state = 'fixed' AND (SELECT max(time) FROM marks WHERE finding = id) >= ?1 AS is_newly_fixed"
-      " FROM findings ORDER BY " SQL_IS_KNOWN ", severity = 'low', severity = 'medium', id",
+      " FROM findings ORDER BY " SQL_RANK,
       BIND(since));
 }
 
@@ -30,10 +31,11 @@ static void add_table(Text *out, const char *heading, Rows findings, const char 
     if (!row_integer(finding, flag) || count++ >= MOST_ROWS) continue;
     if (count == 1)
       text_printf(out,
-                  "\n## %s\n\n| id | state | kind | severity | hits | title | pass "
-                  "|\n|---|---|---|---|---|---|---|\n",
+                  "\n## %s\n\n| id | state | kind | severity | hits | title | pass | reach "
+                  "|\n|---|---|---|---|---|---|---|---|\n",
                   heading);
-    static const char *const columns[] = {"id", "state", "kind", "severity", "hits", "title", "pass"};
+    static const char *const columns[] = {"id",   "state", "kind", "severity",
+                                          "hits", "title", "pass", "reach"};
     FOR_ARRAY (column, columns)
       text_add(out, "| "), markup_add_markdown(out, row_text(finding, *column)), text_add(out, " ");
     text_add(out, "|\n");

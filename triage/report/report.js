@@ -23,7 +23,7 @@ function sortBy(heading) {
   const direction = heading.ariaSort === "ascending" ? -1 : 1;
   for (const other of heading.parentNode.cells) other.ariaSort = null;
   heading.ariaSort = direction > 0 ? "ascending" : "descending";
-  const key = finding => String(severityOrder[cell(finding, heading.cellIndex)] ?? cell(finding, heading.cellIndex));
+  const key = finding => String(finding.rows[0].cells[heading.cellIndex].dataset.key ?? severityOrder[cell(finding, heading.cellIndex)] ?? cell(finding, heading.cellIndex));
   table.append(...findings.sort((a, b) => direction * collator.compare(key(a), key(b))));
 }
 

@@ -38,6 +38,7 @@ void report_markdown(Text *out, Db *db, const Row *row, const Specimen *specimen
   text_add(out, "\n\n");
   add_item(out, "LLVM version", row_text(row, "llvm"));
   add_item(out, "Pass", row_text(row, "pass"));
+  add_item(out, "Reach", finding->reach);
   add_item(out, "Seen with", store_describe_configs(db, arena, id));
   add_item(out, "Releases",
            *releases ? releases : arena_printf(arena, "only %s was tried", row_text(row, "llvm")));

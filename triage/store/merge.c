@@ -64,11 +64,13 @@ static int64_t merge_row(Db *target, Arena *arena, const Row *finding) {
   prefer(target, arena, id, "key, kind", "ours.key = theirs.first_key");
   prefer(
       target, arena, id,
-      "title, pass, llvm, cpu, level, selector, reduced, instructions, reduce_seconds, case_text, evidence, listing",
-      "(-theirs.reduced, theirs.instructions, length(theirs.case_text), theirs.case_text, theirs.llvm, "
-      "theirs.reduce_seconds, theirs.evidence) <"
-      " (-ours.reduced, ours.instructions, length(ours.case_text), ours.case_text, ours.llvm, "
-      "ours.reduce_seconds, ours.evidence)");
+      "severity, title, pass, llvm, cpu, level, selector, reduced, instructions, reduce_seconds, case_text, evidence, listing",
+      "(-theirs.reduced, " SQL_DISTANCE(
+          "theirs.") ", theirs.instructions, length(theirs.case_text), theirs.case_text, theirs.llvm, "
+                     "theirs.reduce_seconds, theirs.evidence) <"
+                     " (-ours.reduced, " SQL_DISTANCE(
+                         "ours.") ", ours.instructions, length(ours.case_text), ours.case_text, ours.llvm, "
+                                  "ours.reduce_seconds, ours.evidence)");
   prefer(target, arena, id, "first_seen, first_run, original_text",
          "(theirs.first_seen, theirs.first_run) < (ours.first_seen, ours.first_run)");
   prefer(target, arena, id, "last_seen", "theirs.last_seen > ours.last_seen");

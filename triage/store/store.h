@@ -15,6 +15,17 @@ extern const char *const state_names[8];
 // In SQL: whether nobody has looked at a finding, but it has the key of a known case.
 #define SQL_IS_KNOWN "(state = 'new' AND link != '')"
 
+enum { UNKNOWN_DISTANCE = 99 };
+
+// In SQL: two fields of a finding's evidence, where `of` is "" or a table and a dot. Before triage it is far
+// away.
+#define SQL_REACH "coalesce(iif(json_valid(evidence), json_extract(evidence, '$.reach'), NULL), '')"
+#define SQL_DISTANCE(of)                                                                                     \
+  "coalesce(iif(json_valid(" of "evidence), json_extract(" of "evidence, '$.distance'), NULL), 99)"
+
+// In SQL: the order in which findings deserve a look. What is not reduced may be anything, so it waits.
+#define SQL_RANK SQL_IS_KNOWN ", NOT reduced, severity = 'low', severity = 'medium', " SQL_DISTANCE("") ", id"
+
 // Opens DIR/findings.db, and brings an older schema up to date. On failure the Db holds the error, and still
 // has to be closed.
 bool store_open(Db *db, const char *folder, DbMode mode);
@@ -37,7 +48,8 @@ typedef struct {
 // Returns the new id.
 int64_t store_insert(Db *db, Arena *arena, const Entry *entry, const Case *original, const char *run);
 
-// Takes the entry's case if it is better than the one held: reduced, and then smaller.
+// Takes the entry's case if it is better than the one held: reduced, then nearer to ordinary code, and then
+// smaller.
 void store_offer(Db *db, Arena *arena, int64_t id, const Entry *entry);
 
 void store_count_hit(Db *db, Arena *arena, int64_t id, const char *run, const Config *config,

@@ -1,0 +1,7 @@
+// Who is hurt by a bug: how near its case can be brought to what people compile.
+#pragma once
+
+#include "triage/replay/specimen.h"
+
+// The specimen's finding with its `reach` and `distance` filled in, and its severity lowered to suit them.
+const Finding *reach_assess(Arena *arena, Compiler *compiler, const Specimen *reduced);

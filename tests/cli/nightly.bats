@@ -21,6 +21,8 @@ teardown() {
   run -1 "$ROOT/scripts/nightly" --dir c --llvm 22 --time 2m --runs 1 --seed 1 --cpu gfx900 --isel dag
   grep -q '<failure message="regressed">' c/junit.xml
   grep -q '| 1 | regressed |' c/summary.md
+  run -0 "$ROOT/scripts/nightly" --dir same --llvm 22 --baseline 22 --time 2m --runs 5 --seed 1 --isel dag
+  [[ $output == *"no case was affected"* ]]
   run -2 "$ROOT/scripts/nightly" --dir c --time whenever
 }
 

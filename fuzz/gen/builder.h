@@ -122,7 +122,7 @@ typedef struct {
   const Generation *generation;
   int release;
   bool lacks_old_floats; // as in Scope
-  bool is_mainstream, varies_names;
+  bool is_mainstream;
   unsigned wave_size;
   Text module;
   Map declared;

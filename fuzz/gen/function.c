@@ -158,7 +158,7 @@ void function_open(Builder *builder, const Record *record) {
   // Most of what users write is kernels.
   if (builder->is_mainstream && os == OS_HSA && record->operands[2] >> 7) choice = 0;
   // LLVM sorts by name in places, so the order of names is not always that of the text.
-  char initial = "fgh"[builder->varies_names ? record->constant[1] / 4 % 3 : 0];
+  char initial = "fgh"[builder->version != input_versions ? record->constant[1] / 4 % 3 : 0];
   Prototype prototype = {builder_format(builder, "%c%u", initial, builder->functions++),
                          conventions[choice].name, conventions[choice].convention, .result.attributes = ""};
   if (prototype.convention != CONVENTION_KERNEL && record->constant[0] >> 5)
@@ -312,6 +312,7 @@ void write_call(Builder *builder, const Operation *operation) {
   function->calls++;
   function->prototype.cost += callee->cost * function->repeats;
   function->prototype.is_convergent |= callee->is_convergent;
+  function->needs_whole_waves |= callee->is_convergent && builder->version != input_versions;
   if (is_tail && !function->has_returned_early) {
     function->prototype.result = *result;
     function->prototype.may_be_open |= callee->may_be_open;

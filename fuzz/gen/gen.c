@@ -57,7 +57,7 @@ static const char *write_module(Arena *arena, const InputHeader *header, const C
                      .release = scope->release,
                      .lacks_old_floats = scope->lacks_old_floats,
                      .is_mainstream = gen_is_mainstream(header),
-                     .varies_names = header->version > 1,
+
                      .module.arena = arena,
                      .declarations.arena = arena};
   builder.wave_size = config_wave_size(builder.generation, config->features);

@@ -5,6 +5,7 @@
 enum { GPU_LONG_LITERALS = GPUS_FROM(GFX1250) };
 
 #define GOT_ADDRESS 0x310000000000ull
+#define TABLES_ADDRESS 0x318000000000ull
 
 // ---- Registers ----------------------------------------------------------------------------------------
 
@@ -121,6 +122,24 @@ static uint64_t got_entry(Emulator *emulator, uint64_t address) {
   return entry;
 }
 
+// Puts a table that the compiler has made into memory. Returns its address, or 0.
+static uint64_t place_table(Emulator *emulator, const char *name) {
+  enum { LARGEST = 1 << 20 };
+  const DataList *data = map_find(&emulator->listing->tables, name);
+  if (!data) return 0;
+  uint64_t start = TABLES_ADDRESS + (uint64_t)LARGEST * emulator->tables++, at = start;
+  FOR_EACH (datum, *data) {
+    int64_t value = 0;
+    if (datum->size > start + LARGEST - at ||
+        (datum->value && !listing_evaluate(emulator->listing, datum->value, NULL, NULL, &value)))
+      return 0;
+    for (uint64_t i = 0; i < datum->size; i++, at++, value >>= 8)
+      memory_page(&emulator->memory, at)->data[at % PAGE_BYTES] = (uint8_t)value;
+  }
+  map_set(emulator->arena, &emulator->variables, arena_strdup(emulator->arena, name), (const void *)start);
+  return start;
+}
+
 static bool resolve_symbol(void *context, const char *name, const char *variant, int64_t addend,
                            int64_t *value) {
   Wave *wave = context;
@@ -132,7 +151,7 @@ static bool resolve_symbol(void *context, const char *name, const char *variant,
     return true;
   }
   uint64_t address = (uint64_t)map_find(&emulator->variables, name);
-  // A label with no code behind it is data that the compiler made up, which is not modelled.
+  if (!address) address = place_table(emulator, name);
   const Statement *code = listing_find(emulator->listing, name, strlen(name));
   if (!address && code && code->text) address = code->address;
   if (!address) return false;

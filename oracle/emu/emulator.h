@@ -125,7 +125,7 @@ typedef struct Emulator {
   unsigned barriers; // that the group has passed
   RegisterUsage usage;
   bool used_approximation;
-  unsigned got_entries;
+  unsigned got_entries, tables;
 } Emulator;
 
 // Makes the waves, with junk in their registers and their lanes in EXEC.

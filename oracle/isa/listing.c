@@ -13,6 +13,7 @@ typedef struct {
   bool is_inline_asm;
   const char *symbol; // for the next statement
   Map directives;
+  const char *table; // the label that data would belong to, or NULL
   Descriptor *open_descriptor;
   Descriptor *latest;                    // of the last function label
   const char *registers[REGISTER_COUNT]; // for the next function label
@@ -57,19 +58,33 @@ static void leave_code(Reader *reader) {
        reader->is_in_code && *listing->statements.at[--at].text == '.';)
     listing->statements.at[at].text = NULL;
   reader->is_in_code = false;
-  reader->symbol = NULL;
+  reader->symbol = reader->table = NULL;
 }
 
 static void read_label(Reader *reader, const char *name) {
   Listing *listing = reader->listing;
   if (str_after(name, ".Lfunc_end")) leave_code(reader), add_statement(reader, NULL);
   map_set(listing->arena, &listing->labels, name, (const void *)(listing->statements.count + 1));
+  reader->table = name;
   bool is_local = str_after(name, ".L") || str_after(name, "BB");
   if (listing_declares_function(listing, name) || (!is_local && !reader->symbol)) reader->symbol = name;
   if (is_local) return;
   reader->latest = descriptor_for(listing, name);
   for (int i = 0; i < REGISTER_COUNT; i++)
     reader->latest->registers[i] = reader->registers[i], reader->registers[i] = NULL;
+}
+
+static void add_datum(Reader *reader, const char *directive, const char *value) {
+  static const char *const by_size[] = {".byte", ".short", ".long", ".quad"};
+  Listing *listing = reader->listing;
+  int power = str_index(directive, by_size, COUNT_OF(by_size));
+  DataList *data = map_find(&listing->tables, reader->table);
+  if (!data)
+    map_set(listing->arena, &listing->tables, reader->table, data = ARENA_NEW(listing->arena, DataList, 1));
+  // A string is kept as an expression that has no value.
+  VEC_PUSH(listing->arena, *data,
+           str_equal(directive, ".zero") ? (Datum){strtoull(value, NULL, 0)}
+                                         : (Datum){1u << MAX(power, 0), value});
 }
 
 static void read_directive(Reader *reader, char *name) {
@@ -101,6 +116,9 @@ static void read_directive(Reader *reader, char *name) {
     reader->line = (unsigned)strtoul(value, NULL, 0) - 1;
   } else if (reader->is_in_code && str_in_list(name, ".byte .short .long .int .quad")) {
     add_statement(reader, arena_printf(listing->arena, "%s %s", name, value));
+  } else if (reader->table && !reader->is_in_code &&
+             str_in_list(name, ".byte .short .long .quad .zero .ascii .asciz")) {
+    add_datum(reader, name, value);
   } else if (str_equal(name, ".long")) {
     for (int i = 0; i < REGISTER_COUNT; i++)
       if (reader->last_word == numbers[i]) reader->registers[i] = value;

@@ -22,12 +22,21 @@ typedef struct {
   const char *registers[REGISTER_COUNT]; // from .AMDGPU.config, as expression text, or NULL
 } Descriptor;
 
+// A piece of a table that the compiler has made.
+typedef struct {
+  uint64_t size;
+  const char *value; // an expression, or NULL for zeros
+} Datum;
+
+typedef VEC(Datum) DataList;
+
 typedef struct Listing {
   Arena *arena;
   VEC(Statement) statements;
   Map labels;            // name -> index of the next statement, plus one
   Map functions;         // the names that .type declares as such
   Map assignments;       // name -> the expression that .set gives it
+  Map tables;            // name -> DataList
   Map descriptors;       // name -> Descriptor
   StringList directives; // the names of all, each once
   const char *metadata;  // the YAML of .amdgpu_metadata or .amdgpu_pal_metadata, or NULL

@@ -2,6 +2,7 @@
 ; kind: ordering
 ; fails: 22
 ; known: no match in corpus/regressions
+; upstream: https://github.com/llvm/llvm-project/pull/179305
 ; what: The wait for ds_read_b32 is lgkmcnt(1), as if the global_load_lds after it counted there. It counts on vmcnt only.
 
 define void @h1(ptr addrspace(1) %v103, ptr addrspace(3) %v80, ptr addrspace(1) %v79, ptr addrspace(3) %v39) {

@@ -112,7 +112,7 @@ void write_schedule(Builder *builder, const Operation *operation) {
   builder->function.has_schedule = true;
   if (str_equal(name, "iglp.opt")) return (void)EMIT_AMDGCN(builder, VOID, name, int_constant(builder, 0));
   // Groups of several pipelines in turn send LLVM 22's scheduler round in circles, which costs seconds.
-for (unsigned groups = 2 + rng_below(&rng, 6), pipeline = rng_below(&rng, 2); groups--;) {
+  for (unsigned groups = 2 + rng_below(&rng, 6), pipeline = rng_below(&rng, 2); groups--;) {
     Value kind = int_constant(builder, RNG_PICK(&rng, classes)),
           size = int_constant(builder, 1 + rng_below(&rng, 4));
     EMIT_AMDGCN(builder, VOID, name, kind, size, int_constant(builder, pipeline));

@@ -87,8 +87,8 @@ void write_image_access(Builder *builder, const Operation *operation) {
        has_level = str_ends_with(action, ".l") || str_ends_with(action, ".mip");
   unsigned dimension = gathers ? 1 : rng_below(&rng, COUNT_OF(dimensions)),
            count = dimensions[dimension].coordinates + has_level;
-  Value coordinates[4], resource = load_words(builder, 8),
-                        sampler = samples ? load_words(builder, 4) : resource;
+  Value coordinates[4] = {0}, resource = load_words(builder, 8),
+        sampler = samples ? load_words(builder, 4) : resource;
   for (unsigned i = 0; i < count; i++)
     coordinates[i] = operand_of(builder, i % 3, samples ? F32 : I32, WANT_ANY);
   for (unsigned accesses = 1 + rng_below(&rng, 3); accesses--;) {

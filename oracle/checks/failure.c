@@ -287,6 +287,8 @@ bool failure_is_users_error(const char *log) {
       "invalid type for register",
       "Unsupported atomic synchronization scope",
       "printf format string",
+      "requested image instruction is not supported",
+      "Unsupported atomic address space",
       "unsupported cmpxchg", // of a size or an alignment that would need a library
       "does not match module",
       "exceeds limit (",

@@ -113,6 +113,12 @@ static uint32_t unshown_bits(const char *text, uint32_t direct, uint32_t assembl
     if (str_after(text, field->text)) return field->bits;
   // On gfx90a this instruction has no cache policy.
   if (str_equal(text, "buffer_wbl2")) return CACHE_POLICY;
+  // An export's source that is off has a register field all the same, which the assembler leaves 0.
+  uint32_t empty_fields = 0;
+  for (uint32_t field = 0xff; field; field <<= 8) empty_fields |= assembled & field ? 0 : field;
+  // Nor can its syntax enable half of a compressed pair.
+  if (str_after(text, "exp ") && strstr(text, " off"))
+    return empty_fields | (strstr(text, " compr") ? 0xf : 0);
   bool is_extension = assembled >> 16 == 0 || assembled >> 16 == 0xffff;
   return is_extension && is_short_literal(text, direct) ? 0xffff0000 : 0;
 }
@@ -166,6 +172,8 @@ void object_check(Verdict *verdict, Compiler *compiler, const Case *subject, con
   }
   CompileOptions options = {.product = PRODUCT_OBJECT, .seconds = seconds};
   Compilation direct = compiler_run(compiler, arena, subject, options);
+  if (direct.status == COMPILE_FAILED && strstr(direct.log, "<inline asm>"))
+    return verdict_skip(verdict, FAMILY_OBJECT, NULL, "LLVM's assembler refuses the inline assembly");
   if (direct.status == COMPILE_FAILED) {
     failure_check(verdict, &direct);
     verdict->findings.at[verdict->findings.count - 1]->explanation = "it fails only with -filetype=obj";

@@ -72,6 +72,9 @@ static void ballot(const IntrinsicCall *call) {
   if (follows_leader(call)) return;
   uint64_t mask = 0;
   bool is_known = call->instr->type->bits >= dispatch_of(call)->wave_size;
+  // Nothing documents what the older intrinsics give for a truth value in lanes that are off.
+  is_known &= call->detail == VOTES_AS_GIVEN || call->instr->operands.at[0].type->bits > 1 ||
+              call->lanes == mask64(dispatch_of(call)->wave_size);
   FOR_LANES (lane, call->lanes) {
     Cell vote = vote_of(call, lane);
     is_known &= !vote.state;

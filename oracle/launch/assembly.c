@@ -169,7 +169,8 @@ const char *assembly_run(void *context, const AssemblyCall *call) {
   const Assembly *assembly = assembly_of(trial, call->instr);
   if (assembly->problem || !call->instr->type->cells) return assembly->problem;
   arena_reset(&scratch);
-  uint64_t open = 0;
+  // It may read lanes that are off.
+  uint64_t open = assembly->crosses_lanes ? mask64(trial->dispatch.wave_size) & ~call->lanes : 0;
   Wave *first = run_once(&scratch, trial, assembly, call, false, &open),
        *second = run_once(&scratch, trial, assembly, call, true, &open);
   if (first->emulator->status != EMULATOR_FINISHED)

@@ -142,6 +142,19 @@ static Recipe search_launches(Runner *runner, const Given *given, bool wants_one
   return search.has_best ? search.best : search.current;
 }
 
+static void dump_buffers(const Given *given, Verdict *verdict) {
+  FOR_EACH (buffer, given->buffers) {
+    const FlatRegion *region = &given->regions.at[buffer - given->buffers.at];
+    if (buffer->size)
+      VEC_PUSH(verdict->arena, verdict->buffers,
+               (DumpedBuffer){given->program->function->name,
+                              buffer->position,
+                              buffer->element,
+                              {(char *)buffer->by_ir, buffer->size},
+                              {(char *)region->data, buffer->size}});
+  }
+}
+
 // Runs the groups one after the other. For a dump that goes on past a finding.
 static void run_grid(Runner *runner, Given *given, Recipe recipe) {
   enum { FUEL = 1 << 27 };
@@ -162,7 +175,7 @@ static void run_grid(Runner *runner, Given *given, Recipe recipe) {
     given_carry(given, trial);
     show_progress(runner, (double)group / (double)count);
   }
-  if (runner->options->dumps) given_dump(given, judging->tally->verdict);
+  if (runner->options->dumps) dump_buffers(given, judging->tally->verdict);
 }
 
 static bool leaves_a_choice(const Program *program) {

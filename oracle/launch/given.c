@@ -174,16 +174,3 @@ void given_carry(Given *given, const Trial *trial) {
   FOR_EACH (page, trial->ref->memory.pages) carry_page(given, *page, FROM_IR);
   FOR_EACH (access, trial->ref->threads[0].accesses) note_element(given, access);
 }
-
-void given_dump(const Given *given, Verdict *verdict) {
-  FOR_EACH (buffer, given->buffers) {
-    const FlatRegion *region = &given->regions.at[buffer - given->buffers.at];
-    if (buffer->size)
-      VEC_PUSH(verdict->arena, verdict->buffers,
-               (DumpedBuffer){given->program->function->name,
-                              buffer->position,
-                              buffer->element,
-                              {(char *)buffer->by_ir, buffer->size},
-                              {(char *)region->data, buffer->size}});
-  }
-}

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "oracle/launch/trial.h"
-#include "oracle/verdict.h"
 
 typedef struct {
   unsigned position;
@@ -27,5 +26,3 @@ void given_provide(const Given *given, Memory *initial);
 
 // Takes over what a group has read and stored, so that the next one finds it.
 void given_carry(Given *given, const Trial *trial);
-
-void given_dump(const Given *given, Verdict *verdict);

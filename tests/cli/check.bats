@@ -64,7 +64,7 @@ all_have() {
 }
 
 @test "what is not modelled is inconclusive, function by function" {
-  { sound_case && echo 'define i32 @g() { %v = call i32 asm "v_mov_b32 $0, 1", "=v"()' && echo 'ret i32 %v }'; } >case.ll
+  { sound_case && echo 'define i32 @g() { %v = call i32 asm "ds_append $0", "=v"()' && echo 'ret i32 %v }'; } >case.ll
   run -3 gcnfuzz check case.ll
   [[ $output == *"@g is inconclusive: inline assembly"*"1 of 2 functions clean"* ]]
   run -0 gcnfuzz check --function f case.ll

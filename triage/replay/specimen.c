@@ -46,10 +46,17 @@ static bool passes_statically(const Finding *original, const Verdict *verdict) {
   return (family == FAMILY_HAZARDS || family == FAMILY_WAITS) && verdict->listing && verdict->functions.count;
 }
 
+// Most of a reduction's tries are clean, and the thorough number would search for launches in each of them.
+static unsigned data_sets_to_show(const Finding *finding) {
+  if (kind_is_failure(finding->kind)) return 1;
+  if (finding->kind == KIND_HAZARD || finding->kind == KIND_CHAIN) return JUDGE_QUICK_DATA_SETS;
+  return finding->data_set < JUDGE_THOROUGH_DATA_SETS ? JUDGE_THOROUGH_DATA_SETS - 1
+                                                      : JUDGE_THOROUGH_DATA_SETS;
+}
+
 ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *original, const Case *subject,
                              bool fresh, Specimen *again) {
-  JudgeOptions options = {.data_sets =
-                              kind_is_failure(original->kind) && !fresh ? 1 : JUDGE_THOROUGH_DATA_SETS,
+  JudgeOptions options = {.data_sets = fresh ? JUDGE_THOROUGH_DATA_SETS : data_sets_to_show(original),
                           .checks_chains = original->kind == KIND_CHAIN,
                           .checks_object = finding_needs_object(original),
                           .fresh = fresh,

@@ -43,6 +43,8 @@ bool macros_expand(Arena *arena, const CompilerInfo *llvm, const Config *config,
   if (!tool_run(arena, command, (Bytes){(char *)source, strlen(source)}, &output, error)) return false;
   Text text = {.arena = arena};
   for (char *next = output.data, *line; (line = strsep(&next, "\n"));) {
+    // llvm-mc adds this after each .set, and it means nothing to ELF.
+    if (str_after(line, "\t.no_dead_strip")) continue;
     char *place = (char *)str_after(line, "\t.loc\t");
     if (place) strtoul(place, &place, 10); // the file
     place ? text_printf(&text, "\t.line %lu\n", strtoul(place, NULL, 10)) : text_printf(&text, "%s\n", line);

@@ -30,15 +30,16 @@ static void become(const ProcessPlan *plan) {
   FOR_ARRAY (descriptor, plan->inherited)
     if (*descriptor) fcntl(*descriptor, F_SETFD, 0);
   FOR_EACH (setting, plan->environment) putenv((char *)*setting);
+  Arena arena = {0};
+  char **arguments = ARENA_NEW(&arena, char *, plan->arguments.count + 1);
+  memcpy((void *)arguments, (const void *)plan->arguments.at, plan->arguments.count * sizeof *arguments);
+  // Nothing may be allocated from here on: the parent may be past the limit already.
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   if (plan->memory_limit) setrlimit(RLIMIT_AS, &(struct rlimit){plan->memory_limit, plan->memory_limit});
   if (plan->file_limit) setrlimit(RLIMIT_FSIZE, &(struct rlimit){plan->file_limit, plan->file_limit});
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, NULL);
-  Arena arena = {0};
-  char **arguments = ARENA_NEW(&arena, char *, plan->arguments.count + 1);
-  memcpy((void *)arguments, (const void *)plan->arguments.at, plan->arguments.count * sizeof *arguments);
   execv(arguments[0], arguments);
 }
 

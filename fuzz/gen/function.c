@@ -3,6 +3,10 @@
 
 enum { MAX_ARGUMENT_VGPRS = 56, MAX_RESULT_VGPRS = 24 };
 
+static bool is_first_version(const Builder *builder) {
+  return builder->version->operations == input_versions[0].operations;
+}
+
 static unsigned registers_for(Type type) { return type_lanes(type) * ((type.bits + 31u) / 32); }
 
 // On a GPU without 16-bit floats, passing one converts it, and IR knows nothing of that.
@@ -158,7 +162,7 @@ void function_open(Builder *builder, const Record *record) {
   // Most of what users write is kernels.
   if (builder->is_mainstream && os == OS_HSA && record->operands[2] >> 7) choice = 0;
   // LLVM sorts by name in places, so the order of names is not always that of the text.
-  char initial = "fgh"[builder->version != input_versions ? record->constant[1] / 4 % 3 : 0];
+  char initial = "fgh"[!is_first_version(builder) ? record->constant[1] / 4 % 3 : 0];
   Prototype prototype = {builder_format(builder, "%c%u", initial, builder->functions++),
                          conventions[choice].name, conventions[choice].convention, .result.attributes = ""};
   if (prototype.convention != CONVENTION_KERNEL && record->constant[0] >> 5)
@@ -312,7 +316,7 @@ void write_call(Builder *builder, const Operation *operation) {
   function->calls++;
   function->prototype.cost += callee->cost * function->repeats;
   function->prototype.is_convergent |= callee->is_convergent;
-  function->needs_whole_waves |= callee->is_convergent && builder->version != input_versions;
+  function->needs_whole_waves |= callee->is_convergent && !is_first_version(builder);
   if (is_tail && !function->has_returned_early) {
     function->prototype.result = *result;
     function->prototype.may_be_open |= callee->may_be_open;

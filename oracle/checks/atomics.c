@@ -271,6 +271,13 @@ static bool caches_are_fresh(const Model *model, const Edge *edge, const GcnAcce
       return report(model, RULE_ACQUIRE_WAIT,
                     "an acquire invalidates the cache before its atomic has completed", edge->cause, signal,
                     early, "a wait between the two");
+    const GcnAccess *outer = control->after ? find_control(model, &(CacheControl){control->after},
+                                                           signal->event->completed, deadline)
+                                            : NULL;
+    if (outer && edge->scope >= SCOPE_AGENT && !find_control(model, control, outer->event->issued, deadline))
+      return report(model, RULE_ACQUIRE_INVALIDATE,
+                    "an acquire invalidates the inner cache before the outer one", edge->cause, early, outer,
+                    "the other order, so that stale lines cannot come back");
   }
   return true;
 }

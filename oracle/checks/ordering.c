@@ -26,19 +26,15 @@ static bool has_flag(const RefAccess *access, uint32_t flag) {
   return access->instr->attributes.flags & flag;
 }
 
-static bool is_judged_volatile(const History *history, const RefAccess *access) {
+static bool is_judged_volatile(const RefAccess *access) {
   if (!has_flag(access, IR_VOLATILE) || access->instr->opcode == OP_INTRINSIC) return false;
   // Memory that cannot change is read through the scalar cache, whatever the load says.
   if (access->declared == SPACE_CONSTANT || access->declared == SPACE_CONSTANT_32 ||
       has_flag(access, IR_INVARIANT))
     return false;
   if (!has_flag(access, IR_ATOMIC) && access->kind != ACCESS_UPDATES) return true;
-  // One lane may update memory for its whole wave, and an atomic in private memory is a load and a store.
-  if (location_space(access->location) == SPACE_PRIVATE) return false;
-  if (!trial_is_single(history->trial))
-    trial_skip(history->trial, FAMILY_VOLATILE, access->instr,
-               "a volatile atomic that no run of one lane reached");
-  return trial_is_single(history->trial);
+  // An atomic in private memory is a load and a store.
+  return location_space(access->location) != SPACE_PRIVATE;
 }
 
 // A bit for each AccessKind that touches a byte in some way.
@@ -170,8 +166,7 @@ static bool none_is_repeated(const History *history, ByteTable *bytes, const boo
         !touches_volatile(bytes, machine) || has_plain_neighbour(bytes, machine))
       continue;
     for (const RefAccess *access = history->ir; access < history->ir_end; access++) {
-      if (!is_judged_volatile(history, access) || access->is_placed ||
-          !matches(history, access, machine, MATCH_ALL))
+      if (!is_judged_volatile(access) || access->is_placed || !matches(history, access, machine, MATCH_ALL))
         continue;
 
       history_report(history, RULE_VOLATILE_REPEATED, "a volatile access happens more than once", access,
@@ -189,7 +184,7 @@ static bool volatiles_are_kept(const History *history, ByteTable *bytes) {
   const GcnAccess *previous = NULL;
   bool has_to_complete = false;
   for (const RefAccess *access = history->ir; access < history->ir_end; access++) {
-    if (!is_judged_volatile(history, access)) continue;
+    if (!is_judged_volatile(access)) continue;
     trial_judge(history->trial, FAMILY_VOLATILE, access->instr);
     const GcnAccess *from = previous ? previous + 1 : history->machine,
                     *last = cover(history, access, from, MATCH_ALL, is_taken);
@@ -265,7 +260,7 @@ static bool hints_are_earned(const History *history, ByteTable *bytes) {
 static void index_accesses(const History *history, ByteTable *bytes) {
   for (const RefAccess *access = history->ir; access < history->ir_end; access++) {
     unsigned bit = kind_bit(access->kind);
-    bool is_volatile = access->size && is_judged_volatile(history, access),
+    bool is_volatile = access->size && is_judged_volatile(access),
          is_plain = !is_volatile || !is_indivisible(access) || access->kind == ACCESS_UPDATES;
     for (uint64_t i = 0; i < access->size && !access->is_placed; i++) {
       ByteUse *use = byte_table_at(bytes, access->location + i);

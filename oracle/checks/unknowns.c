@@ -55,7 +55,7 @@ static const char module_flags[] = "amdhsa_code_object_version amdgpu_code_objec
                                    "amdgpu_printf_kind amdgpu.xnack amdgpu.sramecc";
 
 static const char directives[] =
-    "text data rodata bss section pushsection popsection previous globl global local weak weakref hidden "
+    "text data rodata bss section pushsection popsection previous globl global no_dead_strip local weak weakref hidden "
     "protected internal type size set equ comm lcomm align balign* p2align* fill zero space skip byte short "
     "long int quad [248]byte float double ascii asciz string [su]leb128 file loc line ident addrsig* cfi_* "
     "cg_profile reloc end end_amd* amdgcn_target amd_amdgpu_* amd_kernel_code_t hsa_code_object_* "

@@ -9,6 +9,9 @@
 #define SCRATCH_ADDRESS 0x200000000000ull
 #define WAVE_SCRATCH_OFFSET(wave) (((wave) + 1u) << 26)
 
+// Where an access goes that the manuals call undefined.
+#define LOST_ADDRESS 0x2f0000000000ull
+
 // A jump here ends the wave: it is the return address of a function that is run alone.
 #define RETURN_ADDRESS 0x2ffff0000000ull
 

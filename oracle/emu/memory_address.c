@@ -113,7 +113,8 @@ static void locate_in_lds(Wave *wave, const Instr *instr, const Roles *roles, in
     piece->locations[lane] = location_local((uint32_t)piece->locations[lane]);
 }
 
-enum { GPU_SCALED_OFFSETS = GPUS_FROM(GFX1250) }; // which are signed too
+enum { GPU_APERTURE_BEFORE_OFFSET = GPUS_UNTIL(GFX12) }; // so the offset must not lead into another one
+enum { GPU_SCALED_OFFSETS = GPUS_FROM(GFX1250) };        // which are signed too
 
 // IR lets no thread reach another's scratch, so whichever lane an address names is taken for the one that has
 // it.
@@ -139,6 +140,9 @@ static void locate_by_pointer(Wave *wave, const Instr *instr, const Roles *roles
   FOR_LANES (lane, piece->lanes) {
     uint64_t *location = &piece->locations[lane];
     if (names_lanes) *location = without_lane(*location);
+    if (path == MEMORY_FLAT && wave_has(wave, GPU_APERTURE_BEFORE_OFFSET) &&
+        location_space(*location - (uint64_t)instr->modifiers.offset) != location_space(*location))
+      *location = LOST_ADDRESS;
     // A global instruction knows no apertures: what it does with such an address is as good as lost.
     *location = path == MEMORY_GLOBAL ? *location & mask64(56)
                 : path == MEMORY_FLAT ? location_flat(memory_thread(wave, lane), *location)

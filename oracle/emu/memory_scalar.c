@@ -3,7 +3,10 @@
 
 // The low bits of a misaligned address are dropped: here from each of its parts, and elsewhere from their
 // sum.
-enum { GPU_ALIGNS_ADDRESS_PARTS = GPUS_FROM(GFX12) };
+enum { GPU_ALIGNS_ADDRESS_PARTS = GPUS_FROM(GFX9) };
+
+// The manuals leave a load undefined if its offsets add up to less than zero.
+enum { GPU_NEEDS_FORWARD_OFFSETS = GPUS(GFX9, GFX12) };
 
 enum { MAX_SCALAR_DWORDS = 16 };
 
@@ -28,6 +31,7 @@ void execute_load_scalar(Wave *wave, const Instr *instr) {
     size = offset >= end ? 0 : (unsigned)MIN(size, align_up(end - offset, 4));
   } else {
     address = ((wave_read_scalar(wave, &instr->operands[1], TYPE_U64) & kept) + offset) & aligned;
+    if ((int64_t)offset < 0 && wave_has(wave, GPU_NEEDS_FORWARD_OFFSETS)) address = LOST_ADDRESS;
   }
   uint32_t words[MAX_SCALAR_DWORDS] = {0};
   memory_read(&wave->emulator->memory, address, words, size);

@@ -125,6 +125,7 @@ void bytes_invent(Machine *machine, const Access *access, uint64_t location, uin
     first->tag[at] = 1;
     page->data[at] = first->data[at];
     page->tag[at] = BYTE_INPUT;
+    machine->run->input_bytes++;
   }
 }
 

@@ -126,7 +126,7 @@ typedef struct {
   RefThread *threads;
   Memory memory;
   Memory authors; // if the setup asks: each byte's note is the number of the instruction that stored it
-  uint64_t steps;
+  uint64_t steps, input_bytes;
   Latitude latitude;
   uint64_t path; // a hash of where its threads went, what they accessed, and what they passed outside
   bool uses_placed_local, uses_dynamic_local; // local variables, and one whose size the launch decides

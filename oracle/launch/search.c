@@ -134,11 +134,15 @@ bool search_next(Search *search, bool is_complete) {
 }
 
 void search_learn(Search *search, const Trial *trial, size_t fresh) {
-  // An instruction shows its faults only if its result is stored, so a run has to compare a fair share.
-  size_t compared = trial->problem ? 0 : trial->compared;
-  bool is_richer = compared > search->most_compared + search->most_compared / 2,
-       is_productive = compared > search->most_compared / 4;
-  if (is_richer) search->most_compared = compared, search->productive /= 2;
+  enum { PLENTY = 16 << 10 };
+  // An instruction shows its faults only if it gets data and its result is stored, so a run has to read and
+  // compare a fair share.
+  size_t bytes = trial->problem || !trial->compared
+                     ? 0
+                     : MIN(trial->compared, (size_t)PLENTY) + MIN(trial->ref->input_bytes, (size_t)PLENTY);
+  bool is_richer = bytes > search->most_bytes + search->most_bytes / 2,
+       is_productive = bytes > search->most_bytes / 4;
+  if (is_richer) search->most_bytes = bytes, search->productive /= 2;
   // A kernel that is long even on small sizes gets more fuel.
   if (trial->ref->is_out_of_fuel && search->needs_less && !search->has_best)
     search->fuel = MIN(4 * search->fuel, (uint64_t)LAST_FUEL);
@@ -148,7 +152,7 @@ void search_learn(Search *search, const Trial *trial, size_t fresh) {
   search->productive += is_productive;
   search->stale = fresh || is_richer ? 0 : search->stale + 1;
   search->effort += trial->effort;
-  if (!compared || !(fresh || is_richer)) return;
+  if (!bytes || !(fresh || is_richer)) return;
   search->best = search->current;
   search->has_best = true;
 }

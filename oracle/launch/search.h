@@ -10,7 +10,7 @@ typedef struct {
   bool has_best, needs_less;         // the latter after a run out of fuel
   unsigned tried, productive, stale; // runs: in all, that compared something, and since the last that was new
   uint64_t effort, fuel;
-  size_t most_compared; // by one run, roughly
+  size_t most_bytes; // that one run has read and compared, roughly
 } Search;
 
 Search search_start(const Program *program);

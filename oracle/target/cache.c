@@ -116,7 +116,7 @@ size_t cache_controls_for(const Target *target, MemoryAction action, IrScope sco
       {CDNA3, ACTION_INVALIDATE, SCOPE_SYSTEM, SCOPE_SYSTEM, {"buffer_inv", BITS(MOD_SC0 | MOD_SC1)}},
       {CDNA3, ACTION_WRITE_BACK, SCOPE_AGENT, SCOPE_AGENT, {"buffer_wbl2", BITS(MOD_SC1)}},
       {CDNA3, ACTION_WRITE_BACK, SCOPE_SYSTEM, SCOPE_SYSTEM, {"buffer_wbl2", BITS(MOD_SC0 | MOD_SC1)}},
-      {RDNA, ACTION_INVALIDATE, SCOPE_GROUP, SCOPE_SYSTEM, {"buffer_gl0_inv", NONE}},
+      {RDNA, ACTION_INVALIDATE, SCOPE_GROUP, SCOPE_SYSTEM, {"buffer_gl0_inv", NONE, "buffer_gl1_inv"}},
       {RDNA, ACTION_INVALIDATE, SCOPE_AGENT, SCOPE_SYSTEM, {"buffer_gl1_inv", NONE}},
       {RDNA4, ACTION_INVALIDATE, SCOPE_GROUP, SCOPE_GROUP, {"global_inv", SCOPE(SE)}},
       {RDNA4, ACTION_INVALIDATE, SCOPE_AGENT, SCOPE_AGENT, {"global_inv", SCOPE(DEV)}},

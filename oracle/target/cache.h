@@ -25,6 +25,7 @@ bool cache_is_split(const Target *target, IrScope scope);
 typedef struct {
   const char *names;
   CacheBits bits;
+  const char *after; // that of the next cache out, which has to come first; or NULL
 } CacheControl;
 
 enum { MAX_CACHE_CONTROLS = 2 };

@@ -180,9 +180,7 @@ static void run_grid(Runner *runner, Given *given, Recipe recipe) {
 
 static bool leaves_a_choice(const Program *program) {
   for (unsigned i = 0; i < program->function->parameters.count; i++)
-    if (program->function->parameters.at[i].value.type->kind != TYPE_POINTER &&
-        !case_launch_find(program->launch, i))
-      return true;
+    if (!case_launch_find(program->launch, i)) return true;
   return !program->fixed_group;
 }
 

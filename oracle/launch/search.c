@@ -1,5 +1,6 @@
 #include "oracle/launch/search.h"
 
+enum { PLENTY = 16 << 10 }; // bytes
 enum { BUDGET = 8000000, FIRST_FUEL = 1 << 20, LAST_FUEL = 1 << 25, TILE = 16, FAR_GRID_BITS = 31 };
 
 static unsigned threads_of(const Recipe *recipe) {
@@ -90,6 +91,16 @@ static void vary_data(Search *search, Recipe *recipe) {
   recipe->data.indices_ascend = rng_one_in(&search->rng, 3);
 }
 
+// Tame data, and sizes that end near the end of the second group.
+static void make_typical(const Search *search, Recipe *recipe) {
+  const CaseLaunch *launch = search->program->launch;
+  if (!launch || !launch->grid[0]) recipe->groups[0] = 2;
+  recipe->group_id[0] = recipe->groups[0] > 1;
+  recipe->data.floats = FLOATS_TAME;
+  recipe->data.payload = PAYLOAD_FLOATS;
+  FOR_ARRAY (number, recipe->data.numbers) *number = MAX(2 * threads_of(recipe), 2u * TILE) - TILE;
+}
+
 static void shrink_sizes(Search *search, Recipe *recipe) {
   uint64_t largest = 0;
   FOR_ARRAY (number, recipe->data.numbers) largest = MAX(largest, *number);
@@ -111,7 +122,10 @@ static bool is_over(const Search *search, bool is_complete) {
   // Code that has not been reached is worth more time.
   if (search->effort > (is_complete ? BUDGET : 4 * BUDGET) && !search->needs_less)
     return search->productive >= FEWEST_RUNS || search->stale >= PATIENCE;
-  return is_complete && search->productive >= ENOUGH_RUNS ? true : search->stale >= PATIENCE;
+  // Runs that cost little are worth a few more.
+  unsigned enough =
+      search->effort < BUDGET / 16 && search->most_bytes < PLENTY / 8 ? 2 * ENOUGH_RUNS : ENOUGH_RUNS;
+  return (is_complete && search->productive >= enough) || search->stale >= PATIENCE;
 }
 
 bool search_next(Search *search, bool is_complete) {
@@ -122,19 +136,22 @@ bool search_next(Search *search, bool is_complete) {
   if (is_over(search, is_complete)) return false;
   if (search->needs_less) {
     shrink_sizes(search, recipe);
+  } else if (search->needs_tamer) {
+    recipe->data.floats = FLOATS_POSITIVE;
+    recipe->data.payload = PAYLOAD_INDICES;
   } else if (search->has_best && !rng_one_in(&search->rng, 4)) {
     *recipe = search->best;
     for (int i = 0; i < 2; i++) RNG_PICK(&search->rng, changes)(search, recipe);
   } else {
     FOR_ARRAY (part, parts) (*part)(search, recipe);
-    if (!search->tried) recipe->data.floats = FLOATS_TAME, recipe->data.payload = PAYLOAD_FLOATS;
+    if (!search->tried) make_typical(search, recipe);
   }
   recipe->seed = rng_next(&search->rng);
   return true;
 }
 
 void search_learn(Search *search, const Trial *trial, size_t fresh) {
-  enum { PLENTY = 16 << 10 };
+
   // An instruction shows its faults only if it gets data and its result is stored, so a run has to read and
   // compare a fair share.
   size_t bytes = trial->problem || !trial->compared
@@ -148,6 +165,9 @@ void search_learn(Search *search, const Trial *trial, size_t fresh) {
     search->fuel = MIN(4 * search->fuel, (uint64_t)LAST_FUEL);
   search->needs_less =
       (trial->ref->is_out_of_fuel || trial->emulator.status == EMULATOR_OUT_OF_FUEL) && !search->needs_less;
+  // Sums of large integers overflow into poison, and roots of negative floats are NaNs.
+  search->needs_tamer = !trial->problem && trial->left_open > (fresh || is_richer ? 0 : trial->compared) &&
+                        search->current.data.payload != PAYLOAD_INDICES;
   search->tried++;
   search->productive += is_productive;
   search->stale = fresh || is_richer ? 0 : search->stale + 1;

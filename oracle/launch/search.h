@@ -8,6 +8,7 @@ typedef struct {
   Rng rng;
   Recipe current, best;
   bool has_best, needs_less;         // the latter after a run out of fuel
+  bool needs_tamer;                  // after a run that left results open
   unsigned tried, productive, stale; // runs: in all, that compared something, and since the last that was new
   uint64_t effort, fuel;
   size_t most_bytes; // that one run has read and compared, roughly

@@ -65,7 +65,7 @@ TEST(a_fallback_gives_the_failure_and_the_other_functions) {
   Case strict = case_from(
            "; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -global-isel\n"
            "define i32 @good(i32 %a) { ret i32 %a }\n"
-           "define float @bad(float %a) { %b = call float @llvm.nearbyint.f32(float %a) ret float %b }\n"
+           "define float @bad(float %a) { %b = call float @llvm.nearbyint.f32(float %a)\n ret float %b }\n"
            "declare float @llvm.nearbyint.f32(float)\n"),
        lenient = bulk_with_fallback(&test_arena, &strict);
   Compiler *llc = compiler_open("/usr/lib/llvm-22/bin/llc", 0, &(Error){0});
@@ -74,7 +74,8 @@ TEST(a_fallback_gives_the_failure_and_the_other_functions) {
                 *judged = judge_case(&test_arena, llc, &lenient, judge_thoroughly);
   Specimens failures = bulk_failures(&test_arena, &strict, judged->compilation.log);
   compiler_close(llc);
-  assert_true(judged->outcome == OUTCOME_CLEAN && judged->functions.count == 2);
+  if (judged->outcome != OUTCOME_CLEAN) fail_msg("%s", judged->reason ? judged->reason : "a finding");
+  assert_int_equal(judged->functions.count, 2);
   assert_true(failures.count == 1 && findings_match(failures.at->finding, failed->findings.at[0]));
   assert_string_equal(failures.at->finding->function, "bad");
 }

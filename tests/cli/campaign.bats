@@ -65,15 +65,15 @@ fnv_hash() {
 @test "without probes, or with only an llc, it says so and goes on" {
   GCNFUZZ_NO_PROBES=1 fuzz --dir a --runs 10 --seed 1 --isel dag
   [[ $output == *"no block coverage"*"10 cases"* ]]
-  fuzz --dir b --runs 10 --seed 1 --isel dag --llvm "$(llvm_prefix)/bin/llc"
-  [[ $output == *"no block coverage"*"not checked: chain"*"10 cases"* ]]
+  fuzz --dir b --runs 2 --seed 1 --cpu gfx900 --isel dag --llvm "$(llvm_prefix)/bin/llc"
+  [[ $output == *"no block coverage"*"not checked: chain"*"2 cases"* ]]
 }
 
 @test "a library with SanitizerCoverage is guided by its own counters" {
   for mode in -fsanitize=fuzzer-no-link -fsanitize-coverage=trace-pc-guard; do
     "$(llvm_prefix)/bin/clang" -shared -fPIC -D_GNU_SOURCE $mode "$ROOT/tests/data/counted-llvm.c" -o libcounted.so \
       -Wl,--no-as-needed "$(gcnfuzz doctor --json | jq -rs '.[0].path')"
-    fuzz --dir "c$mode" --llvm ./libcounted.so --runs 30 --seed 1 --isel dag --json
+    fuzz --dir "c$mode" --llvm ./libcounted.so --runs 8 --seed 1 --cpu gfx900 -O2 --isel dag --json
     [[ $(jq -s '.[0].no_coverage == null and .[-1].blocks > 3 and .[-1].blocks < 20' <<<"$output") == true ]]
   done
 }

@@ -90,7 +90,6 @@ static bool wants_set(const Program *program, unsigned data_sets, unsigned set, 
 }
 
 static void run_data_sets(Runner *runner) {
-
   Judging *judging = &runner->judging;
   unsigned data_sets = runner->options->data_sets;
   size_t steps = 0;

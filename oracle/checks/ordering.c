@@ -185,7 +185,6 @@ static bool volatiles_are_kept(const History *history, ByteTable *bytes) {
   bool has_to_complete = false;
   for (const RefAccess *access = history->ir; access < history->ir_end; access++) {
     if (!is_judged_volatile(access)) continue;
-    trial_judge(history->trial, FAMILY_VOLATILE, access->instr);
     const GcnAccess *from = previous ? previous + 1 : history->machine,
                     *last = cover(history, access, from, MATCH_ALL, is_taken);
     if (!last) return explain_mismatch(history, access, from, previous, is_taken);

@@ -151,7 +151,6 @@ bool search_next(Search *search, bool is_complete) {
 }
 
 void search_learn(Search *search, const Trial *trial, size_t fresh) {
-
   // An instruction shows its faults only if it gets data and its result is stored, so a run has to read and
   // compare a fair share.
   size_t bytes = trial->problem || !trial->compared

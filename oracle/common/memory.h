@@ -12,6 +12,7 @@ typedef enum {
   SPACE_CONSTANT = 4,
   SPACE_PRIVATE = 5,
   SPACE_CONSTANT_32 = 6,
+  SPACE_FAT_BUFFER = 7,
   SPACE_BUFFER_RESOURCE = 8,
 } AddressSpace;
 

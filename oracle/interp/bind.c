@@ -1,4 +1,5 @@
 // Gives a parsed module its meaning: finds each operation's row, and works out the constant expressions.
+#include "oracle/interp/fat_pointer.h"
 #include "oracle/interp/intrinsic_packed.h"
 #include "oracle/interp/marks.h"
 
@@ -62,11 +63,13 @@ const IrModule *ref_parse(Arena *arena, const char *text) {
   IrModule *module = ir_parse(arena, text);
   FOR_EACH (expression, module->expressions) {
     bind(arena, &expression->instr);
+    fat_pointer_bind(&expression->instr);
     // One that is undefined stays unknown.
-    operation_evaluate(&expression->instr, &(IrContext){.latitude = &(Latitude){0}}, expression->cells);
+    if (expression->instr.opcode != OP_UNSUPPORTED && expression->instr.opcode <= OP_LAST_PURE)
+      operation_evaluate(&expression->instr, &(IrContext){.latitude = &(Latitude){0}}, expression->cells);
   }
   FOR_EACH (function, module->functions) {
-    FOR_INSTRS (instr, *function) bind(arena, instr);
+    FOR_INSTRS (instr, *function) bind(arena, instr), fat_pointer_bind(instr);
     ir_find_loops(arena, *function);
     marks_add(arena, *function);
   }

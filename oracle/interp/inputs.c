@@ -209,7 +209,7 @@ bool inputs_invent_loaded(Machine *machine, const Access *access, uint64_t locat
   if (!type) return setup->recipe;
   Cell few[FEW_CELLS], *cells = type->cells <= FEW_CELLS ? few : ARENA_NEW(machine->arena, Cell, type->cells);
   bool is_constant = access->space == SPACE_CONSTANT || access->space == SPACE_CONSTANT_32;
-  if ((is_constant || type->kind == TYPE_POINTER) && resource_is_likely(function, type))
+  if ((is_constant || type->kind != TYPE_VECTOR) && resource_is_likely(function, type))
     resource_invent(setup->licence.generation, function, type, access->instr->slot,
                     loaded_pointer(machine, SPACE_GLOBAL), cells);
   else

@@ -1,4 +1,5 @@
 // Runs each thread until it has to wait for others.
+#include "oracle/interp/fat_pointer.h"
 #include "oracle/interp/intrinsic.h"
 
 // One thread may take a share of the fuel, so that an endless loop is given up early.
@@ -77,29 +78,40 @@ static void call_intrinsic(Machine *machine, Thread *thread, const IrInstr *inst
 
 // ---- Memory -------------------------------------------------------------------------------------------
 
-static Access access_by(Thread *thread, const IrInstr *instr, size_t pointer, const IrType *type) {
+// Returns false if the access is not to be made.
+static bool prepare_access(Machine *machine, Thread *thread, const IrInstr *instr, size_t pointer,
+                           const IrType *type, Access *access) {
   uint64_t natural =
       instr->opcode == OP_LOAD || instr->opcode == OP_STORE ? type->alignment : type->store_size;
-  return (Access){thread, instr, *thread_operand(thread, instr, pointer),
-                  instr->operands.at[pointer].type->space,
-                  instr->attributes.alignment ? instr->attributes.alignment : natural};
+  const Cell *cells = thread_operand(thread, instr, pointer);
+  *access = (Access){thread, instr, *cells, instr->operands.at[pointer].type->space,
+                     instr->attributes.alignment ? instr->attributes.alignment : natural};
+  return access->space != SPACE_FAT_BUFFER || fat_pointer_resolve(machine, access, cells, type->store_size);
 }
 
 static void load(Machine *machine, Thread *thread, const IrInstr *instr) {
-  Access access = access_by(thread, instr, 0, instr->type);
+  Access access;
   Cell *result = thread->frame->cells + instr->slot;
-  if (access_load(machine, &access, instr->type, result))
-    machine_keep_promises(machine, &instr->attributes, instr->type, result);
+  if (!prepare_access(machine, thread, instr, 0, instr->type, &access))
+    fill_cells(result, instr->type->cells, cell_of(0));
+  else if (!access_load(machine, &access, instr->type, result))
+    return;
+  machine_keep_promises(machine, &instr->attributes, instr->type, result);
 }
 
 static void store(Machine *machine, Thread *thread, const IrInstr *instr) {
-  Access access = access_by(thread, instr, 1, instr->operands.at[0].type);
-  access_store(machine, &access, instr->operands.at[0].type, thread_operand(thread, instr, 0));
+  Access access;
+  if (prepare_access(machine, thread, instr, 1, instr->operands.at[0].type, &access))
+    access_store(machine, &access, instr->operands.at[0].type, thread_operand(thread, instr, 0));
 }
 
 static void update(Machine *machine, Thread *thread, const IrInstr *instr) {
-  Access access = access_by(thread, instr, 0, instr->operands.at[1].type);
-  access_update(machine, &access, thread->frame->cells + instr->slot);
+  Access access;
+  Cell *result = thread->frame->cells + instr->slot;
+  if (prepare_access(machine, thread, instr, 0, instr->operands.at[1].type, &access))
+    access_update(machine, &access, result);
+  else
+    fill_cells(result, instr->type->cells, cell_unknown());
 }
 
 static void allocate(Machine *machine, Thread *thread, const IrInstr *instr) {

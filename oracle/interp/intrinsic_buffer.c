@@ -244,8 +244,10 @@ static void store_formatted(const IntrinsicCall *call) {
 static void make_resource(const IntrinsicCall *call) {
   Cell base = *argument(call, 0), stride = *argument(call, 1), records = *argument(call, 2),
        flags = *argument(call, 3);
+  const IrType *type = call->instr->type;
+  fill_cells(call->result, type->cells, cell_of(0));
   *call->result = cell_unknown();
-  if (base.state || stride.state || records.state || flags.state || call->instr->type->bits != 128) return;
+  if (base.state || stride.state || records.state || flags.state || type->leaves->type->bits != 128) return;
   *call->result = cell_of(buffer_pack(generation_of(call), base.bits, stride.bits, records.bits, flags.bits));
   call->result->object = base.object;
 }

@@ -151,7 +151,8 @@ static void evaluate_select(const IrInstr *instr, const IrContext *context, Cell
 
 static Cell step_pointer(const IrInstr *instr, const IrContext *context, uint64_t element) {
   Cell pointer = element_of(&instr->operands.at[0], context, element);
-  unsigned width = ir_scalar_type(instr->type)->bits;
+  if (ir_is_fat_pointer(instr->type) && element == FAT_RESOURCE) return pointer;
+  unsigned width = instr->type->leaves[element].type->bits;
   uint32_t flags = instr->attributes.flags;
   const IrType *type = instr->source_type;
   for (size_t k = 1; k < instr->operands.count; k++) {

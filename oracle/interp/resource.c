@@ -20,7 +20,7 @@ bool resource_is_likely(const IrFunction *function, const IrType *type) {
     return calls(function, "raw.buffer.") || calls(function, "struct.buffer.") ||
            calls(function, "raw.tbuffer.") || calls(function, "struct.tbuffer.") ||
            calls(function, ".s.buffer.") || calls(function, ".atomic.buffer.");
-  return type->kind == TYPE_POINTER && type->space == SPACE_BUFFER_RESOURCE;
+  return type->space == SPACE_BUFFER_RESOURCE || ir_is_fat_pointer(type);
 }
 
 // That of the first intrinsic that takes the value, or failing that of any.
@@ -38,6 +38,12 @@ void resource_invent(const Generation *generation, const IrFunction *function, c
                      uint32_t slot, Cell base, Cell *cells) {
   // Longer than the offsets that an instruction holds, and no power of two, so that an index is no offset.
   enum { STRIDE = 0x2010 };
+  enum { FAT_START = 0x1100 };
+  if (ir_is_fat_pointer(type)) {
+    cells[FAT_OFFSET] = cell_of(FAT_START);
+    return resource_invent(generation, &(IrFunction){0}, type->fields[FAT_RESOURCE], slot, base,
+                           &cells[FAT_RESOURCE]);
+  }
   uint32_t words[IMAGE_WORDS];
   if (is_words(type, IMAGE_WORDS)) {
     for (unsigned i = 0; i < IMAGE_WORDS; i++) words[i] = (uint32_t)hash_pair((uint64_t)base.bits, i);

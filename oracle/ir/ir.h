@@ -39,6 +39,11 @@ typedef struct IrType {
   const IrLeaf *leaves;                 // NULL when values of this type are not modelled
 } IrType;
 
+// The cells of a fat buffer pointer, whose kind is TYPE_STRUCT.
+enum { FAT_RESOURCE, FAT_OFFSET };
+
+static inline bool ir_is_fat_pointer(const IrType *type) { return type->space == SPACE_FAT_BUFFER; }
+
 typedef enum {
   CELL_DEFINED,
   CELL_ANY_NAN, // a NaN whose sign and payload IR leaves open

@@ -69,6 +69,21 @@ const IrType *ir_type_float(IrTypes *types, FloatFormat format) {
                                 .format = format});
 }
 
+// Too wide for one cell, so it is a pair. In memory the offset comes first.
+static const IrType *fat_pointer(IrTypes *types, const char *name) {
+  const IrType *fields[] = {[FAT_RESOURCE] = ir_type_pointer(types, SPACE_BUFFER_RESOURCE),
+                            [FAT_OFFSET] = ir_type_int(types, 32)};
+  static uint64_t offsets[] = {[FAT_RESOURCE] = 4, [FAT_OFFSET] = 0};
+  return intern(types, (IrType){.kind = TYPE_STRUCT,
+                                .name = name,
+                                .space = SPACE_FAT_BUFFER,
+                                .count = COUNT_OF(fields),
+                                .fields = arena_copy(types->arena, fields, sizeof fields),
+                                .field_offsets = offsets,
+                                .store_size = 20,
+                                .cells = COUNT_OF(fields)});
+}
+
 const IrType *ir_type_pointer(IrTypes *types, AddressSpace space) {
   static const struct {
     const char *name;
@@ -87,6 +102,7 @@ const IrType *ir_type_pointer(IrTypes *types, AddressSpace space) {
   };
   if (space >= COUNT_OF(known))
     return ir_type_other(types, arena_printf(types->arena, "ptr addrspace(%u)", space));
+  if (space == SPACE_FAT_BUFFER) return fat_pointer(types, known[space].name);
   return intern(
       types,
       (IrType){.kind = TYPE_POINTER, .name = known[space].name, .bits = known[space].bits, .space = space});

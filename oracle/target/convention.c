@@ -99,6 +99,7 @@ static void place_kernel_arguments(Placer *placer, const IrFunction *function) {
     const IrAttributes *attributes = &function->parameters.at[i].attributes;
     bool is_in_place = attributes->flags & IR_BYREF && attributes->pointee;
     const IrType *type = is_in_place ? attributes->pointee : function->parameters.at[i].value.type;
+    if (strstr(type->name, "addrspace(7)")) give_up(placer, "a fat buffer pointer as a kernel's argument");
     size = align_up(size,
                     is_in_place && attributes->alignment ? attributes->alignment : MAX(type->alignment, 1u));
     placer->placement->offsets[i] = start + size;

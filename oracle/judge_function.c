@@ -94,10 +94,7 @@ static void run_data_sets(Runner *runner) {
   unsigned data_sets = runner->options->data_sets;
   size_t steps = 0;
   // One NaN among hard data spoils a whole row of a product.
-  bool multiplies_matrices = false;
-  FOR_INSTRS (instr, judging->program->function)
-    multiplies_matrices |=
-        instr->opcode == OP_INTRINSIC && (strstr(instr->name, "mfma") || strstr(instr->name, "wmma"));
+  bool multiplies_matrices = ref_multiplies_matrices(judging->program->function);
   for (unsigned set = 0; set < data_sets * MOST_SETS_FACTOR && !judging->is_decided; set++) {
     // A function with nothing compared yet gets the further sets of one that has not finished.
     size_t finished = judging->result.compared || !judging->left_open ? judging->result.runs : 0;

@@ -113,12 +113,6 @@ static uint32_t unshown_bits(const char *text, uint32_t direct, uint32_t assembl
     if (str_after(text, field->text)) return field->bits;
   // On gfx90a this instruction has no cache policy.
   if (str_equal(text, "buffer_wbl2")) return CACHE_POLICY;
-  // An export's source that is off has a register field all the same, which the assembler leaves 0.
-  uint32_t empty_fields = 0;
-  for (uint32_t field = 0xff; field; field <<= 8) empty_fields |= assembled & field ? 0 : field;
-  // Nor can its syntax enable half of a compressed pair.
-  if (str_after(text, "exp ") && strstr(text, " off"))
-    return empty_fields | (strstr(text, " compr") ? 0xf : 0);
   bool is_extension = assembled >> 16 == 0 || assembled >> 16 == 0xffff;
   return is_extension && is_short_literal(text, direct) ? 0xffff0000 : 0;
 }
@@ -140,6 +134,13 @@ static void compare_section(Verdict *verdict, Elf *direct, Elf *assembled, const
     if (statement && !((word_at(ours, at) ^ word_at(theirs, at)) &
                        ~unshown_bits(statement->text, word_at(ours, at), word_at(theirs, at))))
       continue;
+    // An export's source that is off has a register field all the same, and half of a compressed pair can be
+    // enabled.
+    if (statement && str_after(statement->text, "exp ") && strstr(statement->text, " off")) {
+      verdict_skip(verdict, FAMILY_OBJECT, NULL,
+                   "a listing cannot spell all of an export with a source that is off");
+      continue;
+    }
     // Where the half that is shown has an inline constant, the assembler takes that, and all later code
     // moves.
     if (statement && is_short_literal(statement->text, word_at(ours, at + 4)) &&

@@ -9,7 +9,7 @@ enum { GPU_MAY_UNPACK_D16 = GPUS_ONLY(GFX8) };
 
 unsigned memory_channel_spacing(const Wave *wave, const Instr *instr, unsigned channels, unsigned width) {
   unsigned status = isa_modifier(instr, "tfe") || isa_modifier(instr, "lwe");
-  // gfx810 packs them, but pads the operand of a store.
+  // gfx810 packs them (see d16 in LLVM's AMDGPUModifierSyntax), but pads the operand of a store.
   if (wave->emulator->cpu && str_in_list(wave->emulator->cpu, "gfx810 stoney")) return width;
   return wave_has(wave, GPU_MAY_UNPACK_D16) && instr->operands[0].count >= channels + status ? 32 : width;
 }

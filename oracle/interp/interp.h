@@ -144,6 +144,7 @@ RefRun *ref_run(Arena *arena, const RefSetup *setup);
 // Whether a function, or one that it calls, returns something or has an effect beyond its own stack.
 bool ref_has_outputs(Arena *arena, const IrModule *module, const IrFunction *function);
 bool ref_is_store(const IrInstr *instr);
+bool ref_multiplies_matrices(const IrFunction *function);
 
 static inline bool ref_byte_is_open(unsigned tag) { return tag == BYTE_UNKNOWN || tag == BYTE_PLACED; }
 

@@ -31,6 +31,7 @@ typedef struct IrIntrinsic {
   unsigned detail;
   IntrinsicWait waits;
   bool is_hint; // it has no result, and yet is no output of the program
+  bool multiplies_matrices;
   LaneRole role;
 } IrIntrinsic;
 

@@ -225,7 +225,14 @@ bool matrix_intrinsic_named(const char *name, IrIntrinsic *row) {
     const char *rest = str_after(stem, matrix_shapes[number].name);
     if (!rest || (*rest && !str_equal(rest, ".tied"))) continue;
     *row = (IrIntrinsic)WAVE(name, multiply, MATRIX_ROLES, number | (*rest ? IS_TIED : 0));
+    row->multiplies_matrices = true;
     return true;
   }
+  return false;
+}
+
+bool ref_multiplies_matrices(const IrFunction *function) {
+  FOR_INSTRS (instr, function)
+    if (instr->opcode == OP_INTRINSIC && instr->intrinsic->multiplies_matrices) return true;
   return false;
 }

@@ -36,8 +36,10 @@ static inline double latitude_error(Latitude *latitude, FloatFormat format, doub
                  : rng_one_in(&latitude->rng, ODDS_OF_NONE)
                      ? 0
                      : (double)(int64_t)rng_next(&latitude->rng) * 0x1p-63;
-  return fabs(magnitude) * float_power_of_two(-(int)float_layouts[format].fraction_bits) * share * places *
-         MARGIN;
+  // Denormals have the places of the smallest normal number. The factors are in an order that cannot
+  // underflow.
+  double size = magnitude == 0 ? 0 : fmax(fabs(magnitude), float_smallest_normal(format));
+  return share * places * MARGIN * float_power_of_two(-(int)float_layouts[format].fraction_bits) * size;
 }
 
 // Adding no error must not change the sign of a zero.

@@ -73,6 +73,13 @@ static Cell op_fmed3(const Scalars *s) {
 }
 
 // A product can still be fused through a change of sign.
+// A product may still be fused with a sum of the wider type.
+static Cell extended(const Scalars *s) {
+  Cell result = rounded(s, number(s, 0));
+  result.lost = s->in[0].lost;
+  return result;
+}
+
 static Cell with_bits(const Scalars *s, u128 bits) {
   Cell result = s->in[0];
   result.bits = bits;
@@ -81,6 +88,7 @@ static Cell with_bits(const Scalars *s, u128 bits) {
 
 // clang-format off
 DEFINE(op_convert, rounded(s, number(s, 0)))
+DEFINE(op_fpext, extended(s))
 DEFINE(op_fneg, with_bits(s, s->a ^ sign_bit(s)))
 DEFINE(op_fabs, with_bits(s, s->a & ~sign_bit(s)))
 DEFINE(op_copysign, s->in[1].state == CELL_ANY_NAN ? cell_unknown() : with_bits(s, (s->a & ~sign_bit(s)) | (s->b & sign_bit(s))))
@@ -107,7 +115,7 @@ DEFINE(op_sitofp, from_integer(s, true))
 const IrOperation float_opcodes[] = {
     {"fneg", TAKES_FLOATS, op_fneg, NULL},
     {"fcmp", TAKES_FLOATS, op_fcmp, NULL},
-    {"fpext", TAKES_FLOATS, op_convert, NULL},
+    {"fpext", TAKES_FLOATS, op_fpext, NULL},
     
     {"fptoui", TAKES_FLOATS, op_fptoui, NULL},
     {"fptosi", TAKES_FLOATS, op_fptosi, NULL},

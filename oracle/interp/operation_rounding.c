@@ -68,6 +68,9 @@ static Cell add(const Scalars *s, double a, double b) {
 
 static Cell multiply_add(const Scalars *s, bool is_fused) {
   double a = number(s, 0), b = number(s, 1), c = number(s, 2);
+  // Reassociation fuses a product that is the addend.
+  if (s->flags & IR_REASSOC && s->in[2].lost != 0 && latitude_fuses(latitude_of(s)))
+    c += s->in[2].lost * leading_power(c);
   double sum = is_fused ? float_fma(format_of(s), a, b, c) : in_format(s, a * b) + c;
   if (s->flags & IR_REASSOC && !are_moderate(s, 2, a * b)) return cell_unknown();
   return s->flags & REWRITES ? rewritten_sum(s, sum, fmax(fabs(a * b), fabs(c))) : rounded(s, sum);
@@ -85,6 +88,8 @@ static Cell op_fmuladd(const Scalars *s) {
 // `value` is exact unless one of the flags in `licence` is set.
 static Cell within(const Scalars *s, uint32_t licence, int operands, double value, double places) {
   if (!(s->flags & (licence | IR_REASSOC))) return rounded(s, value);
+  // A zero of either sign is within any bound, and refining an estimate does lose the sign.
+  if (value == 0 && s->flags & IR_AFN && latitude_flips(latitude_of(s))) value = -value;
   return are_moderate(s, operands, value) ? rounded(s, blurred(s, value, places)) : cell_unknown();
 }
 

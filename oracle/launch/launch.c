@@ -84,7 +84,8 @@ static void set_trap_registers(const Trial *trial, Wave *wave) {
       config_feature(trial->program->subject->config.features, "architected-sgprs") <= 0)
     return;
   if (target_has(&program->target, GPU_CLUSTERS)) place_in_cluster(trial, wave, id);
-  // Hardware gives zero for a Z that the kernel does not ask for.
+  // Hardware gives zero for a Z that the kernel does not ask for. The manuals are silent; SIISelLowering.cpp
+  // says so.
   if (program->function->convention == CONVENTION_KERNEL && !program->descriptor.fields[FIELD_GROUP_Z])
     id[2] = 0;
   wave->scalar[REG_TTMP + 8] = wave->index << WAVE_ID_SHIFT;

@@ -8,7 +8,22 @@ typedef enum {
   PRODUCT_OBJECT,
   PRODUCT_IR, // the module as LLVM prints it, verified but not compiled; bitcode keeps its own triple
   PRODUCT_OPTIMIZED_IR, // the same after the pipeline default<O3>
+  // A declaration of each of the target's intrinsics, and of those that the text names in its one comment.
+  // Needs a libLLVM.
+  PRODUCT_INTRINSICS,
 } Product;
+
+// There, an overloaded type is a vector whose length is OVERLOAD_MARK + OVERLOAD_SLOTS * its kind + its
+// number.
+enum { OVERLOAD_MARK = 100, OVERLOAD_SLOTS = 10 };
+typedef enum {
+  OVERLOAD_ANY,
+  OVERLOAD_INTEGER,
+  OVERLOAD_FLOAT,
+  OVERLOAD_VECTOR,
+  OVERLOAD_POINTER,
+  OVERLOAD_KINDS
+} OverloadKind;
 
 typedef struct {
   Product product;

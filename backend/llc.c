@@ -206,6 +206,9 @@ static Compilation optimize(Arena *arena, const Llc *llc, const Case *subject, d
 Compilation llc_run(Arena *arena, Llc *program, const Case *subject, CompileOptions options) {
   const char *llc = program->path;
   if (options.product == PRODUCT_OPTIMIZED_IR) return optimize(arena, program, subject, options.seconds);
+  if (options.product == PRODUCT_INTRINSICS)
+    return (Compilation){COMPILE_REJECTED, .output = "", .log = "an llc does not list its intrinsics",
+                         .dags = ""};
   options.capture_dags &= program->has_assertions;
   Compilation compilation =
       (options.capture_dags ? compile_with_dags : compile)(arena, llc, subject, options);

@@ -14,9 +14,12 @@
   X(SCHEDULING_BARRIERS, 15, 0)                                                                              \
   X(WIDE_EXPANSIONS, 16, 0)        /* divisions and conversions of more than 64 bits */                      \
   X(WRAPPING_ATOMICS, 16, 0)       /* and atomicrmw fmax */                                                  \
+  X(BARE_EXPONENTIAL, 17, 0)       /* llvm.amdgcn.exp2 */ \
   X(DISJOINT_OR, 18, 0)                                                                                      \
   X(BFLOAT_ARITHMETIC, 18, 0)      /* and bfloat in registers, in SelectionDAG */                            \
   X(OVERLOADED_LANE_READS, 19, 0)                                                                            \
+  X(ANY_FAT_ACCESSES, 20, 0)       /* through a fat buffer pointer */ \
+  X(ATTENTION_SCHEDULE, 19, 0)     /* llvm.amdgcn.iglp.opt has three strategies */ \
   X(WIDE_RECORD_COUNTS, 22, 0)     /* in make.buffer.rsrc */                                                 \
   X(WIDE_WAVE_REDUCTIONS, 22, 0)                                                                             \
   /* Conventions */                                                                                          \

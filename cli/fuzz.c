@@ -74,12 +74,13 @@ static void print_status(Display *display, const char *event) {
   bool is_summary = str_equal(event, "summary"),
        counts_down = isfinite(board->settings.deadline) && !is_summary;
   if (display->is_json)
-    return print_json(
-        json_pack("{ss sf sI sI sI sI sI sI sI sI sI}", "event", event, "seconds", elapsed, "cases",
-                  (json_int_t)board->cases, "functions", (json_int_t)board->functions, "inconclusive",
-                  (json_int_t)board->inconclusive, "rejected", (json_int_t)board->rejected, "blocks",
-                  (json_int_t)blocks, "hits", (json_int_t)board->hits, "findings", (json_int_t)findings,
-                  "new", (json_int_t)display->new_findings, "regressed", (json_int_t)display->regressions));
+    return print_json(json_pack("{ss sf sI sI sI sI sI sI sI sI sI sI}", "event", event, "seconds", elapsed,
+                                "cases", (json_int_t)board->cases, "functions", (json_int_t)board->functions,
+                                "inconclusive", (json_int_t)board->inconclusive, "unrun",
+                                (json_int_t)board->unrun, "rejected", (json_int_t)board->rejected, "blocks",
+                                (json_int_t)blocks, "hits", (json_int_t)board->hits, "findings",
+                                (json_int_t)findings, "new", (json_int_t)display->new_findings, "regressed",
+                                (json_int_t)display->regressions));
   clear_status(display);
   printf("%s %s | %.0f cases, %.0f/s | %u blocks | %lld findings | %.1f%% inconclusive%s",
          clock_text(&display->arena, counts_down ? board->settings.deadline - now : elapsed),
@@ -165,6 +166,10 @@ static void print_closing(Display *display) {
                         BIND(campaign.board->settings.run), BIND(REASONS_SHOWN));
   FOR_EACH (reason, reasons)
     print_text("  inconclusive %s times: %s\n", row_text(reason, "count"), row_text(reason, "reason"));
+  if (campaign.board->unrun)
+    print_text(
+        "  %llu cases, of MIR or with any of LLVM's intrinsics, were checked only for failures, hazards and waits\n",
+        (unsigned long long)campaign.board->unrun);
   if (campaign.board->rejected)
     print_text("  left out %llu cases that LLVM does not take\n",
                (unsigned long long)campaign.board->rejected);

@@ -16,8 +16,9 @@ typedef struct {
 
 static bool write_case(Output *output, const char *name, const Case *made, Error *error) {
   const char *text = case_serialize(&output->arena, made);
-  bool is_written =
-      file_write(arena_printf(&output->arena, "%s/%s.ll", output->out, name), text, strlen(text), error);
+  bool is_written = file_write(
+      arena_printf(&output->arena, "%s/%s.%s", output->out, name, made->format == FORMAT_MIR ? "mir" : "ll"),
+      text, strlen(text), error);
   output->written += is_written;
   return is_written;
 }

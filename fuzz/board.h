@@ -60,6 +60,7 @@ typedef struct {
   Settings settings;
   Reached reached;
   atomic_uint_least64_t started_cases, cases, functions, inconclusive, rejected, hits;
+  atomic_uint_least64_t unrun; // cases that are meant for the checks that need no run, and got only those
   ReasonTally reasons[REASON_SLOTS];
   atomic_uint_least64_t changed;     // cases whose code differs from the baseline's,
   ReasonTally changes[CHANGE_SLOTS]; // and in how many each mnemonic does

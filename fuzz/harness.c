@@ -233,6 +233,13 @@ static bool record_hits(Specimens hits) {
   return is_confirmed;
 }
 
+// A user's own program may be meant to fail, or be for another GPU than the campaign's. Changed MIR may be invalid.
+static bool is_unfit(const InputHeader *header, const Case *subject, const Verdict *verdict) {
+  bool is_rejected = verdict->outcome == OUTCOME_REJECTED, has_compiled = verdict->compilation.status == COMPILE_OK;
+  if (subject->format == FORMAT_MIR) return is_rejected || !has_compiled;
+  return header->body == BODY_IR && (is_rejected || (!has_compiled && !verdict->change.has_baseline && is_unchanged_seed(header)));
+}
+
 static void judge_input(const uint8_t *input, size_t size) {
   enum { HANG_COST = 16 };
   Board *board = harness.board;
@@ -248,7 +255,10 @@ static void judge_input(const uint8_t *input, size_t size) {
   JudgeOptions options = {JUDGE_QUICK_DATA_SETS, gen_checks_chains(&header) || harness.replays,
                           gen_checks_object(&header),
                           .seconds = compiler_quick_seconds(harness.compiler, &subject)};
-  bool is_bulky = compiler_info(harness.compiler)->starts_for_each_case && header.body == BODY_RECORDS;
+    // A wrong value would prove nothing, since a constant that was drawn blindly may be out of its range.
+  options.is_static = input_has(&header, LEVEL_SURVEYS) && !compiler_info(harness.compiler)->starts_for_each_case;
+  bool is_bulky = compiler_info(harness.compiler)->starts_for_each_case && header.body == BODY_RECORDS &&
+                  subject.format == FORMAT_IR;
   // A failure that is a regression can be told only from the two compilers' own verdicts.
   bool falls_back = is_bulky && !*board->settings.baseline;
   const Case strict = subject;
@@ -259,12 +269,8 @@ static void judge_input(const uint8_t *input, size_t size) {
     bulk_adjust(&board->reached.steering, subject.config.selector, has_compiled, process_clock() - started);
   if (verdict->compilation.status == COMPILE_UNUSABLE)
     error_set(&error, "%s", verdict->reason), give_up(&error);
-  // A user's own program may be meant to fail, or be for another GPU than the campaign's.
-  bool is_unfit = header.body == BODY_IR &&
-                  (verdict->outcome == OUTCOME_REJECTED ||
-                   (!has_compiled && !verdict->change.has_baseline && is_unchanged_seed(&header)));
-  if (is_unfit) return (void)board->rejected++;
-  give_feedback(verdict, &subject, input, size);
+  if (is_unfit(&header, &subject, verdict)) return (void)board->rejected++;
+give_feedback(verdict, &subject, input, size);
   Specimens hits = falls_back && has_compiled
                        ? bulk_failures(&harness.arena, &strict, verdict->compilation.log)
                        : (Specimens){0};
@@ -275,7 +281,9 @@ static void judge_input(const uint8_t *input, size_t size) {
                       : verdict->outcome == OUTCOME_INCONCLUSIVE ? verdict->reason
                       : !is_confirmed                            ? "a slow compilation"
                                                                  : NULL;
-  board_count_case(board, subject.config.cpu, doubt);
+  bool is_unrun = has_compiled && (subject.format == FORMAT_MIR ? !doubt : options.is_static);
+  board->unrun += is_unrun;
+  board_count_case(board, subject.config.cpu, is_unrun ? NULL : doubt);
   board_count_change(board, verdict->change.instructions);
   FOR_EACH (function, verdict->functions) board->functions += function->outcome != OUTCOME_INCONCLUSIVE;
   const Finding *hit =

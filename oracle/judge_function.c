@@ -47,6 +47,10 @@ static void note_retreat(Runner *runner, const Trial *trial) {
        ir_declares(program->module, "llvm.amdgcn.workitem.id"));
 }
 
+static bool gives_up(const Runner *runner, const Trial *trial) {
+  return runner->options->is_hurried && trial->ref->is_out_of_fuel;
+}
+
 // The trial's effort includes that of the attempts before it.
 static Trial *run_defined(Runner *runner, TrialPlan plan) {
   const Program *program = runner->judging.program;
@@ -54,7 +58,7 @@ static Trial *run_defined(Runner *runner, TrialPlan plan) {
   Trial *trial = trial_run(runner->scratch, program, plan);
   FOR_ARRAY (attempt, attempts) {
     RefStatus status = trial->ref->status;
-    if (attempt->has_one_lane && plan.shape == SHAPE_SINGLE) break;
+    if ((attempt->has_one_lane && plan.shape == SHAPE_SINGLE) || gives_up(runner, trial)) break;
     if (status != REF_UNDEFINED && !(status == REF_LANES_INTERACT && attempt->parts_lanes)) continue;
     if (attempt->has_one_lane && trial->plan.shape != SHAPE_SINGLE) note_retreat(runner, trial);
     TrialPlan tamer = plan;
@@ -106,6 +110,8 @@ static void run_data_sets(Runner *runner) {
                             .notes_authors = judging->tally->lists_gaps,
                             .is_contrary = set % 2});
     judge_trial(judging, trial, set);
+    if (gives_up(runner, trial)) judge_decide(judging, OUTCOME_INCONCLUSIVE, trial->problem);
+
     steps += trial->effort;
   }
 }

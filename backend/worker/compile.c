@@ -5,6 +5,7 @@
 #include "support/map.h"
 #include "support/text.h"
 
+#include "backend/worker/intrinsics.h"
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -137,6 +138,11 @@ static CompileStatus optimize_module(Mailbox *mailbox, void *module) {
              : print_module(mailbox, module);
 }
 
+static CompileStatus list_intrinsics(Mailbox *mailbox, void *module) {
+  return intrinsics_declare(&lasting, module, mailbox->input) ? print_module(mailbox, module)
+                                                              : COMPILE_REJECTED;
+}
+
 static CompileStatus emit_module(Mailbox *mailbox, void *module) {
   void *buffer;
   char *message;
@@ -154,6 +160,11 @@ static CompileStatus emit_module(Mailbox *mailbox, void *module) {
 }
 
 void compile_request(Mailbox *mailbox) {
+  static CompileStatus (*const makers[])(Mailbox *, void *) = {[PRODUCT_LISTING] = emit_module,
+                                                               [PRODUCT_OBJECT] = emit_module,
+                                                               [PRODUCT_IR] = print_module,
+                                                               [PRODUCT_OPTIMIZED_IR] = optimize_module,
+                                                               [PRODUCT_INTRINSICS] = list_intrinsics};
   static Arena arena;
   arena_reset(&arena);
   bool had_error = false;
@@ -165,9 +176,7 @@ void compile_request(Mailbox *mailbox) {
                               mailbox->wanted.product == PRODUCT_IR);
   if (module) {
     mailbox->status = COMPILE_FAILED;
-    CompileStatus status = (mailbox->wanted.product == PRODUCT_IR             ? print_module
-                            : mailbox->wanted.product == PRODUCT_OPTIMIZED_IR ? optimize_module
-                                                                              : emit_module)(mailbox, module);
+    CompileStatus status = makers[mailbox->wanted.product](mailbox, module);
     mailbox->status = had_error ? COMPILE_FAILED : status;
   }
   llvm.ContextDispose(context);

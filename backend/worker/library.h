@@ -32,6 +32,11 @@
   X(void, DisposeTargetMachine, (void *))                                                                    \
   X(void *, CreateTargetDataLayout, (void *))                                                                \
   X(char *, CopyStringRepOfTargetData, (void *))                                                             \
+  X(unsigned, LookupIntrinsicID, (const char *, size_t))                                                     \
+  X(void *, GetIntrinsicDeclaration, (void *, unsigned, void **, size_t))                                    \
+  X(void *, GetModuleContext, (void *))                                                                      \
+  X(void *, Int32TypeInContext, (void *))                                                                    \
+  X(void *, VectorType, (void *, unsigned))                                                                  \
   X(void *, CreatePassBuilderOptions, (void))                                                                \
   X(void, PassBuilderOptionsSetLoopVectorization, (void *, int))                                             \
   X(void, PassBuilderOptionsSetSLPVectorization, (void *, int))                                              \

@@ -44,6 +44,30 @@ static void swap_with_prologue(Builder *builder) {
   builder->function.lines = other;
 }
 
+Value lane_in_wave(Builder *builder) {
+  Value all = int_constant(builder, UINT32_MAX),
+        lane = EMIT_AMDGCN(builder, I32, "mbcnt.lo", all, int_constant(builder, 0));
+  if (builder->wave_size == 64) lane = EMIT_AMDGCN(builder, I32, "mbcnt.hi", all, lane);
+  lane.is_uniform = false;
+  return lane;
+}
+
+static Value thread_in_group(Builder *builder) {
+  enum { SIZES_IN_PACKET = 4 };
+  static const char *const ids[] = {"amdgcn.workitem.id.x", "amdgcn.workitem.id.y", "amdgcn.workitem.id.z"};
+  unsigned axis = builder->has_rows ? COUNT_OF(ids) - 1 : 0;
+  Value number = emit_intrinsic(builder, I32, ids[axis], NULL, 0);
+  while (axis--) {
+    Address packet = {emit_intrinsic_call(builder, "ptr addrspace(4)", "amdgcn.dispatch.ptr", (StringList){0},
+                                          (StringList){0}),
+                      SPACE_CONSTANT, 4, true, true};
+    Value size = emit_load(builder, I16, address_plus(builder, packet, SIZES_IN_PACKET + 2 * axis), "", "");
+    Value rows = emit_binary(builder, "mul", number, convert(builder, size, I32, false));
+    number = emit_binary(builder, "add", rows, emit_intrinsic(builder, I32, ids[axis], NULL, 0));
+  }
+  return number;
+}
+
 Value lane_number(Builder *builder) {
   Function *function = &builder->function;
   if (function->lane.name) return function->lane;
@@ -51,11 +75,7 @@ Value lane_number(Builder *builder) {
                                         release_has(builder->release, RELEASE_FIXED_FUNCTION_ABI));
   StringList body = function->lines;
   if (!function->is_in_prologue) function->lines = function->prologue;
-  Value all = constant_of(builder, I32, UINT32_MAX), lane = constant_of(builder, I32, 0);
-  lane = has_ids ? emit_intrinsic(builder, I32, "amdgcn.workitem.id.x", NULL, 0)
-                 : emit_intrinsic(builder, I32, "amdgcn.mbcnt.lo", (Value[]){all, lane}, 2);
-  if (!has_ids && builder->wave_size == 64)
-    lane = emit_intrinsic(builder, I32, "amdgcn.mbcnt.hi", (Value[]){all, lane}, 2);
+  Value lane = has_ids ? thread_in_group(builder) : lane_in_wave(builder);
   if (!function->is_in_prologue) function->prologue = function->lines, function->lines = body;
   lane.is_uniform = false;
   return function->lane = lane;
@@ -329,6 +349,14 @@ const Pointer *pointer_numbered(Builder *builder, uint8_t byte, bool is_written)
       SOURCE_LOADED,  SOURCE_LOADED_OTHER,   SOURCE_CAST};
   const Pointer *pointer = pointer_from(builder, sources[byte % COUNT_OF(sources)]);
   return is_written && pointer->space == SPACE_CONSTANT ? pointer_from(builder, SOURCE_GLOBAL) : pointer;
+}
+
+const Pointer *pointer_into(Builder *builder, AddressSpace space) {
+  static const Source sources[] = {[SPACE_FLAT] = SOURCE_FLAT,
+                                   [SPACE_LOCAL] = SOURCE_LOCAL,
+                                   [SPACE_CONSTANT] = SOURCE_CONSTANT,
+                                   [SPACE_PRIVATE] = SOURCE_STACK};
+  return pointer_from(builder, space < COUNT_OF(sources) ? sources[space] : SOURCE_GLOBAL);
 }
 
 static Address next_in_block(Builder *builder, Source source, Type type, unsigned *used) {

@@ -26,6 +26,9 @@ enum { POINTER_LOCAL = 12 }; // a byte that names a pointer to local memory
 // The pointer that `byte` names, made in the entry block on first use.
 const Pointer *pointer_numbered(Builder *builder, uint8_t byte, bool is_written);
 
+// One into that space, if the function can have one.
+const Pointer *pointer_into(Builder *builder, AddressSpace space);
+
 // The most that one access through a pointer may cover.
 static inline unsigned pointer_extent(const Pointer *pointer) {
   return pointer->reach <= REACH_OWN ? 128 : SLOT_SIZE;

@@ -126,15 +126,33 @@ const char *emit_intrinsic_call(Builder *builder, const char *result, const char
   return NULL;
 }
 
+void arguments_add_text(Builder *builder, Arguments *arguments, const char *type, const char *name) {
+  VEC_PUSH(builder->arena, arguments->types, type);
+  VEC_PUSH(builder->arena, arguments->names, name);
+}
+
+void arguments_add(Builder *builder, Arguments *arguments, Value value) {
+  arguments_add_text(builder, arguments, type_name(builder, value.type), value.name);
+}
+
+static const char *call_giving(Builder *builder, Type type, const char *name, Arguments arguments) {
+  return emit_intrinsic_call(builder, type.bits ? type_name(builder, type) : "void", name, arguments.types,
+                             arguments.names);
+}
+
+Value emit_amdgcn_with(Builder *builder, Type result, const char *name, Arguments arguments) {
+  return (Value){call_giving(builder, result, builder_format(builder, "amdgcn.%s", name), arguments), result,
+                 .may_be_open = true};
+}
+
 Value emit_intrinsic(Builder *builder, Type type, const char *name, const Value *arguments, size_t count) {
-  StringList types = {0}, names = {0};
-  for (size_t i = 0; i < count; i++) {
-    VEC_PUSH(builder->arena, types, type_name(builder, arguments[i].type));
-    VEC_PUSH(builder->arena, names, arguments[i].name);
-  }
-  return derived(
-      emit_intrinsic_call(builder, type.bits ? type_name(builder, type) : "void", name, types, names), type,
-      arguments, count);
+  Arguments list = {0};
+  for (size_t i = 0; i < count; i++) arguments_add(builder, &list, arguments[i]);
+  return derived(call_giving(builder, type, name, list), type, arguments, count);
+}
+
+const char *mangled_lane_move(Builder *builder, const char *name, Type type) {
+  return release_has(builder->release, RELEASE_OVERLOADED_LANE_READS) ? mangled(builder, name, type) : name;
 }
 
 void start_block(Builder *builder, const char *name) {

@@ -109,7 +109,7 @@ typedef struct {
   Pointer pointers[POINTER_SOURCES]; // made on first use
   Value lane;                        // likewise
   bool is_in_prologue, is_crowded, has_stack_objects, has_returned_early;
-  bool needs_whole_waves, needs_many_registers, has_schedule;
+  bool needs_whole_waves, needs_many_registers, has_schedule, has_dynamic_local, may_use_any_input;
   const char *register_limit;      // an attribute, or NULL
   unsigned tile_rows, local_bytes; // that are taken
   bool is_finished;                // it has returned on every path, and takes no more records
@@ -122,14 +122,15 @@ typedef struct {
   const Generation *generation;
   int release;
   bool lacks_old_floats; // as in Scope
-  bool is_mainstream;
+  bool is_mainstream, has_rows;
+  const struct Catalogue *catalogue; // or NULL
   unsigned wave_size;
   Text module;
   Map declared;
   Text declarations;
   VEC(Prototype) callees;
   Function function;
-  unsigned functions;
+    unsigned functions, tried_calls;
   const Record *record; // the one being written
 } Builder;
 
@@ -158,6 +159,18 @@ Value emit_select(Builder *builder, Value condition, Value a, Value b);
 // Declares an intrinsic, and calls it. `name` is without "llvm.".
 const char *emit_intrinsic_call(Builder *builder, const char *result, const char *name, StringList types,
                                 StringList arguments);
+
+// Arguments of any type, pointers too.
+typedef struct {
+  StringList types, names;
+} Arguments;
+
+void arguments_add(Builder *builder, Arguments *arguments, Value value);
+void arguments_add_text(Builder *builder, Arguments *arguments, const char *type, const char *name);
+
+// A call of llvm.amdgcn.NAME, whose result may be open.
+Value emit_amdgcn_with(Builder *builder, Type result, const char *name, Arguments arguments);
+
 Value emit_intrinsic(Builder *builder, Type type, const char *name, const Value *arguments, size_t count);
 
 // A call of llvm.amdgcn.NAME with the arguments that follow.
@@ -167,6 +180,9 @@ Value emit_intrinsic(Builder *builder, Type type, const char *name, const Value 
 
 // An intrinsic's name with the suffix for `type`.
 const char *mangled(Builder *builder, const char *name, Type type);
+
+// The same for an intrinsic that moves a value between lanes, which older releases have only for dwords.
+const char *mangled_lane_move(Builder *builder, const char *name, Type type);
 
 void start_block(Builder *builder, const char *name);
 
@@ -187,7 +203,13 @@ static inline Rng record_rng(const Builder *builder) {
 enum { COMMON_TYPE_COUNT = 23, INTEGER_TYPE_COUNT = 72, TYPE_COUNT = 96 };
 
 Type type_numbered(const Builder *builder, uint8_t number);
+
+// As in the name of an intrinsic, such as "v2f16".
+Type type_spelt(const char *word);
+
+FloatFormat type_format(Type type);
 Value constant_of(Builder *builder, Type type, u128 bits);
+Value float_constant_of(Builder *builder, Type type, double number);
 
 static inline Value int_constant(Builder *builder, uint32_t number) {
   return constant_of(builder, I32, number);
@@ -228,6 +250,7 @@ Value condition(Builder *builder, unsigned index, Want want);
 // ---- address.c and memory.c ----
 
 Value lane_number(Builder *builder);
+Value lane_in_wave(Builder *builder);
 
 // A fresh input, loaded or passed.
 Value new_input(Builder *builder, Type type, bool is_uniform);
@@ -237,6 +260,14 @@ void store_unused(Builder *builder, size_t first);
 
 // What a caller passes for a pointer parameter.
 const char *pointer_for_callee(Builder *builder, const Pointer *parameter);
+
+// ---- resources.c ----
+
+// A resource for a buffer that starts at the pointer `base`.
+const char *resource_for_buffer(Builder *builder, const char *base, unsigned stride);
+
+// The words of a resource that is among the function's inputs.
+Value resource_words(Builder *builder, unsigned count);
 
 // ---- sync.c ----
 

@@ -8,6 +8,7 @@ typedef struct {
   const char *text;
   int since;
   GpuSet gpus;
+  int until; // the last release that has it, or 0
 } Choice;
 
 static const Choice features[] = {
@@ -43,6 +44,39 @@ static const Choice options[] = {
     {"-amdgpu-s-branch-bits=5", 0, GPUS_ALL},
     {"-amdgpu-codegenprepare-force-break-large-phis", 17, GPUS_ALL},
     {"-amdgpu-scalar-ir-passes=0", 0, GPUS_ALL},
+    {"-misched=si", 0, GPUS_ALL},
+    {"-misched=gcn-iterative-minreg", 16, GPUS_ALL},
+    {"-misched=gcn-iterative-ilp", 16, GPUS_ALL},
+    {"-misched=gcn-iterative-max-occupancy-experimental", 16, GPUS_ALL},
+    {"-amdgpu-enable-max-ilp-scheduling-strategy", 16, GPUS_ALL, 19},
+    {"-amdgpu-igrouplp-exact-solver-cutoff=8", 16, GPUS_FROM(GFX908)},
+    {"-amdgpu-schedule-relaxed-occupancy", 17, GPUS_ALL},
+    {"-amdgpu-use-amdgpu-trackers", 20, GPUS_ALL},
+    {"-amdgpu-enable-power-sched", 15, GPU_AGPRS, 19},
+    {"-enable-misched=0", 0, GPUS_ALL},
+    {"-enable-post-misched=0", 0, GPUS_ALL},
+    {"-amdgpu-set-wave-priority", 15, GPUS_ALL},
+    {"-amdgpu-lower-module-lds-strategy=table", 17, GPUS_FROM(GFX7)},
+    {"-amdgpu-lower-module-lds-strategy=module", 17, GPUS_ALL},
+    {"-amdgpu-mfma-vgpr-form", 22, GPU_UNIFIED_AGPRS},
+    {"-amdgpu-mfma-padding-ratio=50", 15, GPU_AGPRS},
+    {"-amdgpu-spill-vgpr-to-agpr=0", 11, GPU_AGPRS},
+    {"-amdgpu-prealloc-sgpr-spill-vgprs", 18, GPUS_ALL},
+    {"-amdgpu-loop-prefetch", 18, GPUS_FROM(GFX12)},
+    {"-amdgpu-nsa-threshold=2", 16, GPUS_FROM(GFX101)},
+    {"-amdgpu-function-calls=0", 11, GPUS_ALL},
+    {"-enable-ipra", 0, GPUS_ALL},
+    {"-regbankselect-greedy", 0, GPUS_ALL},
+    
+    {"-structurizecfg-skip-uniform-regions", 0, GPUS_ALL},
+    {"-disable-promote-alloca-to-vector", 0, GPUS_ALL},
+    {"-amdgpu-codegenprepare-disable-idiv-expansion", 11, GPUS_ALL},
+    {"-amdgpu-codegenprepare-disable-fdiv-expansion", 17, GPUS_ALL},
+    {"-amdgpu-codegenprepare-mul24=0", 11, GPUS_ALL},
+    {"-amdgpu-opt-vgpr-liverange=0", 13, GPUS_ALL},
+    {"-amdgpu-enable-single-use-vdst", 18, GPUS(GFX11, GFX12), 19},
+    {"-early-live-intervals", 0, GPUS_ALL},
+
 };
 
 const size_t gen_feature_count = COUNT_OF(features), gen_option_count = COUNT_OF(options);
@@ -81,7 +115,9 @@ static unsigned allowed(unsigned mask, unsigned wish, unsigned count) {
 
 static const char *choice_for(const Choice *choices, size_t count, size_t index, int release,
                               const char *cpu) {
-  return index < count && release >= choices[index].since && gpu_named_has(cpu, choices[index].gpus)
+  return index < count && release >= choices[index].since &&
+                 (!choices[index].until || release <= choices[index].until) &&
+                 gpu_named_has(cpu, choices[index].gpus)
              ? choices[index].text
              : NULL;
 }
@@ -102,12 +138,6 @@ bool gen_checks_chains(const InputHeader *header) {
   return sample_number(header) % (lowers_arguments_in_dag(header) ? 4 : 64) == 1;
 }
 bool gen_checks_object(const InputHeader *header) { return sample_number(header) % 128 == 2; }
-
-static bool has_flag(const InputHeader *header, LevelFlag flag) {
-  return header->version > 1 && header->body == BODY_RECORDS && header->level & flag;
-}
-bool gen_is_mainstream(const InputHeader *header) { return has_flag(header, LEVEL_MAINSTREAM); }
-bool gen_optimizes(const InputHeader *header) { return has_flag(header, LEVEL_OPTIMIZES); }
 
 Config gen_config(Arena *arena, const Scope *scope, const InputHeader *header) {
   Config config = {.triple = triples[header->triple % COUNT_OF(triples)],
@@ -182,8 +212,13 @@ static InputHeader draw_header(const Scope *scope, Rng *rng, bool is_mainstream)
   // Most users compile for HSA, and what the other triples change is soon reached.
   if (rng_one_in(rng, 2)) header.triple = (uint8_t)rng_below(rng, HSA_TRIPLES);
   header.feature = rng_one_in(rng, 6) ? (uint8_t)(1 + rng_below(rng, COUNT_OF(features))) : 0;
-  header.option = rng_one_in(rng, 40) ? (uint8_t)(1 + rng_below(rng, COUNT_OF(options))) : 0;
-  if (is_mainstream) make_mainstream(scope, rng, &header);
+  header.option = rng_one_in(rng, 8) ? (uint8_t)(1 + rng_below(rng, COUNT_OF(options))) : 0;
+  if (is_mainstream)
+    make_mainstream(scope, rng, &header);
+  else
+    header.level |= rng_one_in(rng, 6) ? LEVEL_SURVEYS : 0;
+  header.level |= rng_one_in(rng, 8) ? LEVEL_ROWS : 0;
+  header.level |= !is_mainstream && rng_one_in(rng, 24) ? LEVEL_SHUFFLES : 0;
   return header;
 }
 
@@ -192,15 +227,17 @@ InputHeader gen_random_header(const Scope *scope, Rng *rng) {
 }
 
 void gen_mutate_header(const Scope *scope, Rng *rng, InputHeader *header) {
-  InputHeader drawn = draw_header(scope, rng, scope->is_mainstream || gen_is_mainstream(header));
+  InputHeader drawn = draw_header(scope, rng, scope->is_mainstream || input_has(header, LEVEL_MAINSTREAM));
   // The first version's level has no flags.
   if (header->version < 2) header->level %= 4;
+
   size_t at =
       offsetof(InputHeader, gpu) + rng_below(rng, offsetof(InputHeader, seed) - offsetof(InputHeader, gpu));
   if (rng_one_in(rng, 2)) ((uint8_t *)header)[at] = ((uint8_t *)&drawn)[at];
   if (rng_one_in(rng, 4)) header->gpu = drawn.gpu;
   // What slows a case down is not passed on to all of its descendants.
   if (rng_one_in(rng, 2)) header->option = drawn.option;
+  header->level = (uint8_t)((header->level & ~LEVEL_SHUFFLES) | (drawn.level & LEVEL_SHUFFLES));
   header->checks = (uint8_t)((header->checks & ~CHECK_VERIFIER) | (drawn.checks & CHECK_VERIFIER));
   memcpy(header->seed, drawn.seed, sizeof drawn.seed);
   memcpy(header, &drawn, offsetof(InputHeader, body));

@@ -13,10 +13,6 @@ Config gen_config(Arena *arena, const Scope *scope, const InputHeader *header);
 bool gen_checks_chains(const InputHeader *header);
 bool gen_checks_object(const InputHeader *header);
 
-// Whether its program keeps to what HIP, OpenCL and Triton emit, and whether that passes through -O3 first.
-bool gen_is_mainstream(const InputHeader *header);
-bool gen_optimizes(const InputHeader *header);
-
 // The header that comes closest to a configuration.
 InputHeader gen_header_for(const Config *config);
 

@@ -29,6 +29,23 @@ void write_clobber(Builder *builder, const Operation *operation) {
   emit(builder, "call void asm sideeffect \"\", \"%s\"()", text_join(builder->arena, names, ","));
 }
 
+// Empty inline assembly that pins a value to one kind of register, as tuned kernels do.
+void write_pin(Builder *builder, const Operation *operation) {
+  static const char *const types[] = {"i32", "i32", "f32", "i64", "f64", "v2i32", "v4f32", "v8f32"};
+  const char *file = operation_name(builder, operation);
+  Type type = type_spelt(types[builder->record->type % COUNT_OF(types)]);
+  Value value = *file == 's' ? EMIT_AMDGCN(builder, I32, mangled_lane_move(builder, "readfirstlane", I32),
+                                           operand_of(builder, 0, I32, WANT_DEFINED | WANT_UNIFORM))
+                             : operand_of(builder, 0, type, WANT_ANY);
+  builder->function.needs_many_registers |= *file == 'a';
+  builder->function.prototype.is_convergent |= *file == 's';
+  value = emit_value(builder, value.type, &value, 1, "call %s asm %s\"\", \"=%s,0\"(%s)",
+                     type_name(builder, value.type), builder->record->constant[0] & 1 ? "sideeffect " : "",
+                     file, typed(builder, value));
+  value.may_be_open = true;
+  push(builder, value);
+}
+
 // Sums and products as clang marks them, in chains that do not depend on each other.
 void write_contracted_chains(Builder *builder, const Operation *operation) {
   static const char *const opcodes[] = {"fadd", "fadd", "fsub", "fmul", "fmul"};

@@ -62,13 +62,9 @@ void write_float_clamp(Builder *builder, const Operation *operation) {
   (void)operation;
   unsigned variant = builder->record->variant;
   Value value = real(builder);
-  FloatFormat format = value.type.is_bfloat    ? FLOAT_BFLOAT
-                       : value.type.bits == 16 ? FLOAT_HALF
-                       : value.type.bits == 32 ? FLOAT_SINGLE
-                                               : FLOAT_DOUBLE;
   for (unsigned i = 0; i < 2; i++) {
     bool is_upper = (variant ^ i) & 1;
-    Value bound = variant & 2 ? constant_of(builder, value.type, float_encode(format, is_upper))
+    Value bound = variant & 2 ? float_constant_of(builder, value.type, is_upper)
                               : operand_of(builder, 1 + i, value.type, WANT_ANY);
     value = emit_intrinsic(builder, value.type, mangled(builder, is_upper ? "minnum" : "maxnum", value.type),
                            (Value[]){value, bound}, 2);
@@ -148,4 +144,44 @@ void write_float_split(Builder *builder, const Operation *operation) {
                           (StringList){&type, 1, 1}, (StringList){&a.name, 1, 1});
   for (unsigned i = 0; i < 2; i++)
     push_open(builder, emit_value(builder, results[i], &a, 1, "extractvalue %s %s, %u", pair, both, i));
+}
+
+// What may be approximated, with the licences that clang gives it.
+void write_approximation(Builder *builder, const Operation *operation) {
+  static const char *const licences[] = {
+      "", "contract ", "contract ", "afn ", "arcp contract ", "afn contract ", "fast ", "nnan ninf "};
+  Rng rng = record_rng(builder);
+  const char *name = operation_name(builder, operation), *licence = RNG_PICK(&rng, licences);
+  bool divides = str_in_list(name, "div rcp rsq"), takes_root = str_in_list(name, "sqrt rsq");
+  Type type = {.bits = rng_one_in(&rng, 4)                              ? 16
+                       : (divides || takes_root) && rng_one_in(&rng, 4) ? 64
+                                                                        : 32,
+               .lanes = rng_one_in(&rng, 5) ? 2 : 0,
+               .is_float = true};
+  const char *accuracy =
+      type.bits == 32 && (divides || takes_root) && rng_one_in(&rng, 2) ? ", !fpmath !{float 2.5}" : "";
+  Value value = operand_of(builder, 0, type, WANT_ANY);
+  if (!divides || takes_root) {
+    value = call_unary(builder, takes_root ? "sqrt" : name, value);
+    const char **line = &builder->function.lines.at[builder->function.lines.count - 1],
+               *rest = strstr(*line, "call ") + strlen("call ");
+    *line = builder_format(builder, "%.*s%s%s%s", (int)(rest - *line), *line, licence, rest, accuracy);
+  }
+  if (divides) {
+    Value dividend = str_equal(name, "div") ? operand_of(builder, 1, type, WANT_ANY)
+                                            : float_constant_of(builder, type, rng_one_in(&rng, 3) ? -1 : 1);
+    value = emit_value(builder, type, (Value[]){dividend, value}, 2, "fdiv %s%s, %s%s", licence,
+                       typed(builder, dividend), value.name, accuracy);
+  }
+  push_open(builder, value);
+}
+
+// The fraction of a number, as libraries write it.
+void write_fraction(Builder *builder, const Operation *operation) {
+  (void)operation;
+  Value a = real(builder), difference = emit_binary(builder, "fsub", a, call_unary(builder, "floor", a));
+  Value below_one = constant_of(builder, a.type, float_encode(type_format(a.type), 1) - 1),
+        fraction = emit_intrinsic(builder, a.type, mangled(builder, "minnum", a.type),
+                                  (Value[]){difference, below_one}, 2);
+  push_open(builder, emit_select(builder, emit_compare(builder, "uno", a, a), a, fraction));
 }

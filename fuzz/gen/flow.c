@@ -102,6 +102,22 @@ void write_early_return(Builder *builder, const Operation *operation) {
   builder->function.has_returned_early = true;
 }
 
+// A way out that is never taken, as that of an assertion: the product of neighbours is even.
+void write_assertion(Builder *builder, const Operation *operation) {
+  const char *end = operation_name(builder, operation);
+  Value number = operand_of(builder, 0, I32, WANT_DEFINED | wanted_for_exit(builder)),
+        one = int_constant(builder, 1);
+  Value product = emit_binary(builder, "mul", number, emit_binary(builder, "add", number, one));
+  unsigned id = builder->function.names++;
+  emit(builder, "br %s, label %%fail%u, label %%pass%u",
+       typed(builder, emit_cast(builder, "trunc", product, I1)), id, id);
+  start_block(builder, builder_format(builder, "fail%u", id));
+  if (str_equal(end, "trap")) emit_intrinsic(builder, VOID, end, NULL, 0);
+  str_equal(end, "spin") ? emit(builder, "br label %%fail%u", id) : emit(builder, "unreachable");
+  start_block(builder, builder_format(builder, "pass%u", id));
+  builder->function.may_use_any_input = true;
+}
+
 void write_switch(Builder *builder, const Operation *operation) {
   (void)operation;
   static const char *const opcodes[] = {"add", "xor", "mul", "and", "sub"};

@@ -215,8 +215,8 @@ static const char *attributes_of(Builder *builder) {
   if (is_kernel && !function->calls && record->operands[0] >> 6 == 2)
     text_add(&text, " \"denormal-fp-math-f32\"=\"preserve-sign,preserve-sign\"");
   // As clang would say of it. It also spares LLVM the writing of metadata for twenty hidden arguments.
-  if (is_kernel && !function->calls && gpu_has(builder->generation, GPU_APERTURE_REGISTERS) &&
-      record->constant[0] % 8)
+  if (is_kernel && !function->calls && !function->may_use_any_input &&
+      gpu_has(builder->generation, GPU_APERTURE_REGISTERS) && record->constant[0] % 8)
     text_add(&text, " \"amdgpu-no-implicitarg-ptr\" \"amdgpu-no-queue-ptr\"");
   return text_string(&text);
 }

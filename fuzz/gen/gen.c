@@ -56,7 +56,10 @@ static const char *write_module(Arena *arena, const InputHeader *header, const C
                      .generation = gpu ? gpu_generation(gpu) : &gpu_generations[GFX9],
                      .release = scope->release,
                      .lacks_old_floats = scope->lacks_old_floats,
-                     .is_mainstream = gen_is_mainstream(header),
+                     .is_mainstream = input_has(header, LEVEL_MAINSTREAM),
+                     .has_rows = input_has(header, LEVEL_ROWS) && config_os(config) == OS_HSA &&
+                                 release_has(scope->release, RELEASE_OPAQUE_POINTERS),
+                     .catalogue = input_has(header, LEVEL_SURVEYS) ? scope->catalogue : NULL,
 
                      .module.arena = arena,
                      .declarations.arena = arena};

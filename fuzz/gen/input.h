@@ -15,7 +15,7 @@ typedef struct {
 static const InputVersion input_versions[] = {
     // clang-format off
     {.operations = 102, .gpus = 73, .generations = 12, .features = 12, .options = 16, .records = 200, .functions = 12},
-    {.operations = 139, .gpus = 75, .generations = 13, .features = 12, .options = 16, .records = 1024, .functions = 96},
+    {.operations = 150, .gpus = 75, .generations = 13, .features = 12, .options = 47, .records = 1024, .functions = 96},
     // clang-format on
 };
 
@@ -23,7 +23,13 @@ enum { INPUT_VERSION = COUNT_OF(input_versions) };
 
 #define INPUT_MAGIC "gcn"
 
-typedef enum { LEVEL_MAINSTREAM = 1 << 2, LEVEL_OPTIMIZES = 1 << 3 } LevelFlag;
+typedef enum {
+  LEVEL_MAINSTREAM = 1 << 2,
+  LEVEL_OPTIMIZES = 1 << 3, // the program passes through -O3 first
+  LEVEL_SURVEYS = 1 << 4,   // it may call any intrinsic that LLVM has
+  LEVEL_SHUFFLES = 1 << 5,  // its MIR is changed before the last passes
+  LEVEL_ROWS = 1 << 6,      // its threads are numbered in three dimensions
+} LevelFlag;
 
 // What follows the header.
 typedef enum { BODY_RECORDS, BODY_IR = 'I' } InputBody;
@@ -53,6 +59,10 @@ enum { OPTION_UNCHANGED_SEED = 0xff };
 
 static inline bool is_unchanged_seed(const InputHeader *header) {
   return header->body == BODY_IR && header->option == OPTION_UNCHANGED_SEED;
+}
+
+static inline bool input_has(const InputHeader *header, LevelFlag flag) {
+  return header->version > 1 && header->body == BODY_RECORDS && header->level & flag;
 }
 
 // A version that is not known counts as the first.

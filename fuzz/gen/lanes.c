@@ -11,18 +11,6 @@ static Value from_other_lane(Builder *builder, Value value) {
   return value;
 }
 
-static const char *for_dwords(Builder *builder, const char *name) {
-  return release_has(builder->release, RELEASE_OVERLOADED_LANE_READS) ? mangled(builder, name, I32) : name;
-}
-
-static Value lane_in_wave(Builder *builder) {
-  Value all = int_constant(builder, UINT32_MAX),
-        lane = EMIT_AMDGCN(builder, I32, "mbcnt.lo", all, int_constant(builder, 0));
-  if (builder->wave_size == 64) lane = EMIT_AMDGCN(builder, I32, "mbcnt.hi", all, lane);
-  lane.is_uniform = false;
-  return lane;
-}
-
 // ---- One move -----------------------------------------------------------------------------------------
 
 static Value dpp(Builder *builder, Value old, Value source, unsigned control, Rng *rng) {
@@ -118,18 +106,19 @@ void write_row_permutation(Builder *builder, const Operation *operation) {
   name = builder_format(builder, "amdgcn.%s",
                         count == 2   ? "mov.dpp8.i32"
                         : count == 5 ? name
-                                     : for_dwords(builder, name));
+                                     : mangled_lane_move(builder, name, I32));
   push(builder, from_other_lane(builder, emit_intrinsic(builder, I32, name, arguments, count)));
 }
 
 void write_row_swap(Builder *builder, const Operation *operation) {
   if (!claim_all_lanes(builder)) return;
-  const char *types[] = {"i32", "i32", "i1", "i1"},
-             *arguments[] = {operand_of(builder, 0, I32, WANT_ANY).name, NULL, "false", "false"};
-  arguments[1] = operand_of(builder, 1, I32, WANT_ANY).name;
+  Arguments arguments = {0};
+  for (unsigned i = 0; i < 4; i++)
+    arguments_add(builder, &arguments,
+                  i < 2 ? operand_of(builder, i, I32, WANT_ANY) : constant_of(builder, I1, false));
   const char *pair = emit_intrinsic_call(
       builder, "{i32, i32}", builder_format(builder, "amdgcn.%s", operation_name(builder, operation)),
-      (StringList){types, COUNT_OF(types)}, (StringList){arguments, COUNT_OF(arguments)});
+      arguments.types, arguments.names);
   for (int i = 0; i < 2; i++)
     push(builder, from_other_lane(
                       builder, (Value){emit_named(builder, "extractvalue {i32, i32} %s, %d", pair, i), I32}));
@@ -140,16 +129,18 @@ void write_lane_access(Builder *builder, const Operation *operation) {
   Rng rng = record_rng(builder);
   const char *name = operation_name(builder, operation);
   Value value = operand_of(builder, 0, I32, WANT_ANY),
-        first = EMIT_AMDGCN(builder, I32, for_dwords(builder, "readfirstlane"), lane_in_wave(builder));
+        first = EMIT_AMDGCN(builder, I32, mangled_lane_move(builder, "readfirstlane", I32),
+                            lane_in_wave(builder));
   if (str_equal(name, "readlane")) {
-    value = from_other_lane(builder, EMIT_AMDGCN(builder, I32, for_dwords(builder, name), value, first));
+    value = from_other_lane(builder,
+                            EMIT_AMDGCN(builder, I32, mangled_lane_move(builder, name, I32), value, first));
     value.is_uniform = true;
     return push(builder, value);
   }
   Value written = rng_one_in(&rng, 2) ? int_constant(builder, rng_below(&rng, 64))
                                       : operand_of(builder, 1, I32, WANT_UNIFORM);
-  push(builder,
-       from_other_lane(builder, EMIT_AMDGCN(builder, I32, for_dwords(builder, name), written, first, value)));
+  push(builder, from_other_lane(builder, EMIT_AMDGCN(builder, I32, mangled_lane_move(builder, name, I32),
+                                                     written, first, value)));
 }
 
 // A ballot, and what code makes of it: whether any lane voted, how many below this one did, or its own bit.

@@ -11,14 +11,20 @@ static bool has_room(const Builder *builder, unsigned bytes) {
 
 static Address declare_variable(Builder *builder, const char *name, unsigned bytes) {
   if (!map_find(&builder->declared, name))
-    text_printf(&builder->declarations, "%s = internal addrspace(3) global [%u x i32] undef, align 16\n",
-                name, bytes / 4);
+    text_printf(&builder->declarations, "%s = %s addrspace(3) global [%u x i32]%s, align 16\n", name,
+                bytes ? "internal" : "external", bytes / 4, bytes ? " undef" : "");
   map_set(builder->arena, &builder->declared, name, name);
   builder->function.local_bytes += bytes;
   return (Address){name, SPACE_LOCAL, 16, true};
 }
 
+// The first of a kernel's may be the array that its launch sizes, as all of Triton's are.
 static Address new_variable(Builder *builder, unsigned bytes) {
+  enum { LEAST_DYNAMIC = 4 << 10 };
+  if (bytes <= LEAST_DYNAMIC && !builder->function.has_dynamic_local &&
+      builder->record->constant[1] >> 6 == 3)
+    return builder->function.has_dynamic_local = true, declare_variable(builder, "@dynamic", 0);
+
   return declare_variable(
       builder,
       builder_format(builder, "@%s.tile%u", builder->function.prototype.name, builder->function.names++),
@@ -42,21 +48,19 @@ static void load_straight_to(Builder *builder, Address tile) {
   Value lane = lane_number(builder),
         wave = emit_binary(builder, "and", lane, int_constant(builder, -builder->wave_size));
   wave = EMIT_AMDGCN(builder, I32, "readfirstlane.i32", wave);
-  const char *types[] = {"ptr addrspace(1)", "ptr addrspace(3)", "i32", "i32", "i32"};
-  const char *arguments[] = {address_indexed(builder, address_of_tiles(builder, false), 4,
-                                             emit_binary(builder, "add", lane, flow_trip(builder)))
-                                 .name,
-                             address_indexed(builder, tile, 4, wave).name, "4", "0", "0"};
-  emit_intrinsic_call(builder, "void", "amdgcn.global.load.lds", (StringList){types, COUNT_OF(types)},
-                      (StringList){arguments, COUNT_OF(arguments)});
+  Arguments arguments = {0};
+  Value row = emit_binary(builder, "add", lane, flow_trip(builder));
+  arguments_add_text(builder, &arguments, "ptr addrspace(1)",
+                     address_indexed(builder, address_of_tiles(builder, false), 4, row).name);
+  arguments_add_text(builder, &arguments, "ptr addrspace(3)", address_indexed(builder, tile, 4, wave).name);
+  for (unsigned i = 0; i < 3; i++) arguments_add(builder, &arguments, int_constant(builder, i ? 0 : 4));
+  emit_amdgcn_with(builder, VOID, "global.load.lds", arguments);
 }
 
 static Value load_transposed(Builder *builder, Address address) {
-  const char *types[] = {"ptr addrspace(3)"};
-  Type type = type_with_lanes(F16, 4);
-  return (Value){emit_intrinsic_call(builder, type_name(builder, type), "amdgcn.ds.read.tr16.b64.v4f16",
-                                     (StringList){types, 1}, (StringList){&address.name, 1}),
-                 type, .may_be_open = true};
+  Arguments arguments = {0};
+  arguments_add_text(builder, &arguments, "ptr addrspace(3)", address.name);
+  return emit_amdgcn_with(builder, type_with_lanes(F16, 4), "ds.read.tr16.b64.v4f16", arguments);
 }
 
 // Each thread puts a value into a tile, and takes some of the others'. A loop may use two tiles in turn,

@@ -2,6 +2,8 @@
 #include "oracle/common/matrix.h"
 #include "fuzz/gen/operations.h"
 
+enum { GPU_TYPED_BFLOAT_MATRICES = GPUS_ONLY(GFX950) | GPUS_FROM(GFX1250) }; // the others take integers
+
 static const MatrixShape *choose_shape(const Builder *builder, unsigned number) {
   VEC(const MatrixShape *) shapes = {0};
   for (const MatrixShape *shape = matrix_shapes; shape < matrix_shapes + matrix_shape_count; shape++)
@@ -16,7 +18,7 @@ static Type type_of(const MatrixOperation *operation, MatrixRole role) {
   const MatrixShape *shape = operation->shape;
   MatrixElement element = shape->elements[role];
   unsigned bits = 32 * matrix_packing(operation, role).registers;
-  bool is_bfloat = element == ELEMENT_BF16 && shape->gpus == GPUS_ONLY(GFX950);
+  bool is_bfloat = element == ELEMENT_BF16 && !(shape->gpus & ~GPU_TYPED_BFLOAT_MATRICES);
   Type type = element == ELEMENT_F16 || element == ELEMENT_BF16
                   ? (Type){16, .is_float = element == ELEMENT_F16 || is_bfloat, is_bfloat}
               : element == ELEMENT_F32 || element == ELEMENT_XF32 ? F32
@@ -37,8 +39,31 @@ static void choose_modifiers(MatrixOperation *operation, Rng *rng) {
   if (!matrix_is_defined(operation)) *operation = plain;
 }
 
+// Each matrix has its own sign or modifier, and two hints follow.
+static Value multiply_with_modifiers(Builder *builder, const MatrixShape *shape, const Value *matrices,
+                                     Rng *rng) {
+  bool is_integer = matrix_is_integer(shape),
+       has_signs = is_integer || shape->elements[MATRIX_A] > ELEMENT_CHOSEN;
+  const char *name =
+      mangled(builder, mangled(builder, shape->name, matrices[MATRIX_C].type), matrices[MATRIX_A].type);
+  Arguments arguments = {0};
+  for (MatrixRole role = 0; role < MATRIX_ROLES; role++) {
+    if (role != MATRIX_C && has_signs)
+      arguments_add(builder, &arguments, constant_of(builder, I1, is_integer && rng_one_in(rng, 2)));
+    if (role == MATRIX_C && !is_integer)
+      arguments_add(builder, &arguments,
+                    constant_of(builder, I16, rng_one_in(rng, 3) ? rng_below(rng, 4) : 0));
+    arguments_add(builder, &arguments, matrices[role]);
+  }
+  for (unsigned i = 0; i < 2u + is_integer; i++)
+    arguments_add(builder, &arguments, constant_of(builder, I1, i == 2 && rng_one_in(rng, 2)));
+  return emit_amdgcn_with(builder, matrices[MATRIX_C].type, name, arguments);
+}
+
 static Value multiply(Builder *builder, const MatrixOperation *operation, const Value *matrices, Rng *rng) {
   const MatrixShape *shape = operation->shape;
+  if (gpu_has(builder->generation, GPU_WMMA_MODIFIERS))
+    return multiply_with_modifiers(builder, shape, matrices, rng);
   bool is_wmma = shape->flags & MATRIX_WMMA, has_signs = is_wmma && matrix_is_integer(shape),
        is_sparse = shape->flags & MATRIX_SPARSE;
   const char *name = builder_format(builder, "amdgcn.%s", shape->name);
@@ -71,6 +96,41 @@ static Value multiply(Builder *builder, const MatrixOperation *operation, const 
   return result;
 }
 
+// A function has groups of instructions or a whole strategy, but not both.
+static void schedule_by_strategy(Builder *builder, Rng *rng) {
+  if (builder->function.has_schedule || !gpu_has(builder->generation, GPU_AGPRS)) return;
+  builder->function.has_schedule = true;
+  EMIT_AMDGCN(builder, VOID, "iglp.opt",
+              int_constant(builder, release_has(builder->release, RELEASE_ATTENTION_SCHEDULE)
+                                        ? rng_below(rng, 3)
+                                        : 0));
+}
+
+// Weights made of earlier sums, as attention has them between its two products.
+static Value weights_from(Builder *builder, Value sums, Type type) {
+  Type wide = type_with_lanes(F32, type.lanes);
+  Value part = convert(builder, sums, wide, false), scale = float_constant_of(builder, wide, 0x1p-12);
+  part = emit_intrinsic(builder, wide, mangled(builder, "fma", wide),
+                        (Value[]){part, scale, float_constant_of(builder, wide, -1)}, 3);
+  Value weights = record_constant(builder, type, 0);
+  for (unsigned i = 0; i < type.lanes; i++) {
+    Value power =
+        EMIT_AMDGCN(builder, F32, "exp2.f32",
+                    emit_value(builder, F32, &part, 1, "extractelement %s, i32 %u", typed(builder, part), i));
+    weights = emit_value(builder, type, &power, 1, "insertelement %s, %s, i32 %u", typed(builder, weights),
+                         typed(builder, emit_cast(builder, "fptrunc", power, type_with_lanes(type, 0))), i);
+  }
+  return weights;
+}
+
+static Value factor(Builder *builder, Type type, MatrixRole role, Rng *rng) {
+  Value value =
+      rng_one_in(rng, 2) ? operand_of(builder, role, type, WANT_ANY) : new_input(builder, type, false);
+  return type.is_float && rng_one_in(rng, 8)
+             ? emit_value(builder, type, &value, 1, "fneg %s", typed(builder, value))
+             : value;
+}
+
 void write_matrix_product(Builder *builder, const Operation *unused) {
   (void)unused;
   Rng rng = record_rng(builder);
@@ -90,17 +150,29 @@ void write_matrix_product(Builder *builder, const Operation *unused) {
   matrices[MATRIX_C] = rng_one_in(&rng, 3)
                            ? operand_of(builder, 2, sum_type, WANT_ANY)
                            : flow_accumulator(builder, nearly_uniform_constant(builder, sum_type, &rng));
-  for (unsigned i = 0, length = 1 + rng_below(&rng, 3); i < length; i++) {
+  if (sum_type.is_float && rng_one_in(&rng, 8)) {
+    Value size =
+        emit_intrinsic(builder, sum_type, mangled(builder, "fabs", sum_type), &matrices[MATRIX_C], 1);
+    matrices[MATRIX_C] =
+        rng_one_in(&rng, 2) ? size : emit_value(builder, sum_type, &size, 1, "fneg %s", typed(builder, size));
+  }
+  Type second = type_of(&operation, MATRIX_B);
+  bool attends = release_has(builder->release, RELEASE_BARE_EXPONENTIAL) && second.is_float &&
+                 second.bits == 16 && second.lanes <= 8 && sum_type.bits == 32 && rng_one_in(&rng, 3);
+  for (unsigned i = 0, length = 1 + attends * 2 + rng_below(&rng, 3); i < length; i++) {
     for (MatrixRole role = MATRIX_A; role <= MATRIX_B; role++)
-      if (!i || rng_one_in(&rng, 2))
-        matrices[role] = rng_one_in(&rng, 2) ? operand_of(builder, role, type_of(&operation, role), WANT_ANY)
-                                             : new_input(builder, type_of(&operation, role), false);
+      if (!i || rng_one_in(&rng, 2)) matrices[role] = factor(builder, type_of(&operation, role), role, &rng);
+    if (attends && i % 2) {
+      push(builder, matrices[MATRIX_C]);
+      matrices[MATRIX_B] = weights_from(builder, matrices[MATRIX_C], second);
+      matrices[MATRIX_C] = constant_of(builder, sum_type, 0);
+    }
     matrices[MATRIX_C] = multiply(builder, &operation, matrices, &rng);
   }
+  if (attends && rng_one_in(&rng, 2)) schedule_by_strategy(builder, &rng);
   push(builder, matrices[MATRIX_C]);
 }
 
-// A function has groups of instructions or a whole strategy, but not both.
 void write_schedule(Builder *builder, const Operation *operation) {
   static const uint32_t classes[] = {0x2, 0x4, 0x8, 0x8, 0x10, 0x20, 0x40, 0x80, 0x100, 0x200};
   Rng rng = record_rng(builder);
@@ -108,9 +180,9 @@ void write_schedule(Builder *builder, const Operation *operation) {
   builder->function.prototype.is_convergent = true;
   if (str_equal(name, "s.setprio"))
     return (void)EMIT_AMDGCN(builder, VOID, name, constant_of(builder, I16, rng_below(&rng, 4)));
+  if (str_equal(name, "iglp.opt")) return schedule_by_strategy(builder, &rng);
   if (builder->function.has_schedule) return;
   builder->function.has_schedule = true;
-  if (str_equal(name, "iglp.opt")) return (void)EMIT_AMDGCN(builder, VOID, name, int_constant(builder, 0));
   // Groups of several pipelines in turn send LLVM 22's scheduler round in circles, which costs seconds.
   for (unsigned groups = 2 + rng_below(&rng, 6), pipeline = rng_below(&rng, 2); groups--;) {
     Value kind = int_constant(builder, RNG_PICK(&rng, classes)),

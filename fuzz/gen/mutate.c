@@ -93,11 +93,12 @@ static Swarm draw_swarm(Mutator *mutator, const InputHeader *header) {
   Swarm swarm = {.type_count = 1 + rng_below(rng, MAX_PALETTE),
                  .tallies = mutator->steering ? &mutator->steering->by_selector[header->selector % 2] : NULL,
                  .generation = gpu_generation(&gpu_table[header->gpu % gpu_count]),
-                 .is_mainstream = gen_is_mainstream(header)};
+                 .is_mainstream = input_has(header, LEVEL_MAINSTREAM)};
   for (unsigned total = 0; !total;)
     for (Group group = 0; group < GROUP_COUNT; group++)
       total += swarm.weights[group] =
           rng_below(rng, 100) < presence[group][swarm.is_mainstream] ? 1 + rng_below(rng, 4) : 0;
+  if (input_has(header, LEVEL_SURVEYS)) swarm.weights[GROUP_SURVEY] = 3;
   for (unsigned i = 0; i < MAX_PALETTE; i++) {
     do
       swarm.types[i] =
@@ -203,7 +204,8 @@ static void add_bulk(Mutator *mutator, Draft *draft) {
 size_t mutate_fresh(Mutator *mutator, uint8_t *input, size_t capacity) {
   Draft draft = {.header = gen_random_header(mutator->scope, &mutator->rng)};
   // Much of a compilation's cost is for the module, but one failure loses all of its functions.
-  for (unsigned i = 0, count = 2 + rng_below(&mutator->rng, gen_is_mainstream(&draft.header) ? 3 : 5);
+  for (unsigned i = 0,
+                count = 2 + rng_below(&mutator->rng, input_has(&draft.header, LEVEL_MAINSTREAM) ? 3 : 5);
        i < count; i++)
     append_function(mutator, &draft);
   add_bulk(mutator, &draft);
@@ -275,7 +277,7 @@ static size_t edit_all(Mutator *mutator, Draft *draft, uint8_t *input, size_t ca
 // A user's program is worth more changes than one of our own, which is as easily made anew.
 static bool starts_afresh(Mutator *mutator, const Draft *draft) {
   bool is_outside = mutator->scope->is_mainstream && draft->header.body == BODY_RECORDS &&
-                    !gen_is_mainstream(&draft->header);
+                    !input_has(&draft->header, LEVEL_MAINSTREAM);
   return !draft->count || mutator->is_blind || is_outside ||
          rng_below(&mutator->rng, 4) < (draft->header.body == BODY_IR ? 2 : 3);
 }
@@ -290,7 +292,8 @@ size_t mutate_input(Mutator *mutator, uint8_t *input, size_t size, size_t capaci
 size_t mutate_cross(Mutator *mutator, uint8_t *input, size_t size, const uint8_t *other, size_t other_size,
                     size_t capacity) {
   Draft draft = read_draft(input, size), donor = read_draft(other, other_size);
-  if (!donor.count || gen_is_mainstream(&draft.header) != gen_is_mainstream(&donor.header) ||
+  if (!donor.count ||
+      input_has(&draft.header, LEVEL_MAINSTREAM) != input_has(&donor.header, LEVEL_MAINSTREAM) ||
       draft.header.body == BODY_IR || donor.header.body == BODY_IR)
     return mutate_input(mutator, input, size, capacity);
   if (starts_afresh(mutator, &draft)) return mutate_fresh(mutator, input, capacity);

@@ -134,8 +134,8 @@ const Operation gen_operations[] = {
     ROW(124, PERMUTE, 1, vote, .names = "inverse", .since = 17),
     ROW(125, PERMUTE, 3, wave_scan, .since = 15, .gpus = GPUS_FROM(GFX8)),
     ROW(126, PERMUTE, 6, whole_wave, .since = 15, .gpus = GPUS_FROM(GFX8), .is_exotic = true),
-    ROW(127, MATRIX, 12, matrix_product, .since = 16, .gpus = GPUS(GFX908, GFX950) | GPUS(GFX11, GFX12)),
-    ROW(128, MATRIX, 1, schedule, .names = "sched.group.barrier sched.group.barrier iglp.opt s.setprio", .since = 16, .gpus = GPUS(GFX908, GFX950) | GPUS(GFX11, GFX12)),
+    ROW(127, MATRIX, 12, matrix_product, .since = 16, .gpus = GPUS(GFX908, GFX950) | GPUS_FROM(GFX11)),
+    ROW(128, MATRIX, 1, schedule, .names = "sched.group.barrier sched.group.barrier iglp.opt s.setprio", .since = 16, .gpus = GPUS(GFX908, GFX950) | GPUS_FROM(GFX11)),
     ROW(129, RESOURCE, 4, masked_buffer_access, .names = "raw.ptr.buffer.load raw.ptr.buffer.load raw.ptr.buffer.store", .since = 17),
     ROW(130, RESOURCE, 1, masked_buffer_access, .names = "raw.ptr.buffer.atomic.add raw.ptr.buffer.atomic.swap raw.ptr.buffer.atomic.umax", .since = 17),
     ROW(131, RESOURCE, 1, masked_buffer_access, .names = "struct.ptr.buffer.load", .since = 17, .is_exotic = true),
@@ -146,6 +146,17 @@ const Operation gen_operations[] = {
     ROW(136, CROWDING, 1, clobber, .names = "s s v", .since = 15, .is_exotic = true),
     ROW(137, CHAINS, 4, contracted_chains, .names = "contract contract exact"),
     ROW(138, CHAINS, 1, contracted_chains, .names = "fast afn nsz reassoc"),
+    ROW(139, SURVEY, 1, surveyed_call, .since = 15),
+    ROW(140, RESOURCE, 3, fat_pointer_access, .names = "load load load store store add umax cmpxchg", .since = 19, .gpus = GPUS_FROM(GFX7), .is_exotic = true),
+    ROW(141, FLOAT_LIBRARY, 6, approximation, .names = "div div rcp rsq sqrt exp exp2 log log2 log10", .since = 18),
+    ROW(142, FLOAT_LIBRARY, 1, fraction, .since = 17),
+    ROW(143, VECTOR, 1, indexed_element, .names = "extract insert", .since = 15),
+    ROW(144, CALL, 2, stack_objects, .names = "large", .since = 15),
+    ROW(145, CALL, 1, stack_objects, .names = "dynamic", .since = 18, .is_exotic = true),
+    ROW(146, ATOMIC, 2, float_update, .names = "fadd fadd fadd fsub fmin fmax", .since = 19),
+    ROW(147, BRANCH, 1, assertion, .names = "trap trap unreachable spin", .since = 15),
+    ROW(148, CROWDING, 2, pin, .names = "v v s", .since = 15),
+    ROW(149, MATRIX, 1, pin, .names = "a v", .since = 15, .gpus = GPU_AGPRS),
 };
 // clang-format on
 

@@ -34,6 +34,7 @@ typedef enum {
   GROUP_SPECIAL,
   GROUP_CROWDING,
   GROUP_CHAINS,
+  GROUP_SURVEY,
   GROUP_COUNT
 } Group;
 
@@ -70,33 +71,34 @@ Writer write_binary, write_with_constant, write_three_input_logic, write_shift, 
     write_target_intrinsic, write_dot, write_sum_of_products;
 
 // vectors.c
-Writer write_extract, write_insert, write_build, write_shuffle, write_reduction;
+Writer write_extract, write_insert, write_build, write_shuffle, write_reduction, write_indexed_element;
 
 // floats.c
 Writer write_float_binary, write_float_intrinsic, write_float_negation, write_float_clamp, write_float_resize,
     write_float_to_integer, write_integer_to_float, write_float_class, write_float_scale, write_float_split,
-    write_scalar_float_intrinsic;
+    write_scalar_float_intrinsic, write_approximation, write_fraction;
 
 // memory.c and sync.c
 Writer write_input, write_load, write_uniform_load, write_extending_load, write_store, write_access_run,
     write_twin_arms, write_memory_copy, write_buffer_access, write_pointer_query, write_pressure;
-Writer write_atomic_access, write_atomic_update, write_fence, write_handshake, write_barrier,
-    write_cross_lane, write_position, write_hint;
+Writer write_atomic_access, write_atomic_update, write_float_update, write_fence, write_handshake,
+    write_barrier, write_cross_lane, write_position, write_hint;
 
 // flow.c and function.c
 Writer write_if, write_else, write_end, write_loop, write_break, write_switch, write_early_return,
-    write_uniform_loop, write_accumulation;
+    write_uniform_loop, write_accumulation, write_assertion;
 Writer write_function, write_argument, write_call;
 
 // tiles.c, local.c and resources.c
-Writer write_tile_load, write_tile_store, write_private_array;
+Writer write_tile_load, write_tile_store, write_private_array, write_stack_objects;
 Writer write_local_tile, write_histogram, write_shared_variable;
-Writer write_masked_buffer_access, write_image_access;
+Writer write_masked_buffer_access, write_fat_pointer_access, write_image_access;
 
 // lanes.c and matrix.c
 Writer write_dpp, write_shuffle_of_lanes, write_row_permutation, write_row_swap, write_lane_access,
     write_vote, write_wave_scan, write_whole_wave;
 Writer write_matrix_product, write_schedule;
 
-// signatures.c and crowding.c
-Writer write_from_signature, write_live_values, write_clobber, write_contracted_chains;
+// signatures.c, survey.c and crowding.c
+Writer write_from_signature, write_surveyed_call, write_pin, write_live_values, write_clobber,
+    write_contracted_chains;

@@ -13,6 +13,7 @@ typedef struct {
   bool lacks_old_floats;  // so they are written as f0x3C00
   bool is_mainstream;     // only that profile is drawn
   StringList llc_options; // for every compilation
+  const struct Catalogue *catalogue; // of the intrinsics that this LLVM has, or NULL
 } Scope;
 
 enum { SCOPE_REFUSED_SIZE = 2048 };

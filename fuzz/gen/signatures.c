@@ -78,12 +78,6 @@ static const struct {
 };
 // clang-format on
 
-static Type type_spelt(const char *word) {
-  char *rest = (char *)word;
-  uint8_t lanes = *word == 'v' ? (uint8_t)strtoul(word + 1, &rest, 10) : 0;
-  return (Type){(uint8_t)strtoul(rest + 1, NULL, 10), lanes, *rest == 'f'};
-}
-
 void write_from_signature(Builder *builder, const Operation *operation) {
   (void)operation;
   enum { MOST_ARGUMENTS = 6 };

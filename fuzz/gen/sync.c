@@ -89,6 +89,23 @@ void write_atomic_update(Builder *builder, const Operation *operation) {
   if (record->constant[1] & 6) push(builder, old);
 }
 
+// Each GPU has instructions for some of these, and the rest become loops.
+void write_float_update(Builder *builder, const Operation *operation) {
+  static const char *const types[] = {"f32", "f32", "f32", "f64", "f64", "v2f16", "v2f16", "f16"};
+  static const char *const promises[] = {
+      "", ", !amdgpu.no.fine.grained.memory !{}", ", !amdgpu.no.remote.memory !{}",
+      ", !amdgpu.no.fine.grained.memory !{}, !amdgpu.ignore.denormal.mode !{}"};
+  Rng rng = record_rng(builder);
+  Type type = type_spelt(RNG_PICK(&rng, types));
+  type.is_bfloat = type.bits == 16 && builder->config->selector == SELECTOR_DAG && rng_one_in(&rng, 3);
+  Value value = operand_of(builder, 0, type, WANT_ANY);
+  const char *pointer = address_operand(builder, atomic_address(builder, type), "");
+  const char *old =
+      emit_named(builder, "atomicrmw %s %s, %s %s%s", operation_name(builder, operation), pointer,
+                 typed(builder, value), ordering_of(builder, true, true, true), RNG_PICK(&rng, promises));
+  if (rng_one_in(&rng, 2)) push(builder, (Value){old, type, .may_be_open = true});
+}
+
 void write_fence(Builder *builder, const Operation *operation) {
   (void)operation;
   emit(builder, "fence %s", ordering_of(builder, true, true, false));
@@ -154,9 +171,8 @@ void write_cross_lane(Builder *builder, const Operation *operation) {
   Value arguments[] = {is_ballot ? condition(builder, 0, WANT_ANY) : operand_of(builder, 0, type, WANT_ANY),
                        constant_of(builder, I32, reduces ? 0 : builder->record->constant[0] % 4)};
   name = is_ballot ? mangled(builder, name, mask)
-         : reduces || release_has(builder->release, RELEASE_OVERLOADED_LANE_READS)
-             ? mangled(builder, name, type)
-             : name;
+         : reduces ? mangled(builder, name, type)
+                   : mangled_lane_move(builder, name, type);
   Value result = emit_intrinsic(builder, is_ballot ? mask : type, name, arguments,
                                 reduces || strstr(name, "readlane") ? 2 : 1);
   result.may_be_open |= strstr(name, "readlane") != NULL;

@@ -132,3 +132,34 @@ void write_private_array(Builder *builder, const Operation *operation) {
   }
   push(builder, emit_load(builder, array.element, chosen_element(builder, &array, 2, &rng), "", ""));
 }
+
+// Objects that stay in memory: so large that offsets leave the instructions' fields, or of a size that is
+// computed.
+void write_stack_objects(Builder *builder, const Operation *operation) {
+  Rng rng = record_rng(builder);
+  Function *function = &builder->function;
+  bool is_dynamic = str_equal(operation_name(builder, operation), "dynamic");
+  if (is_dynamic && (function->depth || function->prototype.convention == CONVENTION_SHADER)) return;
+  function->has_stack_objects = true;
+  Type type = rng_one_in(&rng, 2) ? I32 : tile_type(builder);
+  unsigned size = padded_size(type), length = is_dynamic ? 4 : (64u << rng_below(&rng, 8)) / size;
+  Address address = {builder_format(builder, "%%object%u", function->names++), SPACE_PRIVATE, size};
+  Value count = int_constant(builder, length);
+  if (is_dynamic)
+    count = emit_binary(builder, "add",
+                        emit_binary(builder, "and", operand_of(builder, 1, I32, WANT_DEFINED | WANT_UNIFORM),
+                                    int_constant(builder, 15)),
+                        count);
+  VEC_PUSH(builder->arena, *(is_dynamic ? &function->lines : &function->prologue),
+           builder_format(builder, "  %s = alloca %s, %s, align %u, addrspace(5)", address.name,
+                          type_name(builder, type), typed(builder, count), 16u << 2 * rng_below(&rng, 3)));
+  if (rng_one_in(&rng, 2))
+    address = address_indexed(
+        builder, address, size,
+        emit_binary(builder, "and",
+                    operand_of(builder, 2, I32, WANT_DEFINED | (rng_one_in(&rng, 2) ? WANT_UNIFORM : 0)),
+                    int_constant(builder, length / 2 - 1)));
+  address = address_plus(builder, address, (int64_t)size * rng_below(&rng, length / 2));
+  emit_store(builder, operand_of(builder, 0, type, WANT_ANY), address, "volatile ", "");
+  push(builder, emit_load(builder, type, address, "volatile ", ""));
+}

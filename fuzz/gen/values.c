@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 #define INT(width, count) {.bits = (width), .lanes = (count)}
 #define REAL(width, count) {.bits = (width), .lanes = (count), .is_float = true}
@@ -34,6 +35,12 @@ Type type_numbered(const Builder *builder, uint8_t number) {
   return type;
 }
 
+Type type_spelt(const char *word) {
+  char *rest = (char *)word;
+  uint8_t lanes = *word == 'v' ? (uint8_t)strtoul(word + 1, &rest, 10) : 0;
+  return (Type){(uint8_t)strtoul(rest + 1, NULL, 10), lanes, *rest == 'f'};
+}
+
 bool type_is_mainstream(uint8_t number) {
   Type type = types[number % TYPE_COUNT];
   return type.bits >= 8 && type.bits <= 64 && !(type.bits & (type.bits - 1)) && type.lanes != 1 &&
@@ -42,7 +49,7 @@ bool type_is_mainstream(uint8_t number) {
 
 // ---- Constants ----------------------------------------------------------------------------------------
 
-static FloatFormat format_of(Type type) {
+FloatFormat type_format(Type type) {
   return type.is_bfloat    ? FLOAT_BFLOAT
          : type.bits == 16 ? FLOAT_HALF
          : type.bits == 32 ? FLOAT_SINGLE
@@ -57,7 +64,7 @@ static const char *scalar_text(Builder *builder, Type type, u128 bits) {
     return builder_format(builder, "0x%c%04X", type.is_bfloat ? 'R' : 'H', (unsigned)bits);
   if (type.is_float)
     return builder_format(builder, "0x%016" PRIX64,
-                          float_encode(FLOAT_DOUBLE, float_decode(format_of(type), (uint64_t)bits)));
+                          float_encode(FLOAT_DOUBLE, float_decode(type_format(type), (uint64_t)bits)));
   i128 value = sext128(bits, type.bits);
   if (type.bits == 1) return bits ? "true" : "false";
   return value == (int64_t)value ? builder_format(builder, "%" PRId64, (int64_t)value)
@@ -76,13 +83,17 @@ static Value vector_of(Builder *builder, Type type, const u128 *elements, size_t
 
 Value constant_of(Builder *builder, Type type, u128 bits) { return vector_of(builder, type, &bits, 1); }
 
+Value float_constant_of(Builder *builder, Type type, double number) {
+  return constant_of(builder, type, float_encode(type_format(type), number));
+}
+
 Value nearly_uniform_constant(Builder *builder, Type type, Rng *rng) {
   u128 elements[UINT8_MAX], numbers[2] = {rng_below(rng, 3), 1 + rng_below(rng, 4)};
   unsigned count = type_lanes(type), ends[] = {0, count - 1, rng_below(rng, count), count},
            odd = RNG_PICK(rng, ends);
   for (unsigned i = 0; i < count; i++)
     elements[i] =
-        type.is_float ? float_encode(format_of(type), (double)numbers[i == odd]) : numbers[i == odd];
+        type.is_float ? float_encode(type_format(type), (double)numbers[i == odd]) : numbers[i == odd];
   return vector_of(builder, type, elements, count);
 }
 
@@ -117,7 +128,7 @@ static u128 integer_constant(unsigned bits, unsigned kind, unsigned number) {
 static u128 float_constant(Type type, unsigned kind, unsigned number) {
   static const double usual[] = {0,   0,     1,   1, 0.5,   2,        4,  3, 0.15915494309189535,
                                  255, 65504, 0.1, 8, 1e-40, INFINITY, NAN};
-  FloatFormat format = format_of(type);
+  FloatFormat format = type_format(type);
   double magnitude = kind % 4 < 2    ? usual[number % 16]
                      : kind % 4 == 2 ? ldexp(1, (int)(number % 64) - 24)
                                      : (double)(hash_pair(kind, number) % 4096) / 16;

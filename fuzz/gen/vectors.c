@@ -79,3 +79,22 @@ void write_reduction(Builder *builder, const Operation *operation) {
   const char *name = builder_format(builder, "vector.reduce.%s", operation_name(builder, operation));
   push(builder, emit_intrinsic(builder, type_with_lanes(a.type, 0), mangled(builder, name, a.type), &a, 1));
 }
+
+// A vector that is too long for a chain of selects, so that registers are indexed.
+void write_indexed_element(Builder *builder, const Operation *operation) {
+  static const char *const types[] = {"v8i32", "v16i32", "v16f32", "v32i32",
+                                      "v8i64", "v16f64", "v16i16", "v12f32"};
+  Rng rng = record_rng(builder);
+  Type type = type_spelt(RNG_PICK(&rng, types)), element = type_with_lanes(type, 0);
+  Want want = rng_one_in(&rng, 2) ? WANT_UNIFORM : WANT_ANY;
+  Value vector = rng_one_in(&rng, 4) ? record_constant(builder, type, 0)
+                                     : operand_of(builder, 0, type, rng_one_in(&rng, 3) ? want : WANT_ANY);
+  Value index = emit_binary(builder, "and", operand_of(builder, 2, I32, WANT_DEFINED | want),
+                            int_constant(builder, type.lanes < 16 ? 3 : 7));
+  if (rng_one_in(&rng, 2))
+    index = emit_binary(builder, "add", index, int_constant(builder, 1 + rng_below(&rng, 4)));
+  if (str_equal(operation_name(builder, operation), "insert"))
+    return push(builder, insert(builder, vector, operand_of(builder, 1, element, WANT_ANY), index));
+  push(builder, emit_value(builder, element, (Value[]){vector, index}, 2, "extractelement %s, %s",
+                           typed(builder, vector), typed(builder, index)));
+}

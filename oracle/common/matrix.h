@@ -24,6 +24,8 @@ typedef enum {
   ELEMENT_I32,
 } MatrixElement;
 
+enum { GPU_WMMA_MODIFIERS = GPUS_FROM(GFX1250) }; // are arguments of the intrinsics
+
 typedef enum { MATRIX_A, MATRIX_B, MATRIX_C, MATRIX_ROLES } MatrixRole;
 
 typedef enum {

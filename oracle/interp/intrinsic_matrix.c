@@ -16,8 +16,6 @@ typedef struct {
   size_t matrices[MATRIX_ROLES], index, scales[2];
 } Arguments;
 
-enum { GPU_WMMA_MODIFIERS = GPUS_FROM(GFX1250) };
-
 // A scalar before a matrix is its sign or its modifier. Two hints follow them, and for integers the clamp.
 static bool read_newer_modifiers(const IntrinsicCall *call, MatrixOperation *operation,
                                  Arguments *arguments) {

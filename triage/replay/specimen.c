@@ -60,6 +60,8 @@ ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *or
                           .checks_chains = original->kind == KIND_CHAIN,
                           .checks_object = finding_needs_object(original),
                           .fresh = fresh,
+                          // Many of a reduction's tries have an endless loop.
+                          .is_hurried = !fresh && original->data_set < JUDGE_THOROUGH_DATA_SETS,
                           .seconds = fresh ? 0 : compiler_quick_seconds(compiler, subject)};
   const Verdict *verdict = judge_change(arena, compiler, subject, options);
   _Static_assert(RULE_UNKNOWN < 64, "a mask holds the rules");

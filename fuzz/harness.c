@@ -233,15 +233,18 @@ static bool record_hits(Specimens hits) {
   return is_confirmed;
 }
 
-// A user's own program may be meant to fail, or be for another GPU than the campaign's. Changed MIR may be invalid.
+// A user's own program may be meant to fail, or be for another GPU than the campaign's. Changed MIR may be
+// invalid.
 static bool is_unfit(const InputHeader *header, const Case *subject, const Verdict *verdict) {
-  bool is_rejected = verdict->outcome == OUTCOME_REJECTED, has_compiled = verdict->compilation.status == COMPILE_OK;
+  bool is_rejected = verdict->outcome == OUTCOME_REJECTED,
+       has_compiled = verdict->compilation.status == COMPILE_OK;
   if (subject->format == FORMAT_MIR) return is_rejected || !has_compiled;
-  return header->body == BODY_IR && (is_rejected || (!has_compiled && !verdict->change.has_baseline && is_unchanged_seed(header)));
+  return header->body == BODY_IR &&
+         (is_rejected || (!has_compiled && !verdict->change.has_baseline && is_unchanged_seed(header)));
 }
 
 static void judge_input(const uint8_t *input, size_t size) {
-  enum { HANG_COST = 16 };
+  enum { HANG_COST = 16, SEED_LAUNCHES = 2 };
   Board *board = harness.board;
   InputHeader header = gen_header(input, size);
   Error error;
@@ -255,8 +258,11 @@ static void judge_input(const uint8_t *input, size_t size) {
   JudgeOptions options = {JUDGE_QUICK_DATA_SETS, gen_checks_chains(&header) || harness.replays,
                           gen_checks_object(&header),
                           .seconds = compiler_quick_seconds(harness.compiler, &subject)};
-    // A wrong value would prove nothing, since a constant that was drawn blindly may be out of its range.
-  options.is_static = input_has(&header, LEVEL_SURVEYS) && !compiler_info(harness.compiler)->starts_for_each_case;
+  // A user's kernel does little on hard data. The input's seed picks these launches.
+  options.launches = header.body == BODY_IR ? SEED_LAUNCHES : 0;
+  // A wrong value would prove nothing, since a constant that was drawn blindly may be out of its range.
+  options.is_static =
+      input_has(&header, LEVEL_SURVEYS) && !compiler_info(harness.compiler)->starts_for_each_case;
   bool is_bulky = compiler_info(harness.compiler)->starts_for_each_case && header.body == BODY_RECORDS &&
                   subject.format == FORMAT_IR;
   // A failure that is a regression can be told only from the two compilers' own verdicts.
@@ -270,7 +276,7 @@ static void judge_input(const uint8_t *input, size_t size) {
   if (verdict->compilation.status == COMPILE_UNUSABLE)
     error_set(&error, "%s", verdict->reason), give_up(&error);
   if (is_unfit(&header, &subject, verdict)) return (void)board->rejected++;
-give_feedback(verdict, &subject, input, size);
+  give_feedback(verdict, &subject, input, size);
   Specimens hits = falls_back && has_compiled
                        ? bulk_failures(&harness.arena, &strict, verdict->compilation.log)
                        : (Specimens){0};

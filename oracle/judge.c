@@ -33,7 +33,7 @@ static void run_functions(Verdict *verdict, const Case *subject, const IrModule 
                               program.entry && !lacks_function
                                   ? program_prepare(verdict->arena, &program, release)
                                   : "a function that is not in the listing"};
-        if (options.is_static) result.reason = "it was not run";
+    if (options.is_static) result.reason = "it was not run";
     if (!result.reason && metadata && (*function)->convention == CONVENTION_KERNEL &&
         !metadata_check(verdict, metadata, &program))
       result.outcome = OUTCOME_FINDING;

@@ -14,8 +14,9 @@ typedef struct {
   double seconds;       // likewise
   const char *function; // the only one to run, or NULL for all
   bool runs_nothing;    // only the DAGs and the object are checked
-    bool is_static; // nor is anything run, but the static checks are made
+  bool is_static;       // nor is anything run, but the static checks are made
   bool is_hurried;      // a function is given up at the first run that does not end
+  unsigned launches;    // of a kernel to search for, where the sets are too few to have it search for all
   bool lists_gaps;      // fills in the verdict's `unexecuted` and `uncompared`
   bool dumps;           // and its `buffers`
   void (*progress)(const char *function, double share_done); // called now and then, if it is set

@@ -5,6 +5,7 @@
 #include "oracle/judge_trial.h"
 #include "oracle/launch/given.h"
 #include "oracle/launch/search.h"
+#include <limits.h>
 
 enum { MOST_SETS_FACTOR = 8, FIRST_SEARCHED_SET = JUDGE_THOROUGH_DATA_SETS * MOST_SETS_FACTOR };
 
@@ -134,7 +135,8 @@ static Trial *run_recipe(Runner *runner, const Recipe *recipe, const Given *give
 static Recipe search_launches(Runner *runner, const Given *given, bool wants_one) {
   Judging *judging = &runner->judging;
   Search search = search_start(judging->program);
-  while (!judging->is_decided && !(wants_one && search.has_best) &&
+  unsigned most = runner->options->launches ?: UINT_MAX;
+  while (!judging->is_decided && !(wants_one && search.has_best) && search.tried < most &&
          search_next(&search, tally_is_complete(judging->tally, judging->program->entry))) {
     Trial *trial = run_recipe(runner, &search.current, given, search.fuel, search.productive % 2);
     if (trial->ref->status == REF_LANES_INTERACT) note_retreat(runner, trial);
@@ -203,7 +205,8 @@ static void run_trials(Runner *runner) {
     run_data_sets(runner);
     bool is_enough =
         !is_kernel && judging->result.compared && tally_is_complete(judging->tally, program->entry);
-    if (runner->options->data_sets >= JUDGE_THOROUGH_DATA_SETS && !is_enough)
+    if ((runner->options->data_sets >= JUDGE_THOROUGH_DATA_SETS && !is_enough) ||
+        (runner->options->launches && is_kernel))
       search_launches(runner, NULL, false);
   } else if (!has_grid) {
     search_launches(runner, &given, false);

@@ -183,28 +183,28 @@ void compile_request(Mailbox *mailbox) {
 }
 
 // A machine takes about a megabyte, and a night meets over a thousand, most of them seldom.
-static bool is_recent(const Machine *machine, uint64_t now) {
-  enum { REMEMBERED_ASKS = 2048 };
-  return machine->last_ask && now - machine->last_ask < REMEMBERED_ASKS;
-}
-
-static void let_go_of_idle_machines(uint64_t now) {
+static void make_room_for_machine(unsigned most) {
+  unsigned count = 0;
+  Machine *idlest = NULL;
   FOR_EACH (entry, machines) {
-    Machine *machine = *entry;
-    if (!machine->handle || is_recent(machine, now)) continue;
-    llvm.DisposeTargetMachine(machine->handle);
-    machine->handle = NULL;
+    if (!(*entry)->handle) continue;
+    count++;
+    if (!idlest || (*entry)->last_ask < idlest->last_ask) idlest = *entry;
   }
+  if (!idlest || count < most) return;
+  llvm.DisposeTargetMachine(idlest->handle);
+  idlest->handle = NULL;
 }
 
-void compile_warm_up(const MachineKey *key) {
+void compile_warm_up(const MachineKey *key, unsigned most_machines) {
+  enum { REMEMBERED_ASKS = 512 };
   static const char program[] = "define void @f() { ret void }";
   static uint64_t asks;
   Machine *machine = entry_for(key);
-  bool is_asked_again = is_recent(machine, asks);
+  bool is_asked_again = machine->last_ask && asks - machine->last_ask < REMEMBERED_ASKS;
   machine->last_ask = ++asks;
-  let_go_of_idle_machines(asks);
   if (machine->handle || !is_asked_again) return;
+  make_room_for_machine(most_machines);
   Arena arena = {0};
   bool had_error = false;
   void *context = llvm.ContextCreate(), *buffer;

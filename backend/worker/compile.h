@@ -13,4 +13,4 @@ void compile_request(Mailbox *mailbox);
 
 // Builds a target machine and its subtarget now, so that workers forked later inherit them. It waits
 // until it is asked for the same one twice, and lets go of those that it is no longer asked for.
-void compile_warm_up(const MachineKey *key);
+void compile_warm_up(const MachineKey *key, unsigned most_machines);

@@ -21,6 +21,8 @@
 
 enum {
   WORKER_COUNT = 8,
+  MACHINES_FOR_FUZZING = 72,
+  MACHINES_OTHERWISE = 32,
   MOST_GROWTH = 64 << 20, // of a worker's heap, by target machines and by what LLVM leaks
   LONGEST_LIFE = 1024, // in the server's requests; a later fork shares the machines that it has built since
   IDLE_SECONDS = 3,    // after which a worker goes, so that memory follows the present load and not the past
@@ -112,7 +114,7 @@ static Worker *worker_for(const char *options) {
   return oldest;
 }
 
-static void serve(bool keep_warm) {
+static void serve(unsigned warm_machines) {
   mailbox->status = COMPILE_BROKEN;
   mailbox->needs_llc = false;
   mailbox->signal = mailbox->frame_count = 0;
@@ -135,7 +137,7 @@ static void serve(bool keep_warm) {
     bool machine_works = mailbox->status == COMPILE_OK && mailbox->wanted.product < PRODUCT_IR;
     // Nor is one with unusual features worth the memory, which every fork has to map.
     bool is_usual = !*mailbox->machine.features || str_equal(mailbox->machine.features, "+wavefrontsize64");
-    if (keep_warm && machine_works && is_usual) compile_warm_up(&mailbox->machine);
+    if (warm_machines && machine_works && is_usual) compile_warm_up(&mailbox->machine, warm_machines);
     return;
   }
   int status = retire(worker);
@@ -165,7 +167,12 @@ int main(int argc, char **argv) {
   // As it crashes, LLVM puts back the signal handlers that it found, and the probes' must be among them.
   probes_claim_signal();
   crash_install_handlers(mailbox);
-  probes_install(mailbox, (int)strtol(argv[5], NULL, 10));
-  while (hand_over(client) && await_request(client)) serve(str_equal(argv[2], "warm"));
+  int coverage_file = (int)strtol(argv[5], NULL, 10);
+  probes_install(mailbox, coverage_file);
+  // So few that a campaign has them all within minutes, and its memory then stays level.
+  unsigned warm_machines = !str_equal(argv[2], "warm") ? 0
+                           : coverage_file             ? MACHINES_FOR_FUZZING
+                                                       : MACHINES_OTHERWISE;
+  while (hand_over(client) && await_request(client)) serve(warm_machines);
   _exit(0);
 }

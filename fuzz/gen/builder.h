@@ -130,7 +130,7 @@ typedef struct {
   Text declarations;
   VEC(Prototype) callees;
   Function function;
-    unsigned functions, tried_calls;
+  unsigned functions, tried_calls;
   const Record *record; // the one being written
 } Builder;
 

@@ -67,7 +67,7 @@ static const Choice options[] = {
     {"-amdgpu-function-calls=0", 11, GPUS_ALL},
     {"-enable-ipra", 0, GPUS_ALL},
     {"-regbankselect-greedy", 0, GPUS_ALL},
-    
+
     {"-structurizecfg-skip-uniform-regions", 0, GPUS_ALL},
     {"-disable-promote-alloca-to-vector", 0, GPUS_ALL},
     {"-amdgpu-codegenprepare-disable-idiv-expansion", 11, GPUS_ALL},

@@ -82,7 +82,7 @@ static bool allows_inreg(const Builder *builder) {
   if (function->prototype.convention == CONVENTION_KERNEL) return preloads_arguments(builder);
   return function->prototype.convention >= CONVENTION_GFX ||
          (function->prototype.convention == CONVENTION_C && function->record.variant & 0x40 &&
-          !release_has(builder->release, RELEASE_INFERS_IMPLICIT_INPUTS));
+          !builder->is_mainstream && !release_has(builder->release, RELEASE_INFERS_IMPLICIT_INPUTS));
 }
 
 Value function_add_argument(Builder *builder, Type type, bool is_uniform) {

@@ -233,7 +233,7 @@ size_t mutate_ir(Mutator *mutator, uint8_t *input, size_t size, size_t capacity)
   FOR_EACH (function, editor.module->functions)
     if ((*function)->blocks.count) change_function(&editor, rng, *function);
   // The GPU and the triple stay: a program may use what only they have.
-  header.option = 0;
+  header.option = drawn.option;
   if (rng_one_in(rng, 4)) header.level = drawn.level;
   memcpy(header.seed, drawn.seed, sizeof header.seed);
   Bytes changed = join_input(&arena, &header, edit_finish(&editor));

@@ -136,11 +136,18 @@ static void change_body(Body *body) {
 static const char *loosened(Arena *arena, const char *line) {
   static const struct {
     const char *old, *new;
-  } replacements[] = {{"tracksRegLiveness: true", "tracksRegLiveness: false"}, {"renamable ", ""}, {"killed ", ""}, {"dead $", "$"}, {"scavengeFI:", "#"},
-     {"implicit $vcc_lo", "implicit $vcc"}, {"implicit-def $vcc_lo", "implicit-def $vcc"}, {"implicit undef $vcc_lo", "implicit $vcc"}};
+  } replacements[] = {{"tracksRegLiveness: true", "tracksRegLiveness: false"},
+                      {"renamable ", ""},
+                      {"killed ", ""},
+                      {"dead $", "$"},
+                      {"scavengeFI:", "#"},
+                      {"implicit $vcc_lo", "implicit $vcc"},
+                      {"implicit-def $vcc_lo", "implicit-def $vcc"},
+                      {"implicit undef $vcc_lo", "implicit $vcc"}};
   FOR_ARRAY (replacement, replacements)
     for (const char *at; (at = strstr(line, replacement->old));)
-      line = arena_printf(arena, "%.*s%s%s", (int)(at - line), line, replacement->new, at + strlen(replacement->old));
+      line = arena_printf(arena, "%.*s%s%s", (int)(at - line), line, replacement->new,
+                          at + strlen(replacement->old));
   return line;
 }
 
@@ -150,7 +157,7 @@ const char *mutate_mir(Arena *arena, const char *mir, Rng *rng) {
   StringList lines = text_split(arena, mir, "\n");
   FOR_EACH (line, lines) {
     *line = loosened(arena, *line);
- const char *block = str_after(*line, "  bb.");
+    const char *block = str_after(*line, "  bb.");
     if (block) body.blocks = MAX(body.blocks, (unsigned)strtoul(block, NULL, 10) + 1);
     if (body.blocks && **line == ' ') {
       VEC_PUSH(arena, body.lines, *line);

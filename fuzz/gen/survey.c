@@ -193,11 +193,12 @@ static const char *program_operand(Builder *builder, const Call *call, unsigned 
 void write_surveyed_call(Builder *builder, const Operation *operation) {
   (void)operation;
   // A try costs a compilation, and often a worker.
- enum { TRIES = 2, TRIES_IN_MODULE = 8 };
+  enum { TRIES = 2, TRIES_IN_MODULE = 8 };
   Rng rng = record_rng(builder);
   Call call;
   bool is_found = false;
-  for (unsigned i = 0; builder->catalogue && i < TRIES && !is_found && builder->tried_calls++ < TRIES_IN_MODULE; i++)
+  for (unsigned i = 0;
+       builder->catalogue && i < TRIES && !is_found && builder->tried_calls++ < TRIES_IN_MODULE; i++)
     is_found = draw_call(builder, &call, &rng) && compiles_alone(builder, &call);
   if (!is_found) return;
   Function *function = &builder->function;

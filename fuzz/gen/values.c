@@ -27,6 +27,7 @@ static const Type types[TYPE_COUNT] = {
 };
 
 Type type_numbered(const Builder *builder, uint8_t number) {
+  while (builder->is_mainstream && !type_is_mainstream(number)) number++;
   Type type = types[number % TYPE_COUNT];
   // The backend has had bfloat arithmetic since LLVM 18. GlobalISel cannot tell it from half, and upstream
   // knows.
@@ -191,7 +192,9 @@ Value convert(Builder *builder, Value value, Type type, bool is_signed) {
   if (value.type.lanes != type.lanes) value = change_lanes(builder, value, type.lanes);
   if (value.type.is_float && !type_equal(value.type, type))
     value = emit_cast(builder, "bitcast", value, type_integer(value.type, value.type.bits));
-  value = resize(builder, value, type_integer(type, type.bits), is_signed);
+  // Nobody takes the bits of a negative integer for a float.
+  value = resize(builder, value, type_integer(type, type.bits),
+                 is_signed && !(builder->is_mainstream && type.is_float));
   return type_equal(value.type, type) ? value : emit_cast(builder, "bitcast", value, type);
 }
 

@@ -272,7 +272,7 @@ bool failure_is_users_error(const char *log) {
       "intrinsic not supported on subtarget",
       "invalid addrspacecast",
       "unsupported initializer for address space",
-      "Unsupported expression in static initializer",
+      "nsupported expression in static initializer",
       "inline asm",
       "inline assembly",
       "for constraint '",
@@ -290,6 +290,9 @@ bool failure_is_users_error(const char *log) {
       "requested image instruction is not supported",
       "Unsupported atomic address space",
       "unsupported cmpxchg", // of a size or an alignment that would need a library
+      "unsupported atomic ", // likewise
+      "-regalloc not supported",
+      "unable to allocate function argument",
       "does not match module",
       "exceeds limit (",
       "Anonymous kernels cannot",

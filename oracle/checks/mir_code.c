@@ -52,7 +52,8 @@ static Plan plan_for_pipeline(const Case *subject) {
              *start = after ?: config_option(&subject->config, "start-before");
   int first = start ? str_index(start, late_passes, COUNT_OF(late_passes)) : -1;
   if (first >= 0 && after) first++;
-  return (Plan){NULL, first <= WAITS, first <= HAZARDS, first >= 0 || (start && str_equal(start, "si-memory-legalizer"))};
+  return (Plan){NULL, first <= WAITS, first <= HAZARDS,
+                first >= 0 || (start && str_equal(start, "si-memory-legalizer"))};
 }
 
 static const char *finish(Verdict *verdict, Compiler *compiler, const Case *subject, const Plan *plan) {

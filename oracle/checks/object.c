@@ -136,9 +136,10 @@ static void compare_section(Verdict *verdict, Elf *direct, Elf *assembled, const
       continue;
     // An export's source that is off has a register field all the same, and half of a compressed pair can be
     // enabled.
-    if (statement && str_after(statement->text, "exp ") && strstr(statement->text, " off")) {
+    if (statement && str_after(statement->text, "exp ") &&
+        (strstr(statement->text, " off") || strstr(statement->text, " compr"))) {
       verdict_skip(verdict, FAMILY_OBJECT, NULL,
-                   "a listing cannot spell all of an export with a source that is off");
+                   "a listing cannot spell all of an export that is compressed or has a source off");
       continue;
     }
     // Where the half that is shown has an inline constant, the assembler takes that, and all later code

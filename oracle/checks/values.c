@@ -195,6 +195,8 @@ static bool is_compilers(const Trial *trial, uint64_t location) {
   IrConvention convention = trial->program->function->convention;
   bool is_entry_point = convention == CONVENTION_KERNEL || convention == CONVENTION_SHADER;
   AddressSpace space = location_space(location);
+  // The helper lanes of a pixel's quad may store to local memory, which is one way to take derivatives.
+  if (space == SPACE_LOCAL && str_equal(trial->program->function->convention_name, "amdgpu_ps")) return true;
   if (space == SPACE_LOCAL && is_entry_point && (uint32_t)location < trial->ref->lowest_local_buffer)
     return true;
   return (space == SPACE_PRIVATE && is_entry_point) || ref_is_placed(location);

@@ -180,6 +180,13 @@ static void call_outside(Machine *machine, Thread *thread, const IrInstr *instr,
   machine_keep_promises(machine, &instr->attributes, instr->type, result);
 }
 
+// Where the convention widens 16-bit floats, it keeps no NaN as it is.
+static bool arrives_unchanged(const Machine *machine, const IrType *type, Cell cell) {
+  bool is_widened = type->kind == TYPE_FLOAT && type->bits == 16 &&
+                    !gpu_has(machine->setup->licence.generation, GPU_16_BIT);
+  return !cell.state && !(is_widened && float_class(type->format, (uint64_t)cell.bits) & FLOAT_NAN);
+}
+
 void call_function(Machine *machine, Thread *thread, const IrInstr *instr) {
   const IrFunction *callee = find_callee(machine, thread, instr);
   if (!callee) return;
@@ -192,7 +199,8 @@ void call_function(Machine *machine, Thread *thread, const IrInstr *instr) {
     machine_keep_promises(machine, &instr->argument_attributes[i], parameter->value.type, cells);
     if (parameter->attributes.flags & IR_INREG) expect_uniform(machine, thread, &instr->operands.at[i]);
     for (uint64_t cell = 0; cell < parameter->value.type->cells; cell++)
-      is_defined &= !cells[cell].state && !(parameter->attributes.flags & IR_BYVAL);
+      is_defined &= arrives_unchanged(machine, parameter->value.type->leaves[cell].type, cells[cell]) &&
+                    !(parameter->attributes.flags & IR_BYVAL);
     if (!(parameter->attributes.flags & IR_BYVAL) || !parameter->attributes.pointee) continue;
     const IrType *pointee = parameter->attributes.pointee;
     Access source = {thread, instr, *cells, parameter->value.type->space, 0};

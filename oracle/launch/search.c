@@ -20,7 +20,9 @@ static void vary_group(Search *search, Recipe *recipe) {
   unsigned threads = program->function->convention != CONVENTION_KERNEL             ? wave
                      : program->max_group_size < MAX_THREADS && !rng_one_in(rng, 8) ? program->max_group_size
                                                                                     : RNG_PICK(rng, usual);
-  size[0] = MIN(MAX(threads, program->min_group_size), program->max_group_size);
+  // Any other function is run as one wave, whatever group it is in.
+  if (program->function->convention == CONVENTION_KERNEL) threads = MAX(threads, program->min_group_size);
+  size[0] = MIN(threads, program->max_group_size);
   size[1] = size[2] = 1;
   unsigned width = RNG_PICK(rng, widths);
   if (ir_declares(program->module, "llvm.amdgcn.workitem.id.y") && size[0] % width == 0)

@@ -71,6 +71,8 @@ static void place_value(Placer *placer, PartList *parts, const IrType *type, uin
   // The document does not say how such a GPU passes them, and the two selectors disagree.
   bool is_widened = is_float && scalar->bits == 16 && !has_16_bit && placer->target->selector == SELECTOR_DAG;
   placer->placement->widens_halves |= is_widened;
+  if (is_float && scalar->bits == 16 && !has_16_bit && placer->target->may_fall_back)
+    placer->placement->doubt = "a 16-bit float that either selector may have passed";
   if (is_float && scalar->format == FLOAT_BFLOAT &&
       !release_has(placer->target->release, RELEASE_BFLOAT_ARITHMETIC) &&
       placer->target->selector == SELECTOR_DAG)
@@ -100,6 +102,8 @@ static void place_kernel_arguments(Placer *placer, const IrFunction *function) {
     bool is_in_place = attributes->flags & IR_BYREF && attributes->pointee;
     const IrType *type = is_in_place ? attributes->pointee : function->parameters.at[i].value.type;
     if (strstr(type->name, "addrspace(7)")) give_up(placer, "a fat buffer pointer as a kernel's argument");
+    if (is_in_place && function->parameters.at[i].value.type->space == SPACE_CONSTANT_32)
+      give_up(placer, "an argument that is reached by a 32-bit address");
     size = align_up(size,
                     is_in_place && attributes->alignment ? attributes->alignment : MAX(type->alignment, 1u));
     placer->placement->offsets[i] = start + size;

@@ -7,6 +7,8 @@ Target target_for(const Config *config, int release, const IrFunction *function)
                    .release = release,
                    .os = config_os(config),
                    .selector = config->selector};
+  const char *abort_mode = config_option(config, "global-isel-abort");
+  target.may_fall_back = config->selector == SELECTOR_GLOBAL && abort_mode && !str_equal(abort_mode, "1");
   features = features ? features : config->features;
   const Gpu *gpu = gpu_find(target.cpu);
   if (!gpu) return target;

@@ -10,6 +10,7 @@ typedef struct {
   int release; // of LLVM
   TargetOs os;
   Selector selector;
+  bool may_fall_back; // from GlobalISel on SelectionDAG
   unsigned wave_size;
   bool has_flat_scratch;   // scratch is reached without a buffer resource, and the stack pointer counts one
                            // lane's bytes

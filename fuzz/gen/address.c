@@ -152,6 +152,8 @@ Address address_in(Builder *builder, const Pointer *pointer, Place place, unsign
   unsigned room = pointer_extent(pointer), choices = (room - size) / alignment + 1;
   int64_t offset = (int64_t)alignment * ((bytes[0] & 0x40 ? bytes[0] : bytes[0] % 4) % choices);
   bool is_large = pointer->reach <= REACH_OWN;
+  if (place == PLACE_COMMON && builder->function.needs_whole_waves) place = PLACE_LANE_SLOT;
+  builder->function.prototype.may_race |= place == PLACE_COMMON && pointer->reach == REACH_SHARED;
   Address address = start_of(pointer);
   if (place == PLACE_GATHERED) {
     unsigned stride = 1u << (31 - __builtin_clz(size));

@@ -171,7 +171,7 @@ bool claim_all_lanes(Builder *builder) {
   Function *function = &builder->function;
   for (unsigned i = 0; i < function->depth; i++)
     if (function->regions[i].is_divergent) return false;
-  if (function->has_returned_early) return false;
+  if (function->has_returned_early || function->prototype.may_race) return false;
   for (unsigned i = 0; i < function->depth; i++) function->regions[i].stays_uniform = true;
   function->prototype.is_convergent = function->needs_whole_waves = true;
   return true;

@@ -73,6 +73,7 @@ typedef struct {
   VEC(Parameter) parameters;
   uint64_t cost; // an estimate of the steps of one run
   bool is_convergent, may_be_open;
+  bool may_race; // so it may have to be judged on one lane
 } Prototype;
 
 typedef enum { REGION_THEN, REGION_ELSE, REGION_LOOP } RegionKind;

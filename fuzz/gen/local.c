@@ -118,11 +118,9 @@ void write_histogram(Builder *builder, const Operation *operation) {
 }
 
 // A variable that several kernels share with a function, which has to find it wherever each of them puts it.
-void write_shared_variable(Builder *builder, const Operation *operation) {
-  (void)operation;
-  enum { VARIABLES = 3, BYTES = 4 * GROUP_LIMIT };
+static void use_shared_variable(Builder *builder, unsigned number) {
+  enum { BYTES = 4 * GROUP_LIMIT };
   if (!has_room(builder, BYTES) || config_os(builder->config) != OS_HSA) return;
-  unsigned number = builder->record->variant % VARIABLES;
   const char *name = builder_format(builder, "@shared%u", number);
   Value lane = lane_number(builder), first = operand_of(builder, 0, I32, WANT_ANY),
         second = operand_of(builder, 1, I32, WANT_ANY);
@@ -141,4 +139,12 @@ void write_shared_variable(Builder *builder, const Operation *operation) {
                                    typed(builder, second)),
                         I32, .may_be_open = true});
   push(builder, emit_load(builder, I32, own, "", ""));
+}
+
+void write_shared_variables(Builder *builder, const Operation *operation) {
+  (void)operation;
+  enum { VARIABLES = 3 };
+  unsigned chosen = 1 + builder->record->variant % (mask64(VARIABLES) - 1);
+  for (unsigned number = 0; number < VARIABLES; number++)
+    if (chosen >> number & 1) use_shared_variable(builder, number);
 }

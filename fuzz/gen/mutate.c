@@ -165,8 +165,9 @@ static void erase(Draft *draft, size_t at, size_t count) {
 
 enum { LONGEST_DRAWN = 31 };
 
-static size_t draw_function(Mutator *mutator, const InputHeader *header, Record *records) {
-  Swarm swarm = draw_swarm(mutator, header);
+static size_t draw_function(Mutator *mutator, const InputHeader *header, const Swarm *shared,
+                            Record *records) {
+  Swarm swarm = shared ? *shared : draw_swarm(mutator, header);
   size_t length = 2 + rng_below(&mutator->rng,
                                 rng_below(&mutator->rng, 3) <= swarm.is_mainstream ? LONGEST_DRAWN - 1 : 10);
   for (size_t i = 0; i < length; i++)
@@ -175,16 +176,16 @@ static size_t draw_function(Mutator *mutator, const InputHeader *header, Record 
 }
 
 // The most promising of several. Some are taken as they come, since well-trodden code has bugs too.
-static void append_function(Mutator *mutator, Draft *draft) {
+static void append_function(Mutator *mutator, Draft *draft, const Swarm *shared) {
   enum { CANDIDATES = 12 };
   const Promise *promise = mutator->steering && !mutator->is_blind && !rng_one_in(&mutator->rng, 3)
                                ? &mutator->steering->promises[draft->header.selector % 2]
                                : NULL;
   Record best[LONGEST_DRAWN], other[LONGEST_DRAWN];
-  size_t length = draw_function(mutator, &draft->header, best);
+  size_t length = draw_function(mutator, &draft->header, shared, best);
   double best_promise = promise ? promise_of(promise, best, length) : 0;
   for (unsigned i = 1; promise && i < CANDIDATES; i++) {
-    size_t other_length = draw_function(mutator, &draft->header, other);
+    size_t other_length = draw_function(mutator, &draft->header, shared, other);
     double other_promise = promise_of(promise, other, other_length);
     if (other_promise <= best_promise) continue;
     best_promise = other_promise;
@@ -198,16 +199,19 @@ static void add_bulk(Mutator *mutator, Draft *draft) {
   size_t count = 0, wanted = mutator->steering ? mutator->steering->bulk[draft->header.selector % 2] : 0;
   for (size_t i = 0; i < draft->count; i++) count += opens_function(&draft->records[i]);
   for (; count < wanted && draft->count + LONGEST_DRAWN <= MAX_RECORDS; count++)
-    append_function(mutator, draft);
+    append_function(mutator, draft, NULL);
 }
 
 size_t mutate_fresh(Mutator *mutator, uint8_t *input, size_t capacity) {
   Draft draft = {.header = gen_random_header(mutator->scope, &mutator->rng)};
+  // What functions share, such as variables and callees, shows only if they use the same features.
+  Swarm theme = draw_swarm(mutator, &draft.header);
+  const Swarm *shared = rng_one_in(&mutator->rng, 3) ? &theme : NULL;
   // Much of a compilation's cost is for the module, but one failure loses all of its functions.
   for (unsigned i = 0,
                 count = 2 + rng_below(&mutator->rng, input_has(&draft.header, LEVEL_MAINSTREAM) ? 3 : 5);
        i < count; i++)
-    append_function(mutator, &draft);
+    append_function(mutator, &draft, shared);
   add_bulk(mutator, &draft);
   return write_draft(&draft, input, capacity);
 }
@@ -268,7 +272,7 @@ static size_t edit_all(Mutator *mutator, Draft *draft, uint8_t *input, size_t ca
     for (unsigned edits = 1 + rng_below(&mutator->rng, 4); edits--;)
       edit_function(mutator, draft, start, &swarm);
   }
-  if (draft->count < USUAL_RECORDS / 4) append_function(mutator, draft);
+  if (draft->count < USUAL_RECORDS / 4) append_function(mutator, draft, NULL);
   gen_mutate_header(mutator->scope, &mutator->rng, &draft->header);
   add_bulk(mutator, draft);
   return write_draft(draft, input, capacity);

@@ -122,7 +122,7 @@ const Operation gen_operations[] = {
     ROW(112, LOCAL, 2, local_tile, .names = "direct", .since = 19, .gpus = GPUS(GFX942, GFX950)),
     ROW(113, LOCAL, 2, local_tile, .names = "transposed", .since = 20, .gpus = GPUS_ONLY(GFX950)),
     ROW(114, LOCAL, 2, histogram, .names = "add add or xor umax min", .since = 15),
-    ROW(115, LOCAL, 5, shared_variable, .since = 17),
+    ROW(115, LOCAL, 5, shared_variables, .since = 17),
     ROW(116, PERMUTE, 8, dpp, .since = 15, .gpus = GPUS_FROM(GFX8)),
     ROW(117, PERMUTE, 3, shuffle_of_lanes, .names = "ds.bpermute ds.bpermute ds.permute ds.swizzle", .since = 15, .gpus = GPUS_FROM(GFX8)),
     ROW(118, PERMUTE, 3, row_permutation, .names = "permlane16 permlanex16 mov.dpp8", .since = 15, .gpus = GPUS_FROM(GFX101)),

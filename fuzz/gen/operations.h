@@ -91,7 +91,7 @@ Writer write_function, write_argument, write_call;
 
 // tiles.c, local.c and resources.c
 Writer write_tile_load, write_tile_store, write_private_array, write_stack_objects;
-Writer write_local_tile, write_histogram, write_shared_variable;
+Writer write_local_tile, write_histogram, write_shared_variables;
 Writer write_masked_buffer_access, write_fat_pointer_access, write_image_access;
 
 // lanes.c and matrix.c

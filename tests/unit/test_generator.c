@@ -2,7 +2,9 @@
 #include "fuzz/gen/config.h"
 #include "fuzz/gen/gen.h"
 #include "fuzz/gen/mutate_ir.h"
+#include "fuzz/gen/mutate_mir.h"
 #include "fuzz/gen/operations.h"
+#include "fuzz/program.h"
 #include "oracle/interp/interp.h"
 #include "tests/unit/helpers.h"
 
@@ -146,11 +148,19 @@ TEST(programs_have_every_promised_feature) {
                                          "gfx1200",
                                          "+wavefrontsize64",
                                          "amdpal",
-                                         "mesa3d"};
+                                         "mesa3d",
+                                         "addrspace(7)",
+                                         "@dynamic",
+                                         "workitem.id.z",
+                                         "!fpmath",
+                                         "llvm.trap",
+                                         "iglp.opt",
+                                         "\"=v,0\"",
+                                         "-misched="};
   Scope scope = {.release = 22};
   Mutator mutator = {.scope = &scope, .rng = {4}};
   Text all = {.arena = &test_arena};
-  for (unsigned i = 0; i < 600; i++) {
+  for (unsigned i = 0; i < 1500; i++) {
     uint8_t input[CAPACITY];
     Case made = gen_case(&test_arena, &scope, input, mutate_fresh(&mutator, input, CAPACITY));
     text_add(&all, case_serialize(&test_arena, &made));
@@ -270,6 +280,72 @@ TEST(a_seed_is_also_tried_on_other_types_and_uniformity) {
     if (!strstr(mutants.data, *piece)) fail_msg("no mutant has `%s`", *piece);
 }
 
+// The program of the next fresh input that has `flag`, or for a comparison that of the same input without it.
+static Case program_with(Mutator *mutator, LevelFlag flag, Case *without) {
+  uint8_t input[CAPACITY];
+  InputHeader header;
+  size_t size;
+  do {
+    size = mutate_fresh(mutator, input, CAPACITY);
+    header = gen_header(input, size);
+  } while ((header.level & (LEVEL_SURVEYS | LEVEL_SHUFFLES)) != flag);
+  Case made = program_for_input(&test_arena, test_compiler(), mutator->scope, input, size);
+  assert_string_equal(made.text,
+                      program_for_input(&test_arena, test_compiler(), mutator->scope, input, size).text);
+  input[offsetof(InputHeader, level)] ^= flag;
+  *without = program_for_input(&test_arena, test_compiler(), mutator->scope, input, size);
+  return made;
+}
+
+static unsigned count_meaningless(const Case *made) {
+  unsigned count = 0;
+  const IrModule *module = ref_parse(&test_arena, made->text);
+  FOR_EACH (function, module->functions)
+    FOR_INSTRS (instr, *function) count += instr->opcode == OP_UNSUPPORTED && str_after(instr->name, "llvm.");
+  return count;
+}
+
+TEST(a_survey_calls_intrinsics_that_have_no_meaning_here) {
+  Scope scope = newest_scope();
+  Mutator mutator = {.scope = &scope, .rng = {10}};
+  unsigned meaningless = 0;
+  for (unsigned i = 0; i < 12; i++) {
+    Case plain, made = program_with(&mutator, LEVEL_SURVEYS, &plain);
+    expect_valid(&test_arena, &made);
+    meaningless += count_meaningless(&made);
+    assert_int_equal(count_meaningless(&plain), 0);
+  }
+  assert_true(meaningless > 3);
+}
+
+TEST(changed_mir_is_read_back_and_compiled) {
+  Scope scope = newest_scope();
+  Mutator mutator = {.scope = &scope, .rng = {11}};
+  unsigned compiled = 0;
+  for (unsigned i = 0; i < 8; i++) {
+    Case plain, made = program_with(&mutator, LEVEL_SHUFFLES, &plain);
+    Compilation changed = compiler_run(test_compiler(), &test_arena, &made, (CompileOptions){0});
+    compiled += made.format == FORMAT_MIR && changed.status == COMPILE_OK;
+    assert_int_equal(plain.format, FORMAT_IR);
+  }
+  assert_true(compiled >= 6);
+}
+
+TEST(mir_keeps_its_control_flow_and_gets_new_dependences) {
+  static const char mir[] =
+      "tracksRegLiveness: true\nbody: |\n  bb.0:\n    renamable $vgpr1 = V_MOV_B32_e32 1, implicit $exec\n"
+      "    $vgpr2 = V_NOT_B32_e32 killed $vgpr3, implicit $exec\n    S_ENDPGM 0\n...\n";
+  Text all = {.arena = &test_arena};
+  for (uint64_t seed = 0; seed < 200; seed++) {
+    const char *changed = mutate_mir(&test_arena, mir, &(Rng){seed});
+    assert_true(str_ends_with(changed, "    S_ENDPGM 0\n...\n") && strstr(changed, "Liveness: false") &&
+                !strstr(changed, "killed"));
+    text_add(&all, changed);
+  }
+  assert_non_null(strstr(all.data, "$vgpr2 = V_NOT_B32_e32 $vgpr1,"));
+  assert_non_null(strstr(all.data, "  bb.0:\n    successors: %bb.1\n"));
+}
+
 TEST(the_newest_input_version_counts_every_row) {
   InputVersion sizes = {
       (unsigned)gen_operation_count, (unsigned)gpu_count, GENERATION_COUNT, (unsigned)gen_feature_count,
@@ -285,4 +361,7 @@ RUN_TESTS(cmocka_unit_test(the_newest_input_version_counts_every_row),
           cmocka_unit_test(steering_draws_less_of_what_hits_known_bugs),
           cmocka_unit_test(steering_draws_more_of_what_reaches_new_blocks),
           cmocka_unit_test(seeds_are_mutated_as_ir),
+          cmocka_unit_test(a_survey_calls_intrinsics_that_have_no_meaning_here),
+          cmocka_unit_test(changed_mir_is_read_back_and_compiled),
+          cmocka_unit_test(mir_keeps_its_control_flow_and_gets_new_dependences),
           cmocka_unit_test(a_seed_is_also_tried_on_other_types_and_uniformity))

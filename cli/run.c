@@ -61,7 +61,7 @@ static json_t *show_registers(const Wave *wave, bool is_final) {
   return registers;
 }
 
-static void trace_step(const Wave *wave) {
+static void trace_step(Wave *wave) {
   if (!is_json) print_text("%u: %s\n", wave->current->line, wave->current->text);
   json_t *changed = show_registers(wave, false);
   if (is_json)

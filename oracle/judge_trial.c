@@ -28,13 +28,13 @@ static bool survives_rounding(Tally *tally, Arena *scratch, const Program *progr
   return true;
 }
 
-// Runs a failed trial again, watching the lane at fault so that its loads can be shown.
+// Runs a failed trial again, watching the lane at fault so that its loads and its first wrong value can be
+// shown.
 static void record_failure(Tally *tally, Trial *failed, unsigned data_set) {
   Verdict *verdict = tally->verdict;
   const Finding *first_look = failed->verdict->findings.at[0];
   TrialPlan plan = failed->plan;
-  if (first_look->thread >= 0)
-    plan.also_watched = 1ull << (unsigned)first_look->thread % failed->dispatch.wave_size;
+  plan.suspect = (unsigned)(first_look->thread + 1);
   failed->verdict = verdict;
   if ((first_look->rule == RULE_VALUE && !races_check(failed)) ||
       !apply_checks(trial_run(failed->arena, failed->program, plan), tally, verdict))

@@ -37,6 +37,12 @@ static void add_field(Text *text, const char *label, const char *value) {
   }
 }
 
+const Culprit *finding_first_wrong(const Finding *finding) {
+  FOR_EACH (culprit, finding->culprits)
+    if (culprit->line && culprit->line == finding->first_wrong) return culprit;
+  return NULL;
+}
+
 void finding_describe(const Finding *finding, Text *text) {
   enum { MAX_CULPRITS = 40 };
   Arena *arena = text->arena;
@@ -50,10 +56,13 @@ void finding_describe(const Finding *finding, Text *text) {
   add_field(text, "actual", finding->actual);
   add_field(text, "inputs", finding->inputs);
   size_t first = finding->culprits.count > MAX_CULPRITS ? finding->culprits.count - MAX_CULPRITS : 0;
-  if (first) add_field(text, "at fault", arena_printf(arena, "(%zu earlier instructions)", first));
+  const Culprit *wrong = finding_first_wrong(finding);
+  const char *label = wrong ? "all steps" : "at fault";
+  if (wrong) add_field(text, "at fault", arena_printf(arena, "line %u: %s", wrong->line, wrong->text));
+  if (first) add_field(text, label, arena_printf(arena, "(%zu earlier instructions)", first));
   for (size_t i = first; i < finding->culprits.count; i++) {
     const Culprit *culprit = &finding->culprits.at[i];
-    add_field(text, i ? "" : "at fault",
+    add_field(text, i ? "" : label,
               culprit->line ? arena_printf(arena, "line %u: %s", culprit->line, culprit->text)
                             : culprit->text);
   }

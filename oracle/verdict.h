@@ -28,8 +28,9 @@ typedef struct {
   int thread;      // in the work-group, or -1
   unsigned data_set;
   VEC(Culprit) culprits;
-  const char *reach; // what it takes to hit the bug, once triage has tried;
-  unsigned distance; // and how far that is from ordinary code
+  unsigned first_wrong; // the line of the first of them whose result no value of the IR explains, or 0
+  const char *reach;    // what it takes to hit the bug, once triage has tried;
+  unsigned distance;    // and how far that is from ordinary code
 } Finding;
 
 // Rules that were not applied, or not in full.
@@ -87,6 +88,9 @@ void verdict_inconclusive(Verdict *verdict, const char *reason);
 
 // `function` is as in Skip. A skip that the verdict has already is not added again.
 void verdict_skip(Verdict *verdict, RuleFamily family, const char *function, const char *reason);
+
+// The culprit on the line `first_wrong`, or NULL.
+const Culprit *finding_first_wrong(const Finding *finding);
 
 // Adds the evidence, as indented lines for a person to read.
 void finding_describe(const Finding *finding, Text *text);

@@ -61,3 +61,13 @@ static inline int64_t sext64(uint64_t value, unsigned bits) {
   unsigned spare = (64 - bits) % 64;
   return (int64_t)(value << spare) >> spare;
 }
+
+// The same, where a word that ends in "*" is a prefix.
+static inline bool str_in_patterns(const char *name, const char *members) {
+  for (const char *member = members; *member; member += strspn(member, " ")) {
+    size_t length = strcspn(member, " *");
+    if (strncmp(name, member, length) == 0 && (member[length] == '*' || !name[length])) return true;
+    member += strcspn(member, " ");
+  }
+  return false;
+}

@@ -71,8 +71,10 @@ void trial_blame(Trial *trial, Finding *finding, const Statement *statement) {
     VEC_PUSH(trial->verdict->arena, finding->culprits, (Culprit){statement->line, statement->text});
 }
 
-void trial_blame_all(Trial *trial, Finding *finding, StatementList statements) {
-  FOR_EACH (statement, statements) trial_blame(trial, finding, *statement);
+void trial_blame_all(Trial *trial, Finding *finding, Slice slice) {
+  FOR_EACH (statement, slice.statements) trial_blame(trial, finding, *statement);
+  if (slice.first_stray && rule_has(finding->rule, ABOUT_VALUES))
+    finding->first_wrong = slice.first_stray->line;
 }
 
 bool trial_skip(Trial *trial, RuleFamily family, const IrInstr *instr, const char *reason) {

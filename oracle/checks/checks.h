@@ -28,7 +28,7 @@ bool atomics_check(Trial *trial);
 // Adds a finding about one thread, or about none with -1. Its strings are to live in the verdict's arena.
 Finding *trial_report(Trial *trial, Rule rule, const char *title, int thread);
 void trial_blame(Trial *trial, Finding *finding, const Statement *statement);
-void trial_blame_all(Trial *trial, Finding *finding, StatementList statements);
+void trial_blame_all(Trial *trial, Finding *finding, Slice slice);
 
 // Notes that a family of rules has passed over an instruction, or has judged it. The verdict names the skip
 // unless some run does the latter. `reason` is a constant. Both return true.

@@ -69,6 +69,8 @@ typedef struct Wave {
   bool is_indexing; // after s_set_gpr_idx_on
   Scoreboard scoreboard;
   VEC(TraceStep) trace;
+  VEC(bool)
+  strays; // for each step, whether its result is no value of the IR; empty unless the caller marks them
   GcnAccessList accesses[MAX_WAVE_SIZE]; // of the lanes that the dispatch watches
 } Wave;
 
@@ -114,7 +116,8 @@ typedef struct Emulator {
   bool is_bare; // no convention holds: the code may just end, or return to address 0, with loads outstanding
   bool lacks_ecc; // sramecc is off, so a 16-bit load keeps the other half of its register
   bool runs_first_wave_first, tracks_races;
-  void (*after_step)(const Wave *wave);
+  void (*after_step)(Wave *wave);
+  void *step_context;
   void (*call_outside)(Wave *wave, uint64_t number, void *context);
   void *context;
 

@@ -62,41 +62,51 @@ static int by_line(const void *a, const void *b) {
   return (int)(*(const Statement *const *)a)->line - (int)(*(const Statement *const *)b)->line;
 }
 
-static StatementList walk_back(Arena *arena, const Wave *wave, size_t step, unsigned lane, LiveSet *live,
-                               StatementList slice) {
+// Returns whether the step made anything that was live. Its sources then are, if `follows`.
+static bool step_back(LiveSet *live, const TraceStep *taken, unsigned lane, bool follows) {
+  const Instr *halves[] = {taken->statement->decoded, taken->statement->decoded->partner};
+  bool is_needed[2] = {false, false};
+  for (int i = 0; i < 2; i++)
+    is_needed[i] = halves[i] && kill_results(live, halves[i], taken->exec >> lane & 1);
+  for (int i = 0; i < 2; i++)
+    if (is_needed[i] && follows) add_sources(live, halves[i]);
+  return is_needed[0] || is_needed[1];
+}
+
+static Slice walk_back(Arena *arena, const Wave *wave, size_t step, unsigned lane, LiveSet *live,
+                       Slice slice) {
   const Listing *listing = wave->emulator->listing;
   bool *is_listed = ARENA_NEW(arena, bool, listing->statements.count);
-  FOR_EACH (statement, slice) is_listed[*statement - listing->statements.at] = true;
+  LiveSet straying = *live;
+  FOR_EACH (statement, slice.statements) is_listed[*statement - listing->statements.at] = true;
   while (step--) {
     const TraceStep *taken = &wave->trace.at[step];
-    const Instr *halves[] = {taken->statement->decoded, taken->statement->decoded->partner};
-    bool is_needed[2] = {false, false};
-    for (int i = 0; i < 2; i++)
-      is_needed[i] = halves[i] && kill_results(live, halves[i], taken->exec >> lane & 1);
-    for (int i = 0; i < 2; i++)
-      if (is_needed[i]) add_sources(live, halves[i]);
-    bool *listed = &is_listed[taken->statement - listing->statements.at];
-    if ((is_needed[0] || is_needed[1]) && !*listed) *listed = VEC_PUSH(arena, slice, taken->statement);
+    bool *listed = &is_listed[taken->statement - listing->statements.at],
+         strays = step < wave->strays.count && wave->strays.at[step];
+    if (step_back(live, taken, lane, true) && !*listed)
+      *listed = VEC_PUSH(arena, slice.statements, taken->statement);
+    if (step_back(&straying, taken, lane, strays) && strays) slice.first_stray = taken->statement;
   }
-  if (slice.count) qsort((void *)slice.at, slice.count, sizeof(const Statement *), by_line);
+  if (slice.statements.count)
+    qsort((void *)slice.statements.at, slice.statements.count, sizeof(const Statement *), by_line);
   return slice;
 }
 
-StatementList slice_register(Arena *arena, const Wave *wave, size_t step, unsigned lane, OperandKind file,
-                             unsigned reg) {
+Slice slice_register(Arena *arena, const Wave *wave, size_t step, unsigned lane, OperandKind file,
+                     unsigned reg) {
   LiveSet live = {0};
   make_live(&live, &(Operand){.kind = file, .reg = reg, .count = 1});
-  return walk_back(arena, wave, step, lane, &live, (StatementList){0});
+  return walk_back(arena, wave, step, lane, &live, (Slice){0});
 }
 
-StatementList slice_store(Arena *arena, const Wave *wave, size_t step, unsigned lane) {
+Slice slice_store(Arena *arena, const Wave *wave, size_t step, unsigned lane) {
   const Statement *store = wave->trace.at[step].statement;
   const Instr *instr = store->decoded;
   LiveSet live = {0};
   unsigned data = instr->definition->memory.path == MEMORY_BUFFER ? 0 : instr->definition->results + 1;
   make_live(&live, &instr->operands[data]);
   if (instr->definition->memory.pair_stride) make_live(&live, &instr->operands[data + 1]);
-  StatementList slice = {0};
-  VEC_PUSH(arena, slice, store);
+  Slice slice = {0};
+  VEC_PUSH(arena, slice.statements, store);
   return walk_back(arena, wave, step, lane, &live, slice);
 }

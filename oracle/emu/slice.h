@@ -3,12 +3,16 @@
 
 #include "oracle/emu/emulator.h"
 
-typedef VEC(const Statement *) StatementList;
+typedef struct {
+  VEC(const Statement *) statements; // in program order
+  // The first from which only values that the IR does not have lead to the end, or NULL.
+  const Statement *first_stray;
+} Slice;
 
-// The instructions that computed what `lane` held in a register just before step `step` of the wave, in
-// program order. It follows registers, not memory.
-StatementList slice_register(Arena *arena, const Wave *wave, size_t step, unsigned lane, OperandKind file,
-                             unsigned reg);
+// The instructions that computed what `lane` held in a register just before step `step` of the wave.
+// It follows registers, not memory.
+Slice slice_register(Arena *arena, const Wave *wave, size_t step, unsigned lane, OperandKind file,
+                     unsigned reg);
 
 // The same for the data that step `step` stored, with that store.
-StatementList slice_store(Arena *arena, const Wave *wave, size_t step, unsigned lane);
+Slice slice_store(Arena *arena, const Wave *wave, size_t step, unsigned lane);

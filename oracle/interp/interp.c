@@ -176,6 +176,7 @@ static void run_until_blocked(Machine *machine, Thread *thread) {
     }
     const IrInstr *instr = machine->run->stopped_at = thread->frame->next++;
     machine->run->threads[thread->id].work += instr->weight;
+    if (machine->setup->noted_thread == thread->id + 1) memento_note_operands(machine, thread, instr);
     steps[instr->opcode](machine, thread, instr);
   }
 }

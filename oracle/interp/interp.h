@@ -55,6 +55,7 @@ typedef struct {
   bool lacks_local_memory;   // as in a work-group that is split over compute units
   Memory *initial;           // memory as the function finds it; the interpreter adds what it invents
   bool notes_authors;
+  unsigned noted_thread; // whose values the run keeps, plus one; or 0
   unsigned
       variant; // see latitude.h. Only the first invents input; the others take `initial` as they find it.
   const DataRecipe *recipe;   // takes the place of `style`, or NULL
@@ -126,6 +127,7 @@ typedef struct {
   RefThread *threads;
   Memory memory;
   Memory authors; // if the setup asks: each byte's note is the number of the instruction that stored it
+  Map values;     // if the setup asks: see ref_has_value
   uint64_t steps, input_bytes;
   Latitude latitude;
   uint64_t path; // a hash of where its threads went, what they accessed, and what they passed outside
@@ -150,6 +152,10 @@ static inline bool ref_byte_is_open(unsigned tag) { return tag == BYTE_UNKNOWN |
 
 // A location as a person would name it, such as "%out + 12".
 const char *ref_describe_location(Arena *arena, const RefRun *run, uint64_t location);
+
+// Whether a register that holds `word` may stand for a value that the noted thread had. With `is_narrow`, its
+// high half does not count.
+bool ref_has_value(const RefRun *run, uint32_t word, bool is_narrow);
 
 // A thread that stored to a location.
 unsigned ref_writer(const RefRun *run, uint64_t location);

@@ -99,6 +99,10 @@ static inline const Cell *thread_operand(const Thread *thread, const IrInstr *in
 
 void machine_run_intrinsic(Machine *machine, Thread *thread, const IrInstr *instr, uint64_t lanes);
 
+// ---- memento.c ----
+
+void memento_note_operands(Machine *machine, const Thread *thread, const IrInstr *instr);
+
 // ---- meeting.c ----
 
 // Each lets waiting threads go on, and returns whether there were any.

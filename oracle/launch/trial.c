@@ -4,6 +4,7 @@
 #include "oracle/launch/external.h"
 #include "oracle/launch/given.h"
 #include "oracle/launch/launch.h"
+#include "oracle/launch/strays.h"
 #include "support/hash.h"
 
 // ---- The work-group -----------------------------------------------------------------------------------
@@ -48,7 +49,8 @@ static Dispatch choose_dispatch(const Program *program, const TrialPlan *plan) {
       for (unsigned i = 0; i < wave / 6; i++) dispatch.active |= 1ull << rng_below(&rng, dispatch.size[0]);
   }
   uint64_t lanes = dispatch_lanes(&dispatch, 0);
-  dispatch.watched = plan->also_watched | (lanes & -lanes) | 1ull << (63 - __builtin_clzll(lanes));
+  dispatch.watched = (plan->suspect ? 1ull << (plan->suspect - 1) % wave : 0) | (lanes & -lanes) |
+                     1ull << (63 - __builtin_clzll(lanes));
   return dispatch;
 }
 
@@ -105,6 +107,7 @@ static RefSetup *describe_run(Trial *trial) {
                     program->target.group_spans_caches && !target_has(&program->target, GPU_GROUP_PROCESSORS),
                     &trial->initial,
                     trial->plan.notes_authors,
+                    trial->plan.suspect,
                     .recipe = trial->plan.recipe ? &trial->plan.recipe->data : NULL,
                     .given = trial->plan.given ? trial->plan.given->arguments : NULL,
                     .fuel = trial->plan.fuel,
@@ -188,6 +191,7 @@ Trial *trial_run(Arena *arena, const Program *program, TrialPlan plan) {
     if ((*global)->address.state == CELL_DEFINED)
       map_set(arena, &emulator->variables, (*global)->name, (const void *)(uintptr_t)(*global)->address.bits);
   external_install(trial);
+  if (plan.suspect) strays_install(trial);
   emulator_prepare(emulator, program->entry);
   launch_set_registers(trial);
   emulator_run(emulator);

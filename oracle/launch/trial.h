@@ -23,7 +23,7 @@ typedef struct {
   uint64_t seed;
   TrialShape shape;
   DataStyle style;
-  uint64_t also_watched; // lanes
+  unsigned suspect; // the thread that an earlier run found at fault, plus one; or 0
   int rounding_bias;
   bool notes_authors;
   const Recipe *recipe;      // takes the place of the shape and the style, or NULL

@@ -51,6 +51,7 @@ static bool run_another(Trial *trial) {
   RefSetup setup = *trial->setup;
   setup.variant = variants->made++;
   setup.notes_authors = false;
+  setup.noted_thread = 0;
   setup.initial =
       &(Memory){.arena = &scratch, .below = &trial->initial, .junk_seed = trial->initial.junk_seed};
   const RefRun *run = ref_run(&scratch, &setup);

@@ -222,3 +222,9 @@ declare i32 @llvm.amdgcn.udot4(i32, i32, i32, i1)' >dot.ll
   run -0 gcnfuzz gen --out third bytes
   grep -q define third/bytes.ll
 }
+
+@test "the first instruction whose result the IR never has is named" {
+  needs_release 22
+  run -1 gcnfuzz check --json "$ROOT/corpus/findings/trailing-zeros-of-zero-wrap.ll"
+  [[ $(jq -r '.findings[0] | .first_wrong as $line | .at_fault[] | select(.line == $line).text' <<<"$output") == v_add_i32*32* ]]
+}

@@ -309,7 +309,7 @@ TEST(a_survey_calls_intrinsics_that_have_no_meaning_here) {
   Scope scope = newest_scope();
   Mutator mutator = {.scope = &scope, .rng = {10}};
   unsigned meaningless = 0;
-  for (unsigned i = 0; i < 12; i++) {
+  for (unsigned i = 0; i < 24; i++) {
     Case plain, made = program_with(&mutator, LEVEL_SURVEYS, &plain);
     expect_valid(&test_arena, &made);
     meaningless += count_meaningless(&made);

@@ -3,6 +3,7 @@
 #include "oracle/interp/interp.h"
 #include "support/hash.h"
 
+#include "triage/cause/title.h"
 #include <stdlib.h>
 
 bool signature_is_immediate(const Finding *finding) { return rule_has(finding->rule, KEYED_AT_ONCE); }
@@ -66,20 +67,11 @@ static const Family instruction_families[] = {
     {"a mixed-precision fma", "v_fma_mix* v_mad_mix*"},
 };
 
-static bool is_member(const char *name, const char *members) {
-  for (const char *member = members; *member; member += strspn(member, " ")) {
-    size_t length = strcspn(member, " *");
-    if (strncmp(name, member, length) == 0 && (member[length] == '*' || !name[length])) return true;
-    member += strcspn(member, " ");
-  }
-  return false;
-}
-
 // A family without a name of its own stands for each of its members by itself.
 static const char *rarest(const Family *families, size_t count, StringList names) {
   for (const Family *family = families; family < families + count; family++)
     FOR_EACH (name, names)
-      if (is_member(*name, family->members)) return family->family ? family->family : *name;
+      if (str_in_patterns(*name, family->members)) return family->family ? family->family : *name;
   return NULL;
 }
 
@@ -229,39 +221,6 @@ static const char *value_shape(Arena *arena, const Features *features, const Spe
   return "a plain copy";
 }
 
-static const char plumbing[] = "load store getelementptr ret br phi amdgcn.workitem.id.x amdgcn.mbcnt.*";
-
-// Such as ": i64 add after mul, and (v_mad_u64_u32)": the last operations of the reduced function, and the
-// last instruction that computed the value. Findings of one shape differ in these.
-static const char *subtitle_of(Arena *arena, const Specimen *reduced) {
-  static const char movers[] =
-      "global_* flat_* buffer_* scratch_* ds_store* ds_write* s_load* s_wait* s_setpc* s_set_pc* "
-      "s_endpgm v_mov* s_mov* v_dual_mov* v_accvgpr*";
-  enum { MOST_OPERATIONS = 3 };
-  const Finding *finding = reduced->finding;
-  const IrModule *module = ref_parse(arena, reduced->subject.text);
-  VEC(const IrInstr *) instrs = {0};
-  FOR_EACH (function, module->functions)
-    FOR_EACH (block, (*function)->blocks)
-      FOR_EACH (instr, (*block)->instrs)
-        if (str_equal((*function)->name, finding->function) && instr->opcode != OP_UNSUPPORTED &&
-            instr->type->kind != TYPE_VOID && !is_member(instr->name, plumbing))
-          VEC_PUSH(arena, instrs, instr);
-  StringList names = {0};
-  for (size_t i = instrs.count; i-- && names.count < MOST_OPERATIONS;)
-    if (str_index(instrs.at[i]->name, names.at, names.count) < 0) VEC_PUSH(arena, names, instrs.at[i]->name);
-  Text text = {.arena = arena};
-  FOR_EACH (name, names)
-    name == names.at ? text_printf(&text, ": %s %s", instrs.at[instrs.count - 1]->type->name, *name)
-                     : text_printf(&text, name == names.at + 1 ? " after %s" : ", %s", *name);
-  for (size_t i = finding->culprits.count; i--;) {
-    const char *line = finding->culprits.at[i].text,
-               *mnemonic = arena_strndup(arena, line, strcspn(line, " \t"));
-    if (!is_member(mnemonic, movers)) return text_printf(&text, " (%s)", mnemonic), text_string(&text);
-  }
-  return text_string(&text);
-}
-
 Signature signature_of(Arena *arena, const Specimen *reduced, Guilt guilt) {
   const Finding *finding = reduced->finding;
   const char *kind = kind_names[finding->kind];
@@ -289,8 +248,7 @@ Signature signature_of(Arena *arena, const Specimen *reduced, Guilt guilt) {
   shape = finding->kind == KIND_ABI ? "" : value_shape(arena, &features, reduced, guilt);
   if (*shape && guilt.is_gpu_specific) shape = arena_printf(arena, "%s, on some GPUs", shape);
   return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, rule_name(finding->rule), guilt.pass, shape),
-                     arena_printf(arena, "%s%s%s%s", finding->title, *shape ? ", with " : "", shape,
-                                  subtitle_of(arena, reduced))};
+                     title_of(arena, reduced)};
 }
 
 const char *signature_provisional_key(Arena *arena, const Specimen *hit) {
@@ -325,7 +283,7 @@ const char *signature_pattern(Arena *arena, const Specimen *specimen) {
   Features features = features_of(arena, specimen);
   StringList words = features.traits, mnemonics = mnemonics_of(arena, finding);
   FOR_EACH (name, features.operations)
-    if (!is_member(*name, plumbing)) VEC_PUSH(arena, words, *name);
+    if (!title_is_plumbing(*name)) VEC_PUSH(arena, words, *name);
   const char *instruction = rarest(instruction_families, COUNT_OF(instruction_families), mnemonics);
   FOR_EACH (mnemonic, mnemonics)
     instruction = !instruction && str_ends_with(*mnemonic, "_sdwa") ? "sdwa" : instruction;

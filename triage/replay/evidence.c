@@ -30,6 +30,7 @@ json_t *evidence_to_json(const Finding *finding) {
                         json_text(*(const char *const *)((const char *)finding + field->offset)));
   json_object_set_new(object, "lane", finding->thread >= 0 ? json_integer(finding->thread) : json_null());
   json_object_set_new(object, "data_set", json_integer(finding->data_set));
+  if (finding->first_wrong) json_object_set_new(object, "first_wrong", json_integer(finding->first_wrong));
   if (*finding->reach) json_object_set_new(object, "distance", json_integer(finding->distance));
   FOR_EACH (culprit, finding->culprits)
     json_array_append_new(culprits,
@@ -64,6 +65,7 @@ Finding *evidence_parse(Arena *arena, const char *text) {
     *(const char **)((char *)finding + field->offset) = string_in(arena, object, field->name);
   finding->thread = json_is_integer(lane) ? (int)json_integer_value(lane) : -1;
   finding->data_set = (unsigned)json_integer_value(json_object_get(object, "data_set"));
+  finding->first_wrong = (unsigned)json_integer_value(json_object_get(object, "first_wrong"));
   finding->distance = (unsigned)json_integer_value(json_object_get(object, "distance"));
   for (size_t i = 0; i < json_array_size(culprits); i++) {
     const json_t *culprit = json_array_get(culprits, i);

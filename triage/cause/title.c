@@ -1,0 +1,53 @@
+#include "triage/cause/title.h"
+
+#include "oracle/interp/interp.h"
+
+bool title_is_plumbing(const char *operation) {
+  return str_in_patterns(
+      operation,
+      "load store getelementptr ret br phi amdgcn.workitem.id.* amdgcn.mbcnt.* amdgcn.dispatch.ptr");
+}
+
+// The last few operations of the function at fault, or else the last value that it moves.
+static const char *describe_operations(Arena *arena, const Specimen *reduced) {
+  enum { MOST_OPERATIONS = 3 };
+  const IrModule *module = ref_parse(arena, reduced->subject.text);
+  VEC(const IrInstr *) instrs = {0};
+  const char *moved = "a call";
+  FOR_EACH (function, module->functions)
+    FOR_INSTRS (instr, *function) {
+      if (!str_equal((*function)->name, reduced->finding->function) || instr->opcode == OP_UNSUPPORTED)
+        continue;
+      if (instr->type->kind != TYPE_VOID && !title_is_plumbing(instr->name)) VEC_PUSH(arena, instrs, instr);
+      if ((instr->opcode == OP_STORE || instr->opcode == OP_RETURN) && instr->operands.count)
+        moved = arena_printf(arena, "%s %s", instr->operands.at[0].type->name, instr->name);
+    }
+  StringList names = {0};
+  for (size_t i = instrs.count; i-- && names.count < MOST_OPERATIONS;)
+    if (str_index(instrs.at[i]->name, names.at, names.count) < 0) VEC_PUSH(arena, names, instrs.at[i]->name);
+  Text text = {.arena = arena};
+  FOR_EACH (name, names)
+    name == names.at ? text_printf(&text, "%s %s", instrs.at[instrs.count - 1]->type->name, *name)
+                     : text_printf(&text, name == names.at + 1 ? " after %s" : ", %s", *name);
+  return names.count ? text_string(&text) : moved;
+}
+
+static const char *mnemonic_of(Arena *arena, const Culprit *culprit) {
+  return arena_strndup(arena, culprit->text, strcspn(culprit->text, " \t"));
+}
+
+const char *title_of(Arena *arena, const Specimen *reduced) {
+  static const char movers[] =
+      "global_* flat_* buffer_* scratch_* ds_store* ds_write* s_load* s_wait* s_setpc* s_set_pc* "
+      "s_endpgm v_mov* s_mov* v_dual_mov* v_accvgpr*";
+  const Finding *finding = reduced->finding;
+  const char *operations = describe_operations(arena, reduced);
+  const Culprit *wrong = finding_first_wrong(finding);
+  if (wrong) return arena_printf(arena, "%s: %s gives a wrong value", operations, mnemonic_of(arena, wrong));
+  for (size_t i = finding->culprits.count; i--;) {
+    const char *mnemonic = mnemonic_of(arena, &finding->culprits.at[i]);
+    if (!str_in_patterns(mnemonic, movers))
+      return arena_printf(arena, "%s: %s, after %s", operations, finding->title, mnemonic);
+  }
+  return arena_printf(arena, "%s: %s", operations, finding->title);
+}

@@ -1,0 +1,10 @@
+// What a wrong value is called, once its case is reduced.
+#pragma once
+
+#include "triage/replay/specimen.h"
+
+// Such as "i64 add after mul, and: v_mad_u64_u32 gives a wrong value".
+const char *title_of(Arena *arena, const Specimen *reduced);
+
+// Whether an operation is in nearly every program, and so tells nothing of a bug.
+bool title_is_plumbing(const char *operation);

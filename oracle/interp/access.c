@@ -211,6 +211,7 @@ void access_fence(Machine *machine, Thread *thread, const IrInstr *instr) {
 bool access_copy(Machine *machine, const Access *target, const Access *source, Cell byte, uint64_t size) {
   uint64_t from = 0, to;
   machine->run->threads[target->thread->id].work += size;
+  machine->run->threads[target->thread->id].lone_work += size;
   if (source && !admit_read(machine, source, NULL, size, ACCESS_READS, &from)) return false;
   if (!access_admit(machine, target, size, ACCESS_WRITES, &to)) return false;
   uint8_t room[2 * SMALL_STRING];

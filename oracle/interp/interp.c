@@ -50,6 +50,8 @@ static void branch(Machine *machine, Thread *thread, const IrInstr *instr) {
       if (thread_operand(thread, instr, i)->bits == condition.bits) choice = i;
   }
   machine_note_path(machine, choice);
+  uint64_t *route = &machine->run->threads[thread->id].route;
+  if (instr->operands.count) *route = hash_pair(*route, choice);
   machine_enter_block(machine, thread, instr->blocks.at[choice]);
 }
 
@@ -132,7 +134,10 @@ static void compute(Machine *machine, Thread *thread, const IrInstr *instr) {
   Cell *result = thread->frame->cells + instr->slot;
   const char *fault = operation_evaluate(instr, &thread->frame->context, result);
   if (fault) machine_undefined(machine, fault);
-  for (uint64_t i = 0; instr->attributes.flags & IR_INBOUNDS && i < instr->type->cells; i++)
+  // A fat pointer may leave its buffer, whose range check then takes over.
+  for (uint64_t i = 0;
+       instr->attributes.flags & IR_INBOUNDS && !ir_is_fat_pointer(instr->type) && i < instr->type->cells;
+       i++)
     if (!access_is_in_bounds(machine, result[i])) result[i] = cell_unknown();
   if (instr->argument_attributes) machine_keep_promises(machine, &instr->attributes, instr->type, result);
 }
@@ -176,6 +181,7 @@ static void run_until_blocked(Machine *machine, Thread *thread) {
     }
     const IrInstr *instr = machine->run->stopped_at = thread->frame->next++;
     machine->run->threads[thread->id].work += instr->weight;
+    machine->run->threads[thread->id].lone_work += instr->may_part_lanes ? instr->weight : 0;
     if (machine->setup->noted_thread == thread->id + 1) memento_note_operands(machine, thread, instr);
     steps[instr->opcode](machine, thread, instr);
   }

@@ -117,6 +117,8 @@ typedef struct {
   Cell *result;
   VEC(RefAccess) accesses; // if the dispatch watches this thread
   uint64_t work;           // the weights of the instructions that it ran, and the bytes that it copied
+  uint64_t lone_work;      // the part of that for which machine code may loop over the lanes
+  uint64_t route;          // a hash of its branches
 } RefThread;
 
 typedef struct {

@@ -66,11 +66,23 @@ static uint32_t weight_of(const IrInstr *instr) {
   return (uint32_t)MIN(cells, (uint64_t)MOST_CELLS) * (becomes_loop ? LOOP : 1);
 }
 
+static bool may_part_lanes(const IrInstr *instr) {
+  FOR_EACH (operand, instr->operands)
+    if (ir_is_fat_pointer(operand->type) || ir_scalar_type(operand->type)->bits > 64) return true;
+  bool has_index = (instr->opcode == OP_EXTRACT_ELEMENT || instr->opcode == OP_INSERT_ELEMENT) &&
+                   !instr->operands.at[instr->operands.count - 1].constant;
+  // An alloca may become a vector.
+  bool is_private = instr->opcode == OP_GEP && instr->type->space == SPACE_PRIVATE;
+  return has_index || is_private || str_equal(instr->name, "frem") || instr->opcode == OP_ALLOCA ||
+         (instr->opcode >= OP_RMW && instr->opcode <= OP_INTRINSIC);
+}
+
 void marks_add(Arena *arena, IrFunction *function) {
   Slice slice = {arena, ARENA_NEW(arena, IrInstr *, function->cells + 1)};
   FOR_INSTRS (instr, function) {
     if (instr->type->cells && instr->type->leaves) slice.definitions[instr->slot] = instr;
     instr->weight = weight_of(instr);
+    instr->may_part_lanes = may_part_lanes(instr);
   }
   mark_steering(&slice, function);
   mark_whole_wave(&slice, function);

@@ -197,9 +197,9 @@ typedef struct {
   bool one_address_space; // the scope orders only the address space that the instruction touches
   bool is_used;
   uint32_t weight;
-  bool is_steering, is_whole_wave;    // the interpreter marks these: see marks.h
-  const char *assembly, *constraints; // of inline assembly, which is the intrinsic "asm"
-  uint32_t number;                    // among the module's instructions
+  bool is_steering, is_whole_wave, may_part_lanes; // the interpreter marks these: see marks.h
+  const char *assembly, *constraints;              // of inline assembly, which is the intrinsic "asm"
+  uint32_t number;                                 // among the module's instructions
   IrSpan text, result_name;
 } IrInstr;
 

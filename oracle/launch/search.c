@@ -103,6 +103,14 @@ static void make_typical(const Search *search, Recipe *recipe) {
   FOR_ARRAY (number, recipe->data.numbers) *number = MAX(2 * threads_of(recipe), 2u * TILE) - TILE;
 }
 
+// Every size ends inside a tile, where a kernel's bounds checks matter.
+static void make_ragged(Search *search, Recipe *recipe) {
+  *recipe = search->best;
+  FOR_ARRAY (number, recipe->data.numbers)
+    if (*number % TILE == 0 && *number) *number -= 1 + rng_below(&search->rng, TILE / 2);
+  search->was_ragged = true;
+}
+
 static void shrink_sizes(Search *search, Recipe *recipe) {
   uint64_t largest = 0;
   FOR_ARRAY (number, recipe->data.numbers) largest = MAX(largest, *number);
@@ -141,6 +149,8 @@ bool search_next(Search *search, bool is_complete) {
   } else if (search->needs_tamer) {
     recipe->data.floats = FLOATS_POSITIVE;
     recipe->data.payload = PAYLOAD_INDICES;
+  } else if (search->has_best && !search->was_ragged) {
+    make_ragged(search, recipe);
   } else if (search->has_best && !rng_one_in(&search->rng, 4)) {
     *recipe = search->best;
     for (int i = 0; i < 2; i++) RNG_PICK(&search->rng, changes)(search, recipe);

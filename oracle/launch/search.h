@@ -7,7 +7,8 @@ typedef struct {
   const Program *program;
   Rng rng;
   Recipe current, best;
-  bool has_best, needs_less;         // the latter after a run out of fuel
+  bool has_best, was_ragged;
+  bool needs_less;                   // after a run out of fuel
   bool needs_tamer;                  // after a run that left results open
   unsigned tried, productive, stale; // runs: in all, that compared something, and since the last that was new
   uint64_t effort, fuel;

@@ -142,12 +142,16 @@ static uint64_t fuel_for(Trial *trial) {
   uint64_t most = 0, total = 0;
   for (unsigned wave = 0; wave < dispatch_waves(&trial->dispatch); wave++) {
     uint64_t longest = 0, sum = 0;
+    const RefThread *previous = NULL;
     FOR_LANES (lane, dispatch_lanes(&trial->dispatch, wave)) {
-      uint64_t work = trial->ref->threads[(uint64_t)wave * trial->dispatch.wave_size + lane].work;
-      longest = MAX(longest, work), sum += work;
+      const RefThread *thread = &trial->ref->threads[(uint64_t)wave * trial->dispatch.wave_size + lane];
+      // Lanes that take one route mostly take it together.
+      sum += previous && previous->route == thread->route ? thread->lone_work : thread->work;
+      longest = MAX(longest, thread->work);
+      total += thread->work;
+      previous = thread;
     }
     most = MAX(most, FOR_LONGEST_LANE * longest + FOR_EACH_LANE * sum);
-    total += sum;
   }
   trial->effort += MIN(total, WORK_PER_STEP * trial->ref->steps) / 2;
   return BASE + most;

@@ -2,7 +2,7 @@
 ; kind: fatal-error
 ; fails: 21 22
 ; passes: 15 16 17 18 19 20
-; what: With 16-bit registers, the selector has no pattern for the truncation that packs two halves.
+; what: With 16-bit registers, the half argument is cut from its VGPR by a G_TRUNC. The mixed FMA that reads it wants a 32-bit register, so the G_TRUNC cannot be selected.
 
 define <2 x half> @f(float %a, float %b, half %c) {
   %x = fpext half %c to float

@@ -2,7 +2,7 @@
 ; kind: hazard
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
-; what: LLVM keeps two wait states between v_accvgpr_read and a memory instruction that reads its result, but misses ds_gws_init, which it has bundled with a wait.
+; what: LLVM keeps two wait states between v_accvgpr_read and a memory instruction that reads its result. For a GDS instruction such as ds_gws_init, it stops at the rule for M0 and never gets to that one.
 
 define amdgpu_cs void @f(<4 x float> %sums) {
   %next = call <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(float 1.0, float 0.5, <4 x float> %sums, i32 0, i32 0, i32 0)

@@ -2,7 +2,7 @@
 ; kind: wrong-code
 ; fails: 16 17 18 19 20 21 22
 ; passes: 15
-; what: Only the sum of the two offsets is aligned, and hardware drops the low two bits of each (RDNA 3 manual, 8.1.1).
+; what: Only the sum of the two offsets is aligned, but the low two bits of the one in an SGPR are ignored (Vega manual, S_LOAD_DWORD, to which S_BUFFER_LOAD_DWORD refers).
 
 define amdgpu_cs i32 @f(<4 x i32> inreg %buffer, i32 inreg %n) {
   %small = and i32 %n, 255

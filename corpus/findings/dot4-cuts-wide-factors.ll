@@ -3,9 +3,8 @@
 ; kind: wrong-code
 ; fails: 20 21 22
 ; passes:
-; known: corpus/regressions/dot4-chain-through-xor.ll
-; upstream: https://github.com/llvm/llvm-project/pull/198412
-; what: The multiplication by the magic constant is taken for an addition, and becomes the addend of v_dot4_u32_u8.
+; upstream: https://github.com/llvm/llvm-project/pull/220169
+; what: Factors of 12 bits are taken for bytes, so v_dot4_u32_u8 multiplies only the low 8 bits of each.
 
 define i32 @f1(i12 %v18, i12 %v16) {
 entry:

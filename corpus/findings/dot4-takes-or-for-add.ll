@@ -2,6 +2,7 @@
 ; kind: wrong-code
 ; fails: 19 20 21 22
 ; passes: 17 18
+; upstream: https://github.com/llvm/llvm-project/pull/198412
 ; what: The or of a product with 1 becomes the addend of v_dot4_u32_u8, although the product may be odd.
 
 define i8 @f(i8 %a, ptr addrspace(1) %p) {

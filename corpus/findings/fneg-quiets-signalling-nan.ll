@@ -4,6 +4,7 @@
 ; fails: 17 18 19 20 21 22
 ; passes:
 ; known: no match in corpus/regressions
+; upstream: https://github.com/llvm/llvm-project/pull/195585
 ; what: fneg has to keep a NaN's bits, and v_pk_add_f32 quiets it.
 
 define void @f4(<2 x float> %v3, ptr addrspace(1) %v5) {

@@ -4,6 +4,7 @@
 ; fails: 22
 ; passes:
 ; known: no match in corpus/regressions
+; upstream: https://github.com/llvm/llvm-project/pull/190704
 ; what: maximum is emitted as a bare v_pk_max_f16, which ignores a NaN in its second operand.
 
 define void @f4(<2 x half> %a2, ptr addrspace(1) %v40) {

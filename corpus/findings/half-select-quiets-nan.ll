@@ -2,6 +2,7 @@
 ; kind: wrong-code
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
+; upstream: https://github.com/llvm/llvm-project/pull/177419
 ; what: A half that is only chosen and stored goes through a float, which quiets a signalling NaN.
 
 define void @f(ptr addrspace(1) %p, i1 %keeps) {

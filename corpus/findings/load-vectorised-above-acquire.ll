@@ -4,6 +4,7 @@
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
 ; known: no match in corpus/regressions
+; upstream: https://github.com/llvm/llvm-project/pull/208631
 ; what: The load at offset 32 is joined with the one at offset 48, and so is issued before the acquire and its buffer_gl0_inv.
 
 define void @f1(ptr addrspace(1) %global3, ptr addrspace(1) %v36, ptr addrspace(1) %v34) {

@@ -2,6 +2,7 @@
 ; kind: wrong-code
 ; fails: 22
 ; known: no match in corpus/regressions
+; upstream: https://github.com/llvm/llvm-project/pull/186671
 ; what: The float at 4 * (i + 1) is taken from the vector at 16 * i, as if both indices had one stride.
 
 define void @h1(ptr addrspace(1) %global1, ptr addrspace(1) %v67, ptr addrspace(1) %v64, i32 %v4) {

@@ -2,6 +2,7 @@
 ; kind: hazard
 ; fails: 22
 ; known: no match in corpus/regressions
+; upstream: https://github.com/llvm/llvm-project/pull/220806
 ; what: The seventh load of a clause overwrites the address of the first, which XNACK may replay. LLVM breaks such clauses, but looks back only five instructions.
 
 define void @f2(ptr addrspace(1) %global0, ptr addrspace(1) inreg %global1, ptr addrspace(1) inreg %global2, ptr addrspace(1) %v23) {

@@ -2,6 +2,7 @@
 ; kind: ordering
 ; fails: 22
 ; known: no match in corpus/regressions
+; upstream: https://github.com/llvm/llvm-project/pull/220357
 ; what: The release fence at the loop's head has no s_waitcnt_vscnt for the store of the trip before.
 
 define amdgpu_kernel void @h0(i32 %a0, ptr addrspace(1) %v38) {

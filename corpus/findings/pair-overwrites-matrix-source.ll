@@ -2,6 +2,7 @@
 ; kind: hazard
 ; fails: 22
 ; passes:
+; upstream: https://github.com/llvm/llvm-project/pull/183573
 ; what: A VOPD pair overwrites a factor of the WMMA just before it. The CDNA 5 manual (7.12.1) wants other instructions between them, and LLVM keeps that distance only for single instructions.
 
 define void @f1(ptr addrspace(1) %v41, <8 x i32> %v19, <8 x i32> %v17) {

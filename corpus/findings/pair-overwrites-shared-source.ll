@@ -2,6 +2,7 @@
 ; kind: hazard
 ; fails: 22
 ; known: handled upstream after release 22
+; upstream: https://github.com/llvm/llvm-project/pull/191264
 ; what: Both halves of a VOPD pair read one VGPR in the same place, so they run in turn, and the first overwrites a source of the second. See the RDNA 4 manual (7.8) and LLVM's pull requests 178772 and 191264.
 
 define amdgpu_kernel void @h1(ptr addrspace(1) %v140, ptr addrspace(8) %v67) {

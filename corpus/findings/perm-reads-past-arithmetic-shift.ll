@@ -2,6 +2,7 @@
 ; kind: wrong-code
 ; fails: 19 20 21 22
 ; passes: 17 18
+; upstream: https://github.com/llvm/llvm-project/pull/198708
 ; what: Both bytes are copies of the sign, which the shift by 48 has brought in, but v_perm_b32 takes them from a register that holds nothing.
 
 define void @f1(ptr addrspace(1) %v68, i64 %v2) {

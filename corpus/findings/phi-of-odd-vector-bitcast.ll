@@ -2,6 +2,7 @@
 ; kind: fatal-error
 ; fails: 19 20 21 22
 ; passes: 15 16 17 18
+; upstream: https://github.com/llvm/llvm-project/pull/201520
 ; what: A phi of 48 bits is rewritten as one of two dwords, by a bitcast between types of different sizes.
 
 define void @g4({i64, <2 x i24>} %a5, ptr addrspace(1) %v13, <2 x i64> %v10, i1 %v3) {

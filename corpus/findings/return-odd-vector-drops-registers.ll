@@ -4,6 +4,7 @@
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
 ; known: corpus/regressions/ret-v2i63-drops-high-bits.ll
+; upstream: https://github.com/llvm/llvm-project/issues/197482
 ; what: A <2 x i40> needs four registers, and only v0 and v1 are written, so bits 32 to 39 are lost.
 
 define <2 x i40> @f2() {

@@ -2,6 +2,7 @@
 ; kind: wrong-code
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
+; upstream: https://github.com/llvm/llvm-project/pull/220519
 ; what: The select keeps its first operand when the two are equal, but v_max_legacy_f32 gets them swapped, and gives the other zero.
 
 define half @f(half %x, half %y) {

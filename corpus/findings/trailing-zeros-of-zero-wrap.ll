@@ -2,6 +2,7 @@
 ; kind: wrong-code
 ; fails: 18 19 20 21 22
 ; passes: 15 16 17
+; upstream: https://github.com/llvm/llvm-project/pull/216707
 ; what: v_ffbl_b32 gives -1 for a zero high word, and adding 32 without a clamp makes 31 of that, not 64.
 
 define amdgpu_kernel void @k(ptr addrspace(1) %p) {

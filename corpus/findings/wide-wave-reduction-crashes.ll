@@ -2,6 +2,7 @@
 ; kind: crash
 ; fails: 22
 ; passes:
+; upstream: https://github.com/llvm/llvm-project/pull/208071
 ; what: The loop of a 64-bit wave reduction uses a comparison that gfx7 lacks, and branch relaxation dies on it.
 
 define i1 @h4(i1 %v16, i1 %v15, i64 %v0) {

@@ -3,7 +3,6 @@
 ; kind: abi
 ; fails: 22
 ; passes: 15 16 17 18 19 20 21
-; known: no match in corpus/regressions
 ; what: v_mov_b32 v43 serves a copy into an AGPR. v43 is callee-saved, but the prologue saves only v40 to v42.
 
 define void @f2(<16 x i32> %a5, <16 x i32> %a6, i1 %v60, ptr addrspace(1) %v58, ptr addrspace(1) %v23) {

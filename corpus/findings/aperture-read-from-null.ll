@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 21 22
 ; passes: 15 16 17 18 19 20
-; known: no match in corpus/regressions
 ; what: On gfx7 and gfx8 the local aperture is loaded with s_load_dword from address 0xc4: the pointer to the implicit arguments is taken to be null.
 
 define i8 @f5(ptr addrspace(3) %local0) {

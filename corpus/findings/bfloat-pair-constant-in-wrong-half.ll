@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1250 -O2 < %s
 ; kind: wrong-code
 ; fails: 22
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/pull/209861
 ; what: v_pk_add_bf16 takes the inline constant 1.0 with op_sel 0. By the CDNA 5 manual (7.7, 7.7.2) such a constant is a whole float, whose lower half is 0, so op_sel has to pick the upper one. Nothing is added.
 

@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: On gfx6 and gfx7 the float is cut to bfloat by v_lshrrev_b32 16 and v_alignbit_b32, without rounding.
 
 define bfloat @f1(double %v0) {

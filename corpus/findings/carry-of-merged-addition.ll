@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 22
 ; passes: 15 16 17 18 19 20 21
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/pull/204362
 ; what: v_add_co_ci_u32 also adds the last partial product of the multiplication, so its carry is not that of the uadd.with.overflow.
 

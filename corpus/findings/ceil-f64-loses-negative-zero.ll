@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: On gfx6 the result is a v_add_f64 of the truncated value and +0, which turns -0 into +0.
 
 define void @f0(double %a4, ptr addrspace(1) %v8) {

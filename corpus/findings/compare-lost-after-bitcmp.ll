@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 22
 ; passes: 15 16 17 18 19 20 21
-; known: no match in corpus/regressions
 ; what: The tests for index 0 and index 1 become one s_bitcmp0_b32, and all four v_cndmask_b32 use its result.
 
 define void @f0(<2 x i64> %a2, ptr addrspace(4) inreg %constant3, ptr addrspace(1) %v53, i64 %v31) {

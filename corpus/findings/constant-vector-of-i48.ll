@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: The two constants are merged into one global_store_dwordx3 with the second at bit 32, where it belongs at bit 48.
 
 define void @f0(ptr addrspace(1) %v40) {

@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: The select is folded into v_ffbh_u32, which counts in 32 bits, and 24 is not subtracted.
 
 define void @f4(ptr addrspace(1) %global2, i8 %v2) {

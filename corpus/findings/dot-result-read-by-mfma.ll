@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -O2 < %s
 ; kind: hazard
 ; fails: 15 16 17 18 19 20 21 22
-; known: no match in corpus/regressions
 ; what: An MFMA multiplies the result of v_dot2_f32_f16 with no wait state between them. The CDNA 2 (7.2) and CDNA 3 (7.5) manuals ask 3 after a dot product for any other opcode. LLVM leaves dot products out of its rule for MFMAs, and MFMAs out of its rule for dot products.
 
 define <4 x float> @f(<2 x half> %a, <2 x half> %b, float %c) {

@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: On gfx6 the result is x minus v_fract_f64, which is kept below 1, so a tiny negative number gives just over -1.
 
 define double @f2(double %a1) {

@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -O2 < %s
 ; kind: wrong-code
 ; fails: 19 22
-; known: no match in corpus/regressions
 ; what: The negation moves into an operand of v_mul_legacy_f32, whose product with a zero is +0 whatever the signs. IR has -0.
 
 declare float @llvm.amdgcn.fmul.legacy(float, float)

@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/pull/195585
 ; what: fneg has to keep a NaN's bits, and v_pk_add_f32 quiets it.
 

@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: The conversion is emitted as v_cmp_eq_f32 with 1.0, but 1.5 also truncates to 1.
 
 define <4 x i1> @f2(<4 x float> %a1) {

@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -O2 < %s
 ; kind: wrong-code
 ; fails: 19 22
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/pull/219515
 ; what: minnum(x - floor(x), 0.99999994) becomes v_fract_f32 where x is only known not to be a NaN. For an infinity IR gives the constant, and v_fract a NaN.
 

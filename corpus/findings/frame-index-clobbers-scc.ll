@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 20 21 22
 ; passes: 15 16 17 18 19
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/pull/223789
 ; what: The frame address is rebuilt with s_lshr_b32 and s_add_i32 between s_cmp_eq_u32 and the s_cselect_b32 that reads its SCC.
 

@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/pull/215457
 ; what: The field is 32 bits wide, but v_bfe_u32 reads only five bits of its width, and so gives 0.
 

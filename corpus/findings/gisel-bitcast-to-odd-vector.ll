@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 16 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: Each i24 is made of one i16 and a zero byte (v_mov_b32 v1, 0), instead of 24 consecutive bits.
 
 define void @f3(ptr addrspace(1) %v36, <3 x i16> %v12) {

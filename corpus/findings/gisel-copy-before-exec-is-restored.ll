@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: The loop's value is reloaded and spilled again at the exit, ahead of the s_or that restores EXEC, so with no lanes on.
 
 define void @f0(ptr addrspace(1) %v24, i1 %v21, <8 x i16> %v16, <8 x i16> %v7) {

@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/pull/112862
 ; what: The phi of a divergent branch is kept in an SGPR, and s_mov_b32 writes it for all lanes whatever EXEC is.
 

@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: v_cmp_o_f64 is used where unordered is meant, so every number has itself subtracted and floor gives 0.
 
 define void @f0(double %v2, ptr addrspace(1) %v12) {

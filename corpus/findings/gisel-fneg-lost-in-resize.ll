@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 17 18 19 20 21 22
 ; passes: 15 16
-; known: no match in corpus/regressions
 ; what: v_bfe_i32 reads the value from v_cvt_f32_f16 as it is: the fneg between fpext and fptrunc is gone.
 
 define void @f2(<4 x half> %a2, i32 %a5, i32 %a6, ptr addrspace(1) %v40, ptr addrspace(1) %v39) {

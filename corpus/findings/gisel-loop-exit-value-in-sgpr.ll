@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/pull/112862
 ; what: The lanes leave the loop on different trips, but the value is read from s3 after the last has left.
 

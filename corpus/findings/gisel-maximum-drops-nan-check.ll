@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 22
 ; passes:
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/pull/190704
 ; what: maximum is emitted as a bare v_pk_max_f16, which ignores a NaN in its second operand.
 

@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: The negation is folded into v_cvt_f16_i16, whose operand is an integer, and lands in the clamp bit.
 
 define void @f1(float %a0, ptr addrspace(1) %v11) {

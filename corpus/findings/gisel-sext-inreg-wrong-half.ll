@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: The high word is made by v_bfe_i32 from v0, the low word, where it should come from v1.
 
 define signext i33 @f3(i33 %a0) {

@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 22
 ; passes: 15 16 17 18 19 20 21
-; known: no match in corpus/regressions
 ; what: The lshr by 48 is not emitted at all: flat_store_dwordx4 stores four zeros.
 
 define i128 @f0(<2 x i64> %a0, ptr addrspace(1) %v20, <8 x i16> %v7) {

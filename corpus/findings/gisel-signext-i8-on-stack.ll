@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 19 20 21 22
 ; passes: 15 16 17 18
-; known: no match in corpus/regressions
 ; what: The signext i8 is read from the stack with scratch_load_u16 and used as if it were sign-extended to 32 bits.
 
 define void @f2(i8 %a1, <16 x i8> %a2, <16 x i8> %a3, i8 signext %a8, ptr addrspace(1) %v53) {

@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 20 21 22
 ; passes: 15 16 17 18 19
-; known: no match in corpus/regressions
 ; what: Both halves should come from v4, but v_mov_b32_sdwa takes the second from v5, the other element of the merged load.
 
 define void @f0(ptr addrspace(1) %v39, ptr addrspace(1) %v36, ptr addrspace(1) %v1) {

@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 21 22
 ; passes: 18 19 20
-; known: no match in corpus/regressions
 ; what: The high element of the SGPR is never shifted down: s_mov_b32 s1, s0 copies the low one.
 
 define void @f4(<2 x i16> inreg %a0, ptr addrspace(1) %v10) {

@@ -3,7 +3,6 @@
 ; kind: abi
 ; fails: 21 22
 ; passes: 15 16 17 18 19 20
-; known: no match in corpus/regressions
 ; what: The truncation of the widened shuffle writes only v0 and v1; the other four elements are never made.
 
 define <6 x i32> @f0(<2 x i64> %v46, <2 x i64> %v45) {

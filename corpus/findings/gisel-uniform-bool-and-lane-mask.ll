@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 21 22
 ; passes: 18 19 20
-; known: no match in corpus/regressions
 ; what: s_and_b32 joins a scalar boolean with the lane mask from v_cmp_ne_u32, so the result is 0 when lane 0 is off.
 
 define void @f4(<2 x i16> inreg %a0, ptr addrspace(1) %v37, <2 x i16> %v0) {

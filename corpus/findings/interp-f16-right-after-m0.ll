@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdpal -mcpu=gfx900 -O2 < %s
 ; kind: hazard
 ; fails: 15 16 17 18 19 20 21 22
-; known: no match in corpus/regressions
 ; what: v_interp_p2_legacy_f16 follows the SALU's write of M0 at once. The Vega manual (4.5) asks 1 wait state before any interpolation; LLVM gives it only to the 32-bit ones.
 
 define amdgpu_ps half @f(i32 inreg %first, i32 inreg %parameters, float %i, float %j) {

@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: The preloaded <4 x i1> is read as one byte for each element (s_lshr_b32 by 7, 14 and 24), but in the kernarg segment its bits are packed.
 
 define amdgpu_kernel void @f1(<4 x i1> inreg %a4, ptr addrspace(1) %v69) {

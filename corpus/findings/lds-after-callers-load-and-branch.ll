@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1010 -O2 < %s
 ; kind: hazard
 ; fails: 17 18 19 20 21 22
-; known: no match in corpus/regressions
 ; what: A global load, a branch, a call, and then the callee's LDS store, with no s_waitcnt_vscnt between them. Mesa's README-ISA.md (LdsBranchVmemWARHazard) asks for one. LLVM looks for the pattern within one function only.
 
 define internal void @callee(ptr addrspace(3) %q, i32 %x) noinline {

@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 -O2 < %s
 ; kind: ordering
 ; fails: 22
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/issues/181708
 ; what: The load from LDS is used only after the inner loop, and sinks there, past a fence and a barrier. Another wave's next store can then come first.
 

@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx942 -O2 < %s
 ; kind: ordering
 ; fails: 22
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/pull/179305
 ; what: The wait for ds_read_b32 is lgkmcnt(1), as if the global_load_lds after it counted there. It counts on vmcnt only.
 

@@ -3,7 +3,6 @@
 ; kind: ordering
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/pull/208631
 ; what: The load at offset 32 is joined with the one at offset 48, and so is issued before the acquire and its buffer_gl0_inv.
 

@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1030 -O2 < %s
 ; kind: wrong-code
 ; fails: 22
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/pull/186671
 ; what: The float at 4 * (i + 1) is taken from the vector at 16 * i, as if both indices had one stride.
 

@@ -3,7 +3,6 @@
 ; kind: abi
 ; fails: 17 18 19 20 21 22
 ; passes: 15 16
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/issues/224205
 ; what: The long branch computes its target with s_getpc_b64 s[4:5]. amdgpu_gfx has to preserve those, and nothing saves them.
 

@@ -3,7 +3,6 @@
 ; kind: ordering
 ; fails: 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: With no SGPR free for a long branch, branch relaxation saves a VGPR by buffer_store_dword and at once overwrites it by v_writelane_b32. It runs after the waits are inserted, so there is no s_waitcnt expcnt(0) between them, which gfx6 needs because a store reads its data late. The source is no manual: LLVM waits there for every other store, and Mesa does too (event_vmem_gpr_lock in its aco_insert_waitcnt.cpp).
 
 define amdgpu_kernel void @f() "amdgpu-num-sgpr"="24" {

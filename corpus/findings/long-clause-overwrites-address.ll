@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx942 -O0 < %s
 ; kind: hazard
 ; fails: 22
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/pull/220806
 ; what: The seventh load of a clause overwrites the address of the first, which XNACK may replay. LLVM breaks such clauses, but looks back only five instructions.
 

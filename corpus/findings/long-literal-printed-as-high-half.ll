@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1250 -O2 < %s
 ; kind: wrong-code
 ; fails: 22
-; known: no match in corpus/regressions
 ; what: A double below 2^-1042 is printed as a literal of 32 bits with no lit64(), which the assembler takes for the high half. The object that llc writes is right, and one made from its listing is wrong.
 
 define double @f(double %x) {

@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1030 -O2 < %s
 ; kind: ordering
 ; fails: 22
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/pull/220357
 ; what: The release fence at the loop's head has no s_waitcnt_vscnt for the store of the trip before.
 

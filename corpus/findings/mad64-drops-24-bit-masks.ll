@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 18 19 20 21 22
 ; passes: 15 16 17
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/pull/198729
 ; what: The masks are dropped as if for a 24-bit multiply, but v_mad_u64_u32 multiplies all 32 bits.
 

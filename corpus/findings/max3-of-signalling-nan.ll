@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 21 22
 ; passes: 20
-; known: no match in corpus/regressions
 ; what: Two maximumnum become v_max3_f32 with nothing to quiet the input, so a signalling NaN cancels the first constant.
 
 define <2 x float> @f1(<2 x float> %a1) {

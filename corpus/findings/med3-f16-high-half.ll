@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: The zext is dropped, but v_med3_f16 keeps the high half of its destination.
 
 define void @f4(half %a2, ptr addrspace(1) %v18) {

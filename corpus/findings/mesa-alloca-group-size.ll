@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: The alloca is moved to LDS, and the work-group size is loaded from kernarg offsets 0x1c and 0x20. Under Mesa those hold explicit arguments.
 
 define amdgpu_kernel void @f1(ptr addrspace(1) %global1, <8 x i32> %v3) {

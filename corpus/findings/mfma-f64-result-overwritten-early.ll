@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx950 -O2 < %s
 ; kind: hazard
 ; fails: 21 22
-; known: no match in corpus/regressions
 ; what: A VALU overwrites an unused part of the result of v_mfma_f64_16x16x4_f64 after 11 wait states, as on gfx942. The CDNA 4 manual (7.6) asks 19 for writes as for reads, so the product may land later and replace the value.
 
 define { double, i32 } @f(double %a, double %b) "amdgpu-agpr-alloc"="0" {

@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 19 20 21 22
 ; passes: 15 16 17 18
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/pull/214544
 ; what: The multiplication becomes v_fma_mixlo_f16 with an addend of +0, which turns -0 into +0.
 

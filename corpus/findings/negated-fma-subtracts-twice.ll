@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1030 -O2 < %s
 ; kind: wrong-code
 ; fails: 19 22
-; known: no match in corpus/regressions
 ; what: Of two negated copies of 1 - (101 * b + 0 * a), one has the 1 taken off twice, so its reciprocal is that of -103 where -102 is due.
 
 declare float @llvm.maxnum.f32(float, float)

@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1030 -O2 < %s
 ; kind: wrong-code
 ; fails: 22
-; known: no match in corpus/regressions
 ; what: "Some lane's condition is false" becomes a branch on whether no lane's is true.
 
 declare i32 @llvm.amdgcn.icmp.i32.i1(i1, i1, i32)

@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1250 -O2 < %s
 ; kind: hazard
 ; fails: 22
-; known: no match in corpus/regressions
 ; what: A VOPD pair overwrites the source of the v_rcp_f32 right before it. The CDNA 5 manual (5.7.2) asks for one VALU instruction between them. LLVM keeps that for single instructions only.
 
 define { float, i32, float } @f(float %x, i32 %y) {

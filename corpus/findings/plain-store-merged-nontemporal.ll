@@ -3,7 +3,6 @@
 ; kind: ordering
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: A plain and a nontemporal store are merged into one global_store_dwordx2 with glc slc.
 
 define void @f1(i32 %v19, i32 %v18, ptr addrspace(1) %v14) {

@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 18 19 20 21 22
 ; passes: 15 16 17
-; known: no match in corpus/regressions
 ; what: v_ffbh_u32 gives -1 for the lane that is zero. That lane is poison, but v_or_b32 packs it unmasked over its neighbour.
 
 define void @f3(<3 x i16> %a0, ptr addrspace(1) %global3) {

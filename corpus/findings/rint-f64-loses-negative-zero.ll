@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: On gfx6 two v_add_f64 add 2^52 and take it away again, and the sign of a zero is not put back.
 
 define void @f0(double %a2, ptr addrspace(1) %v43) {

@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: Folding the literal shrinks the subtraction to v_subrev_u32_e32, which has no clamp.
 
 define i32 @f1(i32 %v14) {

@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1010 -O2 < %s
 ; kind: hazard
 ; fails: 15 16 17 18 19 20 21 22
-; known: no match in corpus/regressions
 ; what: s_and_saveexec_b32 overwrites EXEC right after a store that still has to read it. By Mesa's README-ISA.md (VMEMtoScalarWriteHazard) that needs a cure, which LLVM gives only where an operand names EXEC. The RDNA manual (4.5) knows of no hazard, so the severity is low.
 
 define void @f(ptr addrspace(1) %p, i32 %x) {

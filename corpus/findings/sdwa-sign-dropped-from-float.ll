@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: The sign extension is folded into v_cmp_u_f32_sdwa as WORD_0. A floating-point operand has no sext, so it is zero-extended.
 
 define i1 @f1(i16 %v37, float %v28) {

@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 22
 ; passes: 15 16 17 18 19 20 21
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/pull/213029
 ; what: select (x one c), x, c is folded to x, and only the store is left. For a NaN it is c.
 

@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1200 -O2 < %s
 ; kind: wrong-code
 ; fails: 22
-; known: no match in corpus/regressions
 ; what: A bfloat argument on the stack differs between lanes, but goes through v_readfirstlane_b32 to s_add_f32.
 
 define bfloat @g3(<16 x i32> %a3, <16 x i32> %a4, bfloat %a9) {

@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx950 -O2 < %s
 ; kind: wrong-code
 ; fails: 22
-; known: no match in corpus/regressions
 ; what: The conversion writes one byte of its destination, but the old value that the other three come from is not put there.
 
 declare i32 @llvm.amdgcn.cvt.scalef32.sr.pk.fp4.f32(i32, <2 x float>, i32, float, i32)

@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 15 16 17 18 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/pull/216310
 ; what: The ubfe of 28 bits is dropped because its operand has sign bits enough, so only v_ashrrev_i32 is left.
 

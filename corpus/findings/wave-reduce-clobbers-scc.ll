@@ -3,7 +3,6 @@
 ; kind: ordering
 ; fails: 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: The reduction expands to s_bcnt1_i32_b32, which overwrites the SCC that s_cbranch_scc0 then tests, so the wrong arm runs.
 
 define amdgpu_kernel void @f2(i1 %a1, i32 %a2, ptr addrspace(1) %v21, ptr addrspace(1) %v16) {

@@ -3,7 +3,6 @@
 ; kind: wrong-code
 ; fails: 22
 ; passes: 21
-; known: no match in corpus/regressions
 ; upstream: https://github.com/llvm/llvm-project/pull/193142
 ; what: The xor of 1 over the active lanes is folded to v_mov_b32 v0, 1. It is 0 for an even number of lanes.
 

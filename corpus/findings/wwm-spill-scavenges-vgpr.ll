@@ -3,7 +3,6 @@
 ; kind: abi
 ; fails: 18 19 20 21 22
 ; passes: 15 16 17
-; known: no match in corpus/regressions
 ; what: A far whole-wave spill needs its offset in a VGPR. The v_mov_b32 v0 that puts it there runs with EXEC at -1, and overwrites the caller's inactive lanes.
 
 define void @f1(i32 inreg %a2) {

@@ -3,7 +3,6 @@
 ; kind: abi
 ; fails: 19 20 21 22
 ; passes:
-; known: no match in corpus/regressions
 ; what: The whole-wave VGPR is spilled with v_accvgpr_write_b32 a0 under s_or_saveexec -1, and nothing saves a0, so the caller's inactive lanes of a0 are lost.
 
 define i16 @f1(i16 inreg %a0) {

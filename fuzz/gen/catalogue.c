@@ -11,23 +11,14 @@ const char catalogue_request[] =
     "llvm.lround llvm.llround llvm.lrint llvm.llrint llvm.scmp llvm.ucmp llvm.smul.fix llvm.umul.fix llvm.smul.fix.sat "
     "llvm.arithmetic.fence llvm.is.constant\n";
 
-// Those that only the backend itself may write, or that must stand in one place of a function.
+// Those that only the backend itself may write, or that must stand in one place or have one of a few
+// operands.
 static bool is_reserved(const char *name) {
-  static const char *const patterns[] = {"if.*",
-                                         "else.*",
-                                         "loop.*",
-                                         "end.cf.*",
-                                         "unreachable",
-                                         "cs.chain*",
-                                         "call.whole.wave*",
-                                         "init.*",
-                                         "dead.*",
-                                         "endpgm",
-                                         "set.inactive.chain.arg*",
-                                         "lds.kernel.id",
-                                         "s.alloc.vgpr",
-                                         "s.sethalt",
-                                         "reloc.constant"};
+  static const char *const patterns[] = {
+      "if.*",          "else.*",       "loop.*",           "end.cf.*",
+      "unreachable",   "cs.chain*",    "call.whole.wave*", "init.*",
+      "dead.*",        "endpgm",       "iglp.opt",         "set.inactive.chain.arg*",
+      "lds.kernel.id", "s.alloc.vgpr", "s.sethalt",        "reloc.constant"};
   const char *own = str_after(name, "llvm.amdgcn.");
   FOR_ARRAY (pattern, patterns)
     if (own && !fnmatch(*pattern, own, 0)) return true;

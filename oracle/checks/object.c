@@ -2,6 +2,7 @@
 
 #include "oracle/checks/failure.h"
 #include "oracle/isa/listing.h"
+#include "oracle/isa/swizzle.h"
 
 #include <gelf.h>
 #include <stdlib.h>
@@ -117,6 +118,14 @@ static uint32_t unshown_bits(const char *text, uint32_t direct, uint32_t assembl
   return is_extension && is_short_literal(text, direct) ? 0xffff0000 : 0;
 }
 
+// Several masks give one permutation, and the listing shows only the permutation.
+static bool is_same_swizzle(const char *text, uint32_t direct, uint32_t assembled) {
+  if (!strstr(text, "swizzle(") || direct >> 16 != assembled >> 16) return false;
+  for (unsigned lane = 0; lane < 32; lane++)
+    if (swizzle_source((uint16_t)direct, lane) != swizzle_source((uint16_t)assembled, lane)) return false;
+  return true;
+}
+
 // Of a kernel descriptor, the sizes and the inputs. The assembler works the register counts out anew.
 static bool is_compared_descriptor_word(size_t offset) {
   enum { DESCRIPTOR_SIZE = 64, SIZES_END = 12, INPUTS_START = 52, INPUTS_END = 60 };
@@ -134,6 +143,7 @@ static void compare_section(Verdict *verdict, Elf *direct, Elf *assembled, const
     if (statement && !((word_at(ours, at) ^ word_at(theirs, at)) &
                        ~unshown_bits(statement->text, word_at(ours, at), word_at(theirs, at))))
       continue;
+    if (statement && is_same_swizzle(statement->text, word_at(ours, at), word_at(theirs, at))) continue;
     // An export's source that is off has a register field all the same, and half of a compressed pair can be
     // enabled.
     if (statement && str_after(statement->text, "exp ") &&

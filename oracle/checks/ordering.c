@@ -129,7 +129,9 @@ static bool explain_mismatch(const History *history, const RefAccess *access, co
   } else if (found && !cover(history, access, from, MATCH_WIDTH, NULL)) {
     rule = RULE_VOLATILE_WIDTH, fault = found->size < access->size ? "is split" : "is widened";
   } else if (found) {
-    rule = RULE_VOLATILE_BITS, fault = "lacks its cache bits";
+    // In an object that the compiler places, what was found may be a spill.
+    rule = RULE_VOLATILE_BITS,
+    fault = access->is_placed ? "is missing or lacks its cache bits" : "lacks its cache bits";
   } else {
     rule = RULE_VOLATILE_MISSING, fault = "does not happen, or only in part";
   }

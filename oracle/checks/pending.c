@@ -202,11 +202,22 @@ static void pass_barrier(const Step *step, Pending *pending) {
                 (Hold){.kind = HOLD_UNPUBLISHED, .queue = QUEUE_LDS, .origin = pending->at[place].origin});
 }
 
+// A barrier answers a signal before it completes (LLVM pull request 157843).
+static bool is_answer_of_barrier(const Step *step, const Hold *hold) {
+  if (hold->kind != HOLD_RESULT) return false;
+  const Effects *origin = step->model->code->effects[hold->origin];
+  return str_equal(origin->mnemonic, "s_barrier_signal_isfirst") &&
+         str_equal(origin->operands, step->effects->operands);
+}
+
 static void pass(const Step *step, Pending *pending) {
   const Effects *effects = step->effects;
   if (step->traffic->ages) KEEP_IF(pending, hold, outlasts_aging(step, hold));
   if (fills_lds(step)) KEEP_IF(pending, hold, hold->kind != HOLD_EMPTY_LDS && hold->kind != HOLD_FIRST_FILL);
   if (step->is_barrier) pass_barrier(step, pending);
+  if (effects->pipe == PIPE_SEQUENCER && str_equal(effects->mnemonic, "s_barrier_wait"))
+    KEEP_IF(pending, hold, !is_answer_of_barrier(step, hold));
+
   // The trap of llvm.trap does not come back.
   if (effects->pipe == PIPE_SEQUENCER && effects->operands[0] == '2' &&
       str_equal(effects->mnemonic, "s_trap"))

@@ -51,9 +51,21 @@ static void check_function(const Code *code, FunctionVerdict *result) {
   if (verdict->findings.count > known) result->outcome = OUTCOME_FINDING, result->reason = NULL;
 }
 
+// These intrinsics become flat instructions whatever their pointer is.
+static bool asks_for_narrow_flats(const IrModule *module) {
+  FOR_EACH (function, module->functions)
+    FOR_INSTRS (instr, *function)
+      if (str_after(instr->name, "amdgcn.flat.") && instr->operands.count &&
+          instr->operands.at[0].type->space != SPACE_FLAT)
+        return true;
+  return false;
+}
+
 static Code *prepare(Arena *scratch, Verdict *verdict, const StaticSubject *subject, const Flow *flow) {
   const Listing *listing = flow->listing;
   const Effects **effects = ARENA_NEW(scratch, const Effects *, listing->statements.count);
+  bool has_narrow_flats =
+      subject->has_narrow_flats || (subject->module && asks_for_narrow_flats(subject->module));
   Map sources = {0};
   if (subject->module)
     FOR_EACH (function, subject->module->functions) map_set(scratch, &sources, (*function)->name, *function);
@@ -65,7 +77,7 @@ static Code *prepare(Arena *scratch, Verdict *verdict, const StaticSubject *subj
                    function,
                    effects,
                    .module = subject->module,
-                   .has_narrow_flats = subject->has_narrow_flats,
+                   .has_narrow_flats = has_narrow_flats,
                    .ir = map_find(&sources, without_private_prefix(function->name))};
     find_target(code, subject);
     for (size_t at = function->first; at < function->end && code->target.generation; at++)

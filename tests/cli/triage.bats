@@ -104,6 +104,20 @@ END
   run -3 gcnfuzz reduce sound.ll
 }
 
+@test "reduce keeps the caller of a function that only passes a value on" {
+  { cat "$ROOT/corpus/findings/stack-i1-argument-unmasked.ll" && cat <<'IR'; } >pair.ll
+define i32 @caller(i32 %a, i32 %b) {
+  %product = mul i32 %a, %b
+  %bit = trunc i32 %product to i1
+  %result = call i32 @f3(<16 x i32> zeroinitializer, <13 x i32> zeroinitializer, {i32, i64, i1} zeroinitializer, i1 %bit)
+  ret i32 %result
+}
+IR
+  run -0 gcnfuzz reduce --llvm 22 pair.ll --out small.ll
+  run -1 gcnfuzz check --llvm 22 --function caller small.ll
+  run -1 grep -q mul small.ll
+}
+
 @test "bisect names the pass, the configurations and the releases" {
   fixed_llc inner
   printf '#!/bin/sh\n./inner "$@" | sed "s/LLVM version 22/LLVM version 23/"\n' >next && chmod +x next

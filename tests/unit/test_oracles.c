@@ -112,6 +112,22 @@ TEST(a_finding_explains_itself) {
   assert_int_equal(finding->culprits.at[0].line, 3);
 }
 
+TEST(right_code_that_looks_wrong) {
+  static const char *const cases[] = {
+      // The listing spells these masks as others that give the same permutation.
+      "define i32 @f(i32 %a) {\n %b = call i32 @llvm.amdgcn.ds.swizzle(i32 %a, i32 16564)\n ret i32 %b\n}\n",
+      // This flat instruction cannot reach LDS, so it needs no wait for that.
+      "; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1200 -global-isel\n"
+      "define void @f(ptr addrspace(1) %p, ptr addrspace(1) %q, float %a) {\n"
+      " %b = call float @llvm.amdgcn.flat.atomic.fmax.num.f32.p1.f32(ptr addrspace(1) %p, float %a)\n"
+      " store float %b, ptr addrspace(1) %q\n ret void\n}\n"};
+  FOR_ARRAY (text, cases) {
+    Case subject = case_from(*text);
+    assert_int_equal(judge_case(&test_arena, test_compiler(), &subject, judge_thoroughly)->outcome,
+                     OUTCOME_CLEAN);
+  }
+}
+
 TEST(an_object_that_differs_from_its_listing) {
   Case subject = case_from("define i32 @f(i32 %a) {\n %b = xor i32 %a, 123456\n ret i32 %b\n}\n");
   Verdict *verdict = judge_case(&test_arena, test_compiler(), &subject, judge_thoroughly);
@@ -164,6 +180,7 @@ RUN_TESTS(cmocka_unit_test(code_that_ends_at_once_is_never_clean),
           cmocka_unit_test(what_was_not_compared_is_not_clean), cmocka_unit_test(a_verdict_lists_its_gaps),
           cmocka_unit_test(a_rule_that_passes_over_an_atomic_is_named), cmocka_unit_test(listings),
           cmocka_unit_test(dags), cmocka_unit_test(mir), cmocka_unit_test(a_finding_explains_itself),
+          cmocka_unit_test(right_code_that_looks_wrong),
           cmocka_unit_test(an_object_that_differs_from_its_listing),
           cmocka_unit_test(the_unread_half_of_a_literal_is_no_difference),
           cmocka_unit_test(the_unread_half_of_a_count_is_no_difference),

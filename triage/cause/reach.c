@@ -2,6 +2,7 @@
 
 #include "backend/options.h"
 #include "oracle/ir/ir.h"
+#include "triage/reduce/merits.h"
 
 // What a bug needs that HIP, OpenCL and Triton do not give it, weighed by how few people have that.
 enum { UNUSUAL = 1, RARE = 2 };
@@ -103,18 +104,15 @@ static void note_program(Approach *approach) {
   }
 }
 
-static void move_through_optimizer(Approach *approach) {
-  Case moved = approach->subject, plain = moved;
-  plain.config.options = (StringList){0};
-  Compilation optimized =
-      compiler_run(approach->compiler, approach->arena, &plain, (CompileOptions){PRODUCT_OPTIMIZED_IR});
-  moved.text = optimized.output, moved.size = optimized.output_size;
-  if (optimized.status == COMPILE_OK && !try_move(approach, moved)) need(approach, UNUSUAL, "unoptimised IR");
+static void note_optimizer(Approach *approach) {
+  if (merit_replay_optimized(approach->arena, approach->compiler, approach->finding, &approach->subject) ==
+      REPLAY_CLEAN)
+    need(approach, UNUSUAL, "unoptimised IR");
 }
 
 const Finding *reach_assess(Arena *arena, Compiler *compiler, const Specimen *reduced) {
-  static void (*const steps[])(Approach *) = {
-      move_selector, move_gpu, move_level, move_system, note_options, note_program, move_through_optimizer};
+  static void (*const steps[])(Approach *) = {move_selector, move_gpu,     move_level,    move_system,
+                                              note_options,  note_program, note_optimizer};
   Approach approach = {arena, compiler, reduced->finding, reduced->subject};
   Finding *finding = arena_copy(arena, reduced->finding, sizeof *finding);
   // Each try of a hang would take its whole time limit.

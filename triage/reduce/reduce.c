@@ -3,6 +3,7 @@
 #include "backend/options.h"
 #include "support/hash.h"
 #include "support/process.h"
+#include "triage/reduce/merits.h"
 #include "triage/reduce/shrink.h"
 
 bool time_is_up(TimeLimit limit) { return (limit.stop && *limit.stop) || process_clock() >= limit.deadline; }
@@ -14,7 +15,24 @@ typedef struct {
   Arena lasting, kept, scratch; // `kept` holds only the best specimen
   Specimen best;
   Map tried;
+  const char *caller;      // if it is set, the bug has to show in this function
+  bool survives_optimizer; // and so must every smaller case
 } Reducer;
+
+static bool survives_optimizer(Reducer *reducer, const Case *subject) {
+  return merit_replay_optimized(&reducer->scratch, reducer->compiler, reducer->original, subject) ==
+         REPLAY_SAME;
+}
+
+// A smaller case may break no further rule, which would outlive the fix, and may lose no merit.
+static bool is_as_good(Reducer *reducer, const Specimen *shown) {
+  const Specimen *best = &reducer->best;
+  if (shown->other_rules & ~best->other_rules) return false;
+  if (str_equal(shown->subject.text, best->subject.text) && shown->subject.seed == best->subject.seed)
+    return true;
+  return (merit_is_visible(shown->finding) || !merit_is_visible(best->finding)) &&
+         (!reducer->survives_optimizer || survives_optimizer(reducer, &shown->subject));
+}
 
 static bool try_case(Reducer *reducer, Case candidate) {
   Arena *scratch = &reducer->scratch;
@@ -24,9 +42,10 @@ static bool try_case(Reducer *reducer, Case candidate) {
   map_put(&reducer->lasting, &reducer->tried, arena_copy(&reducer->lasting, &hash, sizeof hash), sizeof hash,
           reducer);
   Specimen shown;
-  if (specimen_replay(scratch, reducer->compiler, reducer->original, &candidate, false, &shown) !=
-          REPLAY_SAME ||
-      shown.other_rules & ~reducer->best.other_rules)
+  if (specimen_replay_function(scratch, reducer->compiler, reducer->original, &candidate, reducer->caller,
+                               false, &shown) != REPLAY_SAME ||
+      !is_as_good(reducer, &shown))
+
     return false;
   Arena old = reducer->kept;
   reducer->kept = (Arena){0};
@@ -199,11 +218,13 @@ static void simplify_data(Reducer *reducer) {
 
 static void shrink(Reducer *reducer) {
   drop_functions(reducer);
-  // This tells which other rules are broken. A smaller case may break no further one, which would outlive the
-  // fix.
+  // This tells which other rules are broken.
   if (!kind_is_failure(reducer->original->kind)) try_case(reducer, reducer->best.subject);
   simplify_launch(reducer);
   simplify_config(reducer);
+  reducer->survives_optimizer =
+      reducer->original->kind != KIND_HANG && survives_optimizer(reducer, &reducer->best.subject);
+
   for (bool progressed = true; progressed;) {
     progressed = false;
     for (const Shrinker *shrinker = shrinkers; *shrinker; shrinker++)
@@ -213,6 +234,32 @@ static void shrink(Reducer *reducer) {
   simplify_launch(reducer);
   simplify_config(reducer);
   simplify_data(reducer);
+}
+
+// The first function that calls the best case's, in `whole`, and shows the bug too. It becomes the best case.
+static bool go_back_to_caller(Reducer *reducer, const Specimen *whole) {
+  Arena *arena = &reducer->lasting;
+  const char *callee = arena_strdup(arena, reducer->best.finding->function),
+             *call = arena_printf(arena, "@%s(", callee);
+  StringList names = function_names(arena, whole->subject.text);
+  reducer->survives_optimizer = false;
+  reducer->best.other_rules = UINT64_MAX;
+  FOR_EACH (name, names) {
+    Case candidate = whole->subject;
+    candidate.text = edit_keep_only(arena, candidate.text, (StringList){name, 1, 1});
+    reducer->caller = *name;
+    reducer->tried = (Map){0};
+    if (!str_equal(*name, callee) && strstr(candidate.text, call) && try_case(reducer, candidate))
+      return true;
+  }
+  return false;
+}
+
+static void shrink_to_convince(Reducer *reducer) {
+  Specimen whole = reducer->best;
+  shrink(reducer);
+  if (merit_wants_caller(&reducer->lasting, &reducer->best) && go_back_to_caller(reducer, &whole))
+    shrink(reducer);
 }
 
 static void run_reducer(Arena *arena, Compiler *compiler, Specimen *specimen, TimeLimit limit,
@@ -232,7 +279,7 @@ static void run_reducer(Arena *arena, Compiler *compiler, Specimen *specimen, Ti
 }
 
 bool reduce_specimen(Arena *arena, Compiler *compiler, Specimen *specimen, TimeLimit limit) {
-  run_reducer(arena, compiler, specimen, limit, shrink);
+  run_reducer(arena, compiler, specimen, limit, shrink_to_convince);
   return !time_is_up(limit);
 }
 

@@ -155,7 +155,8 @@ static Clash find_clash(const Step *step, const Hold *hold, unsigned *reg) {
   case HOLD_RESULT:
   case HOLD_SOURCE: break;
   case HOLD_FENCED: return step->is_barrier && !step->is_trusted ? CLASH_BARRIER : CLASH_NONE;
-  case HOLD_SCRATCH_STORE: return instruction_releases_vgprs(effects) ? CLASH_RELEASE : CLASH_NONE;
+  case HOLD_SCRATCH_STORE:
+    return instruction_releases_vgprs(effects) && !step->model->asks_for_release ? CLASH_RELEASE : CLASH_NONE;
   case HOLD_WAVE_SYNC: return step->traffic->waits ? CLASH_NONE : CLASH_WAVE_SYNC;
   case HOLD_FILL: return reads_lds ? CLASH_FILL : CLASH_NONE;
   case HOLD_FIRST_FILL: return reads_lds ? CLASH_FIRST_FILL : CLASH_NONE;

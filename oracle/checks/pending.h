@@ -41,6 +41,7 @@ typedef struct {
   bool is_entry;         // hardware starts it
   bool follows_abi;      // it waits for its caller's loads, and its caller does not wait for its own
   bool ends_in_epilog;   // it is a shader that leaves its results to the code that follows it
+  bool asks_for_release; // its IR sends messages, so a release of VGPRs may be its author's doing
   bool fences_barriers;
 } WaitModel;
 

@@ -52,6 +52,12 @@ static bool flats_are_generic(const Code *code) {
   return target_has(&code->target, GPU_FLAT_IS_GENERIC) && !code->has_narrow_flats;
 }
 
+static bool sends_messages(const IrFunction *ir) {
+  FOR_INSTRS (instr, ir)
+    if (instr->type->kind == TYPE_VOID && mentions(instr, "@llvm.amdgcn.s.sendmsg")) return true;
+  return false;
+}
+
 static WaitModel model_for(const Code *code) {
   const FlowFunction *function = code->function;
   const IrFunction *ir = code->ir;
@@ -64,6 +70,7 @@ static WaitModel model_for(const Code *code) {
     model.follows_abi = ir->convention == CONVENTION_C || ir->convention == CONVENTION_GFX;
     model.is_entry = ir->convention == CONVENTION_KERNEL || ir->convention == CONVENTION_SHADER;
     model.ends_in_epilog = ir->convention == CONVENTION_SHADER && ir->result->kind != TYPE_VOID;
+    model.asks_for_release = has_instruction(code, instruction_releases_vgprs) && sends_messages(ir);
     model.fences_barriers = has_instruction(code, instruction_is_barrier) && fences_every_barrier(code);
   } else {
     // A subroutine under a plain label keeps to whatever its author has in mind.

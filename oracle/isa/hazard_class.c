@@ -35,6 +35,7 @@ static const struct {
     {IS(INTERP), "v_interp_*"},
     {IS(MIX_HIGH), "v_*_mixhi_*"},
     {IS(MAKES_FP4), "v_cvt_scalef32_pk_fp4_* v_cvt_scalef32_sr_pk_fp4_*"},
+        {IS(RANDOM_FP4), "v_cvt_scalef32_sr_pk_fp4_*"},
     {IS(ADDS_CARRY), "v_addc_* v_subb*"},
     {IS(ACC_READ), "v_accvgpr_read*"},
     {IS(ACC_WRITE), "v_accvgpr_write*"},

@@ -116,6 +116,10 @@ TEST(right_code_that_looks_wrong) {
   static const char *const cases[] = {
       // The listing spells these masks as others that give the same permutation.
       "define i32 @f(i32 %a) {\n %b = call i32 @llvm.amdgcn.ds.swizzle(i32 %a, i32 16564)\n ret i32 %b\n}\n",
+      // The author, not the compiler, releases the VGPRs.
+      "; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100\n"
+      "define void @f(ptr addrspace(5) %p) {\n store i32 1, ptr addrspace(5) %p\n"
+      " call void @llvm.amdgcn.s.sendmsg(i32 3, i32 0)\n ret void\n}\n",
       // This flat instruction cannot reach LDS, so it needs no wait for that.
       "; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1200 -global-isel\n"
       "define void @f(ptr addrspace(1) %p, ptr addrspace(1) %q, float %a) {\n"
@@ -123,8 +127,7 @@ TEST(right_code_that_looks_wrong) {
       " store float %b, ptr addrspace(1) %q\n ret void\n}\n"};
   FOR_ARRAY (text, cases) {
     Case subject = case_from(*text);
-    assert_int_equal(judge_case(&test_arena, test_compiler(), &subject, judge_thoroughly)->outcome,
-                     OUTCOME_CLEAN);
+    assert_int_equal(judge_case(&test_arena, test_compiler(), &subject, judge_thoroughly)->findings.count, 0);
   }
 }
 

@@ -19,7 +19,7 @@ if(cmocka_LIBRARY)
 endif()
 
 if(NOT GCNFUZZ_SANITIZE)
-  foreach(name speed reach static)
+  foreach(name speed reach static alarms)
     add_executable(gcnfuzz-${name} bench/${name}.c)
     target_link_libraries(gcnfuzz-${name} gcnfuzz-core)
   endforeach()

@@ -17,7 +17,7 @@ int coverage_create(Error *error) {
 
 uint32_t coverage_blocks(int descriptor) {
   uint32_t blocks = 0;
-  return pread(descriptor, &blocks, sizeof blocks, offsetof(CoverageHeader, blocks)) == sizeof blocks ? blocks
+  return pread(descriptor, &blocks, sizeof blocks, offsetof(CoverageCounts, blocks)) == sizeof blocks ? blocks
                                                                                                       : 0;
 }
 
@@ -27,7 +27,7 @@ typedef struct {
 } Mapping;
 
 static Mapping map_whole(int descriptor) {
-  CoverageHeader header = {0};
+  CoverageCounts header = {0};
   if (pread(descriptor, &header, sizeof header, 0) != sizeof header || !header.text_size) return (Mapping){0};
   size_t size = coverage_text_offset(header.text_size) + header.text_size;
   uint8_t *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
@@ -36,7 +36,28 @@ static Mapping map_whole(int descriptor) {
                                          size, header.text_size};
 }
 
-// What is saved is the header, one of these for each probe, and a checksum.
+BlockList coverage_since(Arena *arena, int descriptor, uint32_t count) {
+  Mapping file = map_whole(descriptor);
+  BlockList blocks = {0};
+  if (!file.start) return blocks;
+  const CoverageHeader *header = (const void *)file.start;
+  for (uint32_t i = count; i < header->counts.blocks && i < COVERAGE_JOURNAL_SIZE; i++)
+    VEC_PUSH(arena, blocks, header->journal[i]);
+  munmap(file.start, file.size);
+  return blocks;
+}
+
+void coverage_rewind(int descriptor, uint32_t count) {
+  Mapping file = map_whole(descriptor);
+  if (!file.start) return;
+  CoverageHeader *header = (void *)file.start;
+  for (uint32_t i = count; i < header->counts.blocks && i < COVERAGE_JOURNAL_SIZE; i++)
+    file.text[header->journal[i]] = COVERAGE_PROBE;
+  header->counts.blocks = count;
+  munmap(file.start, file.size);
+}
+
+// What is saved is the counts, one of these for each probe, and a checksum.
 typedef struct __attribute__((packed)) {
   uint32_t offset;
   uint8_t byte;
@@ -48,7 +69,7 @@ Bytes coverage_save(Arena *arena, int descriptor) {
   text_add(&saved, "");
   // A library's own counters are not saved, and one byte is something that cannot be restored.
   if (!file.start) return (Bytes){saved.data, coverage_blocks(descriptor) != 0};
-  text_add_bytes(&saved, (const char *)file.start, sizeof(CoverageHeader));
+  text_add_bytes(&saved, (const char *)file.start, sizeof(CoverageCounts));
   for (size_t at = 0; at < file.text_size / 8; at++)
     for (unsigned bits = file.planted[at]; bits; bits &= bits - 1) {
       size_t offset = at * 8 + (size_t)__builtin_ctz(bits);
@@ -65,9 +86,9 @@ bool coverage_restore(int descriptor, Bytes saved) {
   if (!file.start) return !saved.size;
   size_t end = saved.size - sizeof(uint64_t);
   // These bytes become code, so a damaged file must not get this far.
-  bool is_whole = saved.size >= sizeof(CoverageHeader) + sizeof(uint64_t) &&
+  bool is_whole = saved.size >= sizeof(CoverageCounts) + sizeof(uint64_t) &&
                   !memcmp(saved.data + end, &(uint64_t){hash_bytes(saved.data, end)}, sizeof(uint64_t));
-  for (size_t at = sizeof(CoverageHeader); is_whole && at + sizeof(SavedProbe) <= end;
+  for (size_t at = sizeof(CoverageCounts); is_whole && at + sizeof(SavedProbe) <= end;
        at += sizeof(SavedProbe)) {
     const SavedProbe *probe = (const void *)(saved.data + at);
     if (probe->offset >= file.text_size) continue;

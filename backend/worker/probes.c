@@ -15,8 +15,6 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-enum { INT3 = 0xcc };
-
 static Mailbox *mailbox;
 static ZydisDecoder decoder;
 
@@ -45,7 +43,7 @@ static size_t function_start(size_t row) {
 
 static void plant(size_t offset) {
   unsigned char bit = (unsigned char)(1 << offset % 8);
-  if (!(atomic_fetch_or(&planted[offset / 8], bit) & bit)) library.text[offset] = INT3;
+  if (!(atomic_fetch_or(&planted[offset / 8], bit) & bit)) library.text[offset] = COVERAGE_PROBE;
 }
 
 // Planting a function's blocks only when it is first entered keeps set-up short.
@@ -59,6 +57,9 @@ static void plant_blocks_if_entry(size_t start) {
       high = middle;
   }
   if (!low || function_start(low - 1) != start) return;
+  // A probe that was rewound is met again and again, and decoding costs far more than the trap.
+  if (low < COVERAGE_FUNCTIONS && __atomic_exchange_n(&coverage->is_planted[low], true, __ATOMIC_RELAXED))
+    return;
   size_t end = function_start(low);
   ZydisDecodedInstruction decoded;
   for (size_t next = start; next < end;) {
@@ -77,9 +78,11 @@ static void plant_blocks_if_entry(size_t start) {
 static void count_block(size_t offset) {
   plant_blocks_if_entry(offset);
   // Another job's worker may have trapped here at the same moment; only one of them counts it.
-  if (__atomic_exchange_n(&library.text[offset], library.pristine_text[offset], __ATOMIC_RELAXED) != INT3)
+  if (__atomic_exchange_n(&library.text[offset], library.pristine_text[offset], __ATOMIC_RELAXED) !=
+      COVERAGE_PROBE)
     return;
-  coverage->blocks++;
+  unsigned number = coverage->counts.blocks++;
+  if (number < COVERAGE_JOURNAL_SIZE) coverage->journal[number] = (uint32_t)offset;
   mailbox->new_blocks++;
 }
 
@@ -87,8 +90,9 @@ static bool map_coverage(int file, Error *problem) {
   size_t text_offset = coverage_text_offset(library.text_size);
   CoverageHeader *header = mmap(NULL, text_offset, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   if (header == MAP_FAILED) return FAIL(problem, "the map cannot be shared: %s", strerror(errno));
-  bool is_first = !header->text_size;
-  if (!is_first && header->text_size != library.text_size) return FAIL(problem, "the library has changed");
+  bool is_first = !header->counts.text_size;
+  if (!is_first && header->counts.text_size != library.text_size)
+    return FAIL(problem, "the library has changed");
   if (is_first &&
       (ftruncate(file, (off_t)(text_offset + library.text_size)) ||
        pwrite(file, library.text, library.text_size, (off_t)text_offset) != (ssize_t)library.text_size))
@@ -103,7 +107,7 @@ static bool map_coverage(int file, Error *problem) {
   planted = (atomic_uchar *)header + COVERAGE_HEADER_SIZE;
   for (size_t row = 0; is_first && row < frame_index()->count; row++)
     if (function_start(row) < library.text_size) plant(function_start(row));
-  header->text_size = library.text_size;
+  header->counts.text_size = library.text_size;
   return true;
 }
 
@@ -170,7 +174,7 @@ static bool install_dag_probe(Error *problem) {
   combine_original = (Combine *)stub;
   combine_entry = entry;
   if (coverage) plant_blocks_if_entry(offset);
-  *entry = INT3;
+  *entry = COVERAGE_PROBE;
   return true;
 }
 
@@ -202,7 +206,7 @@ static void on_trap(int number, siginfo_t *info, void *context) {
   size_t offset = (size_t)(probe - library.text);
   if (probe == combine_entry) {
     *pc = (greg_t)(capturing ? combine_hook : combine_original);
-  } else if (coverage && offset < library.text_size && library.pristine_text[offset] != INT3) {
+  } else if (coverage && offset < library.text_size && library.pristine_text[offset] != COVERAGE_PROBE) {
     count_block(offset);
     *pc = (greg_t)probe;
   } else {

@@ -64,6 +64,6 @@ uint32_t sancov_count_new(void) {
     }
     seen += size / 8 + 1;
   }
-  if (coverage) coverage->blocks += count;
+  if (coverage) coverage->counts.blocks += count;
   return count;
 }

@@ -123,7 +123,7 @@ typedef struct {
   const Generation *generation;
   int release;
   bool lacks_old_floats; // as in Scope
-  bool is_mainstream, has_rows;
+  bool is_mainstream, has_rows, has_shared_variables;
   const struct Catalogue *catalogue; // or NULL
   unsigned wave_size;
   Text module;

@@ -67,7 +67,6 @@ static const Choice options[] = {
     {"-amdgpu-function-calls=0", 11, GPUS_ALL},
     {"-enable-ipra", 0, GPUS_ALL},
     {"-regbankselect-greedy", 0, GPUS_ALL},
-
     {"-structurizecfg-skip-uniform-regions", 0, GPUS_ALL},
     {"-disable-promote-alloca-to-vector", 0, GPUS_ALL},
     {"-amdgpu-codegenprepare-disable-idiv-expansion", 11, GPUS_ALL},
@@ -76,7 +75,15 @@ static const Choice options[] = {
     {"-amdgpu-opt-vgpr-liverange=0", 13, GPUS_ALL},
     {"-amdgpu-enable-single-use-vdst", 18, GPUS(GFX11, GFX12), 19},
     {"-early-live-intervals", 0, GPUS_ALL},
-
+    {"-fp-contract=fast", 0, GPUS_ALL},
+    {"-amdgpu-early-ifcvt -stress-early-ifcvt", 0, GPUS_ALL},
+    {"-amdgpu-igrouplp-exact-solver -amdgpu-igrouplp-exact-solver-max-branches=200", 16, GPUS_FROM(GFX908)},
+    {"-amdgpu-set-wave-priority -amdgpu-set-wave-priority-valu-insts-threshold=4", 16, GPUS_ALL},
+    {"-amdgpu-s-branch-bits=4 -amdgpu-long-branch-factor=0", 17, GPUS_ALL},
+    {"-vgpr-regalloc=basic -sgpr-regalloc=basic", 14, GPUS_ALL},
+    {"-amdhsa-code-object-version=4", 15, GPUS_ALL},
+    {"-amdgpu-stress-function-calls", 0, GPUS_ALL},
+    {"-amdgpu-waitcnt-forcezero", 0, GPUS_ALL},
 };
 
 const size_t gen_feature_count = COUNT_OF(features), gen_option_count = COUNT_OF(options);
@@ -156,7 +163,7 @@ Config gen_config(Arena *arena, const Scope *scope, const InputHeader *header) {
     add_feature(arena, &config, "+tgsplit");
   const char *option =
       choice_for(options, input_version(header)->options, header->option - 1u, scope->release, config.cpu);
-  if (option) VEC_PUSH(arena, config.options, option);
+  config.options = text_split(arena, option ?: "", " ");
   if (lowers_arguments_in_dag(header)) VEC_PUSH(arena, config.options, "-amdgpu-ir-lower-kernel-arguments=0");
   if ((header->checks & CHECK_VERIFIER) == CHECK_VERIFIER)
     VEC_PUSH(arena, config.options, "-verify-machineinstrs");
@@ -182,6 +189,13 @@ static const Gpu *draw_gpu(const Scope *scope, Rng *rng) {
   const Gpu *gpu = scope->cpus.count ? scope_gpu(scope->cpus.at[rng_below(rng, scope->cpus.count)]) : NULL;
   while (!gpu || (!scope->cpus.count && !gpu_is_known(gpu, scope->release)))
     gpu = gpu_find(gpu_generations[rng_below(rng, GENERATION_COUNT)].cpu);
+  // The members of a generation differ in a few features and errata. Each starts a target machine cold.
+  for (int tries = !scope->cpus.count && rng_one_in(rng, 8) ? 32 : 0; tries--;) {
+    const Gpu *sibling = &gpu_table[rng_below(rng, gpu_count)];
+    if (sibling->generation == gpu->generation && str_after(sibling->name, "gfx") &&
+        gpu_is_known(sibling, scope->release))
+      return sibling;
+  }
   return gpu;
 }
 

@@ -160,7 +160,8 @@ void function_open(Builder *builder, const Record *record) {
       release_has(builder->release, RELEASE_FIXED_FUNCTION_ABI))
     choice = COMPUTE_CONVENTIONS + 2;
   // Most of what users write is kernels.
-  if (builder->is_mainstream && os == OS_HSA && record->operands[2] >> 7) choice = 0;
+  if (os == OS_HSA && (builder->has_shared_variables || (builder->is_mainstream && record->operands[2] >> 7)))
+    choice = 0;
   // LLVM sorts by name in places, so the order of names is not always that of the text.
   char initial = "fgh"[!is_first_version(builder) ? record->constant[1] / 4 % 3 : 0];
   Prototype prototype = {builder_format(builder, "%c%u", initial, builder->functions++),
@@ -191,6 +192,29 @@ void function_return(Builder *builder, const Value *result) {
   emit(builder, "ret %s %s", shape_name(builder, shape), build_aggregate(builder, shape, members));
 }
 
+// What clang's options and OpenCL add to a kernel.
+static void add_language_attributes(Builder *builder, Text *text) {
+  Rng rng = record_rng(builder);
+  const Function *function = &builder->function;
+  if (rng_one_in(&rng, 4)) text_add(text, " \"amdgpu-unsafe-fp-atomics\"=\"true\"");
+  if (rng_one_in(&rng, 8) && !function->calls)
+    text_add(text, " \"denormal-fp-math\"=\"preserve-sign,preserve-sign\"");
+  if (rng_one_in(&rng, 4)) text_add(text, " \"uniform-work-group-size\"=\"true\"");
+  if (!rng_one_in(&rng, 12)) return;
+  static const char *const kinds[][2] = {{"access_qual", "none"},
+                                         {"type", "int*"},
+                                         {"base_type", "int*"},
+                                         {"type_qual", "const restrict volatile"},
+                                         {"name", "a"}};
+  FOR_ARRAY (kind, kinds) {
+    text_printf(text, " !kernel_arg_%s !{", (*kind)[0]);
+    for (size_t i = 0; i < function->parameters.count; i++)
+      text_printf(text, "%s!\"%s\"", i ? ", " : "", (*kind)[1]);
+    text_add(text, "}");
+  }
+  text_add(text, " !work_group_size_hint !{i32 64, i32 1, i32 1} !vec_type_hint !{<4 x i16> undef, i32 1}");
+}
+
 static const char *attributes_of(Builder *builder) {
   const Function *function = &builder->function;
   const Record *record = &function->record;
@@ -218,6 +242,7 @@ static const char *attributes_of(Builder *builder) {
   if (is_kernel && !function->calls && !function->may_use_any_input &&
       gpu_has(builder->generation, GPU_APERTURE_REGISTERS) && record->constant[0] % 8)
     text_add(&text, " \"amdgpu-no-implicitarg-ptr\" \"amdgpu-no-queue-ptr\"");
+  if (is_kernel && !is_first_version(builder)) add_language_attributes(builder, &text);
   return text_string(&text);
 }
 
@@ -227,6 +252,8 @@ void function_close(Builder *builder) {
   builder->record = &function->record;
   if (!function->is_finished) {
     flow_close_all(builder);
+    // How LDS is laid out depends on which kernels share what, so that takes several of them.
+    if (builder->has_shared_variables) write_shared_variables(builder, NULL);
     if (!function->values.count)
       push(builder, new_input(builder, prototype->result.count ? prototype->result.members[0] : I32, false));
     Value *last = &function->values.at[function->values.count - 1];

@@ -15,7 +15,7 @@ typedef struct {
 static const InputVersion input_versions[] = {
     // clang-format off
     {.operations = 102, .gpus = 73, .generations = 12, .features = 12, .options = 16, .records = 200, .functions = 12},
-    {.operations = 150, .gpus = 75, .generations = 13, .features = 12, .options = 47, .records = 1024, .functions = 96},
+    {.operations = 152, .gpus = 75, .generations = 13, .features = 12, .options = 56, .records = 1024, .functions = 96},
     // clang-format on
 };
 

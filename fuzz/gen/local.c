@@ -96,6 +96,34 @@ void write_local_tile(Builder *builder, const Operation *operation) {
   if (!alternates && function->repeats > 1) emit_barrier(builder);
 }
 
+// Rows of halves that are transposed on their way from memory to LDS, as a product's operands are.
+void write_staging(Builder *builder, const Operation *operation) {
+  (void)operation;
+  enum { ROW_BYTES = 8, SLOT = 2 * ROW_BYTES };
+  Rng rng = record_rng(builder);
+  Type type = type_with_lanes(F16, ROW_BYTES / 2);
+  if (!has_room(builder, SLOT * GROUP_LIMIT) || !claim_all_lanes(builder)) return;
+  Address tile = new_variable(builder, SLOT * GROUP_LIMIT),
+          source =
+              address_indexed(builder, address_of_tiles(builder, false), ROW_BYTES, lane_number(builder)),
+          own = address_indexed(builder, tile, ROW_BYTES, lane_number(builder));
+  Value rows[2];
+  for (int64_t i = 0; i < 2; i++)
+    rows[i] = emit_load(builder, type, address_plus(builder, source, i << 12), "", "");
+  for (unsigned i = 0; i < 2; i++)
+    emit_store(
+        builder,
+        emit_value(builder, type, rows, 2, "shufflevector %s, %s, <4 x i32> <i32 %u, i32 %u, i32 %u, i32 %u>",
+                   typed(builder, rows[0]), typed(builder, rows[1]), 2 * i, 2 * i + 4, 2 * i + 1, 2 * i + 5),
+        address_plus(builder, own, (int64_t)i * ROW_BYTES * GROUP_LIMIT), "", "");
+  emit_barrier(builder);
+  Address other = address_indexed(builder, tile, ROW_BYTES, other_thread(builder, &rng));
+  for (int64_t i = 0; i < 2; i++)
+    push(builder,
+         emit_load(builder, type, address_plus(builder, other, i * ROW_BYTES * GROUP_LIMIT), "", ""));
+  if (builder->function.repeats > 1) emit_barrier(builder);
+}
+
 // All threads update a few counters, whose order does not matter, and read them after a barrier.
 void write_histogram(Builder *builder, const Operation *operation) {
   Rng rng = record_rng(builder);
@@ -144,7 +172,8 @@ static void use_shared_variable(Builder *builder, unsigned number) {
 void write_shared_variables(Builder *builder, const Operation *operation) {
   (void)operation;
   enum { VARIABLES = 3 };
-  unsigned chosen = 1 + builder->record->variant % (mask64(VARIABLES) - 1);
+  builder->has_shared_variables = true;
+  unsigned chosen = 1 + hash_bytes(builder->record, sizeof(Record)) % (mask64(VARIABLES) - 1);
   for (unsigned number = 0; number < VARIABLES; number++)
     if (chosen >> number & 1) use_shared_variable(builder, number);
 }

@@ -1,5 +1,6 @@
 // Chains of matrix products, of any shape that the GPU has, and hints on how to schedule them.
 #include "oracle/common/matrix.h"
+#include "fuzz/gen/address.h"
 #include "fuzz/gen/operations.h"
 
 enum { GPU_TYPED_BFLOAT_MATRICES = GPUS_ONLY(GFX950) | GPUS_FROM(GFX1250) }; // the others take integers
@@ -107,11 +108,11 @@ static void schedule_by_strategy(Builder *builder, Rng *rng) {
 }
 
 // Weights made of earlier sums, as attention has them between its two products.
-static Value weights_from(Builder *builder, Value sums, Type type) {
+static Value weights_from(Builder *builder, Value sums, Type type, double bias) {
   Type wide = type_with_lanes(F32, type.lanes);
   Value part = convert(builder, sums, wide, false), scale = float_constant_of(builder, wide, 0x1p-12);
   part = emit_intrinsic(builder, wide, mangled(builder, "fma", wide),
-                        (Value[]){part, scale, float_constant_of(builder, wide, -1)}, 3);
+                        (Value[]){part, scale, float_constant_of(builder, wide, bias)}, 3);
   Value weights = record_constant(builder, type, 0);
   for (unsigned i = 0; i < type.lanes; i++) {
     Value power =
@@ -129,6 +130,12 @@ static Value factor(Builder *builder, Type type, MatrixRole role, Rng *rng) {
   return type.is_float && rng_one_in(rng, 8)
              ? emit_value(builder, type, &value, 1, "fneg %s", typed(builder, value))
              : value;
+}
+
+static bool suits_attention(const Builder *builder, const MatrixOperation *operation) {
+  Type weights = type_of(operation, MATRIX_B);
+  return release_has(builder->release, RELEASE_BARE_EXPONENTIAL) && weights.is_float && weights.bits == 16 &&
+         weights.lanes <= 8 && type_of(operation, MATRIX_C).bits == 32;
 }
 
 void write_matrix_product(Builder *builder, const Operation *unused) {
@@ -157,20 +164,50 @@ void write_matrix_product(Builder *builder, const Operation *unused) {
         rng_one_in(&rng, 2) ? size : emit_value(builder, sum_type, &size, 1, "fneg %s", typed(builder, size));
   }
   Type second = type_of(&operation, MATRIX_B);
-  bool attends = release_has(builder->release, RELEASE_BARE_EXPONENTIAL) && second.is_float &&
-                 second.bits == 16 && second.lanes <= 8 && sum_type.bits == 32 && rng_one_in(&rng, 3);
+  bool attends = suits_attention(builder, &operation) && rng_one_in(&rng, 3);
   for (unsigned i = 0, length = 1 + attends * 2 + rng_below(&rng, 3); i < length; i++) {
     for (MatrixRole role = MATRIX_A; role <= MATRIX_B; role++)
       if (!i || rng_one_in(&rng, 2)) matrices[role] = factor(builder, type_of(&operation, role), role, &rng);
     if (attends && i % 2) {
       push(builder, matrices[MATRIX_C]);
-      matrices[MATRIX_B] = weights_from(builder, matrices[MATRIX_C], second);
+      matrices[MATRIX_B] = weights_from(builder, matrices[MATRIX_C], second, -1);
       matrices[MATRIX_C] = constant_of(builder, sum_type, 0);
     }
     matrices[MATRIX_C] = multiply(builder, &operation, matrices, &rng);
   }
   if (attends && rng_one_in(&rng, 2)) schedule_by_strategy(builder, &rng);
   push(builder, matrices[MATRIX_C]);
+}
+
+// A square tile of products, in which each fragment of weights serves a row of accumulators.
+void write_attention(Builder *builder, const Operation *unused) {
+  (void)unused;
+  enum { TRIES = 32, MOST_SUMS = 4, FRAGMENTS_OF_A_SUM = 4 };
+  Rng rng = record_rng(builder);
+  MatrixOperation operation = {NULL, builder->generation, builder->wave_size};
+  for (unsigned i = 0; i < TRIES && !operation.shape; i++) {
+    operation.shape = choose_shape(builder, rng_below(&rng, UINT8_MAX));
+    if (!suits_attention(builder, &operation) || type_of(&operation, MATRIX_B).is_bfloat ||
+        type_of(&operation, MATRIX_C).lanes > 16)
+      operation.shape = NULL;
+  }
+  if (!operation.shape || builder->function.repeats > 1 || !claim_all_lanes(builder)) return;
+  builder->function.needs_many_registers = true;
+  Type rows = type_of(&operation, MATRIX_A), weights = type_of(&operation, MATRIX_B);
+  Value zero = constant_of(builder, type_of(&operation, MATRIX_C), 0),
+        sums[MOST_SUMS] = {zero, zero, zero, zero};
+  Value first[] = {factor(builder, rows, MATRIX_A, &rng), factor(builder, weights, MATRIX_B, &rng), zero},
+        scores = multiply(builder, &operation, first, &rng);
+  unsigned count = 1u << rng_below(&rng, 3);
+  for (unsigned fragment = 0; fragment < FRAGMENTS_OF_A_SUM * count; fragment++) {
+    Value weight = weights_from(builder, scores, weights, -1 - fragment / 8.0);
+    for (unsigned i = 0; i < count; i++) {
+      Value row = emit_load(builder, rows, address_of_input(builder, rows, false), "", "");
+      sums[i] = multiply(builder, &operation, (Value[]){row, weight, sums[i]}, &rng);
+    }
+  }
+  if (!rng_one_in(&rng, 4)) schedule_by_strategy(builder, &rng);
+  for (unsigned i = 0; i < count; i++) push(builder, sums[i]);
 }
 
 void write_schedule(Builder *builder, const Operation *operation) {

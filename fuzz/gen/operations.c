@@ -157,6 +157,8 @@ const Operation gen_operations[] = {
     ROW(147, BRANCH, 1, assertion, .names = "trap trap unreachable spin", .since = 15),
     ROW(148, CROWDING, 2, pin, .names = "v v s", .since = 15),
     ROW(149, MATRIX, 1, pin, .names = "a v", .since = 15, .gpus = GPU_AGPRS),
+    ROW(150, MATRIX, 1, attention, .since = 17, .gpus = GPUS(GFX908, GFX950) | GPUS(GFX11, GFX12)),
+    ROW(151, LOCAL, 2, staging, .since = 15),
 };
 // clang-format on
 

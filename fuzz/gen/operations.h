@@ -91,13 +91,13 @@ Writer write_function, write_argument, write_call;
 
 // tiles.c, local.c and resources.c
 Writer write_tile_load, write_tile_store, write_private_array, write_stack_objects;
-Writer write_local_tile, write_histogram, write_shared_variables;
+Writer write_local_tile, write_staging, write_histogram, write_shared_variables;
 Writer write_masked_buffer_access, write_fat_pointer_access, write_image_access;
 
 // lanes.c and matrix.c
 Writer write_dpp, write_shuffle_of_lanes, write_row_permutation, write_row_swap, write_lane_access,
     write_vote, write_wave_scan, write_whole_wave;
-Writer write_matrix_product, write_schedule;
+Writer write_matrix_product, write_attention, write_schedule;
 
 // signatures.c, survey.c and crowding.c
 Writer write_from_signature, write_surveyed_call, write_pin, write_live_values, write_clobber,

@@ -179,6 +179,18 @@ static const char *pointer_operand(Builder *builder, AddressSpace space) {
   return pointer->space == space ? address_in(builder, pointer, PLACE_LANE_SLOT, 16, 16).name : "null";
 }
 
+// With what selectors fold into an instruction: a sign, an offset, or a half.
+static Value with_modifier(Builder *builder, Value value, Rng *rng) {
+  if (rng_one_in(rng, 2)) return value;
+  if (!value.type.is_float)
+    return emit_binary(builder, rng_one_in(rng, 4) ? "lshr" : "add", value,
+                       constant_of(builder, value.type, value.type.bits < 32 ? 0 : 4u << rng_below(rng, 3)));
+  if (rng_one_in(rng, 2))
+    value = emit_intrinsic(builder, value.type, mangled(builder, "fabs", value.type), &value, 1);
+  return rng_one_in(rng, 4) ? value
+                            : emit_value(builder, value.type, &value, 1, "fneg %s", typed(builder, value));
+}
+
 static const char *program_operand(Builder *builder, const Call *call, unsigned index) {
   Part part = call->arguments[index];
   bool is_words =
@@ -187,7 +199,21 @@ static const char *program_operand(Builder *builder, const Call *call, unsigned 
   return is_words && (strstr(call->name, "image.") || strstr(call->name, "buffer.")) &&
                  builder->record->variant % 4
              ? resource_words(builder, part.type.lanes).name
-             : operand_of(builder, index % 3, part.type, WANT_ANY).name;
+             : with_modifier(builder, operand_of(builder, index % 3, part.type, WANT_ANY),
+                             &(Rng){hash_pair(builder->function.names, index)})
+                   .name;
+}
+
+static void call_in_program(Builder *builder, const Call *call) {
+  const char *whole = emit_call(builder, call, program_operand);
+  for (unsigned i = 0; i < call->result_count; i++) {
+    Part part = call->results[i];
+    const char *name = call->result_count > 1 ? emit_named(builder, "extractvalue %s %s, %u",
+                                                           result_name(builder, call), whole, i)
+                                              : whole;
+    if (!part.type.bits) name = emit_named(builder, "ptrtoint %s %s to i32", name_of(builder, part), name);
+    push(builder, (Value){name, part.type.bits ? part.type : I32, .may_be_open = true});
+  }
 }
 
 void write_surveyed_call(Builder *builder, const Operation *operation) {
@@ -203,13 +229,6 @@ void write_surveyed_call(Builder *builder, const Operation *operation) {
   if (!is_found) return;
   Function *function = &builder->function;
   function->prototype.is_convergent = function->needs_many_registers = function->may_use_any_input = true;
-  const char *whole = emit_call(builder, &call, program_operand);
-  for (unsigned i = 0; i < call.result_count; i++) {
-    Part part = call.results[i];
-    const char *name = call.result_count > 1 ? emit_named(builder, "extractvalue %s %s, %u",
-                                                          result_name(builder, &call), whole, i)
-                                             : whole;
-    if (!part.type.bits) name = emit_named(builder, "ptrtoint %s %s to i32", name_of(builder, part), name);
-    push(builder, (Value){name, part.type.bits ? part.type : I32, .may_be_open = true});
-  }
+  // Further calls need no try, and meet the passes that merge and cluster.
+  for (unsigned calls = 1 + rng_below(&rng, 3); calls--;) call_in_program(builder, &call);
 }

@@ -51,7 +51,7 @@ static Bisection bisect(Arena *arena, CompilerList compilers, const Specimen *sp
     if (result == REPLAY_SAME) bisection.compiler = *compiler;
   }
   if (!bisection.compiler) return bisection;
-  bisection.pass = bisect_pass(arena, bisection.compiler, specimen).pass;
+  bisection.pass = bisect_pass(arena, bisection.compiler, specimen);
   bisection.configs = bisect_configs(arena, bisection.compiler, specimen);
   return bisection;
 }

@@ -97,6 +97,7 @@ static int run(const Arguments *arguments) {
     return complain(&error);
   recorder.limit.deadline = process_clock() + seconds;
   int status = (arguments->operands.count ? reduce_one : reduce_waiting)(arguments, &recorder);
+  recorder_close(&recorder);
   compiler_close(recorder.compiler);
   return status;
 }

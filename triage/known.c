@@ -41,35 +41,24 @@ static void judge_once(KnownCases *known, KnownCase *one, Arena *scratch, Compil
   one->is_judged = true;
   const Verdict *verdict =
       judge_case(scratch, compiler, &one->subject, (JudgeOptions){.data_sets = JUDGE_THOROUGH_DATA_SETS});
-  FOR_EACH (finding, verdict->findings) {
-    VEC_PUSH(known->arena, one->specimens,
-             specimen_copy(known->arena, &(Specimen){one->subject, *finding, verdict->compilation.output}));
-    VEC_PUSH(known->arena, one->keys, NULL);
-  }
+  FOR_EACH (finding, verdict->findings)
+    VEC_PUSH(known->arena, one->causes,
+             (Cause){known->arena, specimen_copy(known->arena, &(Specimen){one->subject, *finding,
+                                                                           verdict->compilation.output})});
 }
 
-// Bisecting is slow, so it is kept for a case that would have the entry's key if it had the entry's guilt.
-static bool may_have_key(Arena *scratch, const Specimen *specimen, const Entry *entry) {
-  Guilt guilt = entry->guilt.pass ? entry->guilt : (Guilt){"", ""};
-  return str_equal(signature_of(scratch, specimen, guilt).key, entry->key);
-}
-
-static const char *key_of(KnownCases *known, KnownCase *one, size_t index, Arena *scratch,
-                          Compiler *compiler) {
-  const Specimen *specimen = &one->specimens.at[index];
-  if (one->keys.at[index]) return one->keys.at[index];
-  Guilt guilt =
-      signature_is_immediate(specimen->finding) ? (Guilt){"", ""} : bisect_pass(scratch, compiler, specimen);
-  return one->keys.at[index] = arena_strdup(known->arena, signature_of(scratch, specimen, guilt).key);
-}
-
-const KnownCase *known_find(KnownCases *known, Arena *scratch, Compiler *compiler, const Entry *entry) {
+const KnownCase *known_find(KnownCases *known, Arena *scratch, Compiler *compiler, Tracer *tracer,
+                            Cause *cause) {
   FOR_EACH (one, known->cases) {
     judge_once(known, one, scratch, compiler);
-    for (size_t i = 0; i < one->specimens.count; i++)
-      if (may_have_key(scratch, &one->specimens.at[i], entry) &&
-          str_equal(key_of(known, one, i, scratch, compiler), entry->key))
+    FOR_EACH (its, one->causes) {
+      // Comparing wrong values is slow, and a short campaign would do little else.
+      bool is_far = rule_has(its->specimen.finding->rule, ABOUT_VALUES) &&
+                    !signature_may_be_related(scratch, &its->specimen, &cause->specimen);
+      if (!is_far && its->specimen.finding->kind == cause->specimen.finding->kind &&
+          cause_compare(compiler, tracer, cause, its) == CAUSES_AGREE)
         return one;
+    }
   }
   return NULL;
 }
@@ -77,7 +66,7 @@ const KnownCase *known_find(KnownCases *known, Arena *scratch, Compiler *compile
 void known_note(Db *db, Arena *arena, int64_t id, const KnownCase *match) {
   // Older than any mark of a person's, so that those decide after a merge too.
   DB_RUN(db, arena, "INSERT OR IGNORE INTO marks VALUES (?, '1970-01-01 00:00:00.000', 'new', ?, ?, '', '')",
-         BIND(id), BIND(arena_printf(arena, "it has the key of the known case %s", match->name)),
+         BIND(id), BIND(arena_printf(arena, "it looks like the known case %s", match->name)),
          BIND(match->link));
   store_settle(db, arena, id);
 }

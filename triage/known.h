@@ -1,6 +1,7 @@
 // Bugs that have a report already: the cases of corpus/findings with an "upstream:" line, and the user's own.
 #pragma once
 
+#include "triage/cause/cause.h"
 #include "triage/store/store.h"
 
 typedef struct {
@@ -8,8 +9,7 @@ typedef struct {
   Case subject;
   // Worked out on first need, since they depend on the LLVM.
   bool is_judged;
-  VEC(Specimen) specimens;
-  StringList keys; // one for each of those, or NULL
+  VEC(Cause) causes; // one for each of its findings
 } KnownCase;
 
 typedef struct {
@@ -20,8 +20,9 @@ typedef struct {
 // The user's are the .ll and .mir files under DIR/known.
 bool known_load(Arena *arena, const char *folder, KnownCases *known, Error *error);
 
-// The case that has the entry's key with this compiler, or NULL.
-const KnownCase *known_find(KnownCases *known, Arena *scratch, Compiler *compiler, const Entry *entry);
+// The case that has this cause with this compiler, or NULL.
+const KnownCase *known_find(KnownCases *known, Arena *scratch, Compiler *compiler, Tracer *tracer,
+                            Cause *cause);
 
 // Gives a finding the case's link, unless it has one. Expects a transaction.
 void known_note(Db *db, Arena *arena, int64_t id, const KnownCase *match);

@@ -28,6 +28,10 @@ static Entry unreduced_entry(const Recorder *recorder, const Specimen *specimen,
       false,     0};
 }
 
+static int64_t id_for_key(Db *db, Arena *arena, const char *key) {
+  return rows_integer(DB_RUN(db, arena, "SELECT id FROM findings WHERE key = ?", BIND(key)));
+}
+
 // Reduces and bisects. If the time runs out, the entry has the smaller case but is not marked as reduced.
 static Entry analyse(Recorder *recorder, Arena *arena, const Specimen *hit) {
   double start = process_clock();
@@ -38,20 +42,14 @@ static Entry analyse(Recorder *recorder, Arena *arena, const Specimen *hit) {
   entry.reduce_seconds = process_clock() - start;
   if (!time_is_up(recorder->limit)) {
     entry.is_reduced = true;
-    Guilt guilt = bisect_pass(arena, recorder->compiler, &specimen);
-    Signature signature = signature_of(arena, &specimen, guilt);
-    entry.guilt = guilt;
-    entry.pass = guilt.pass;
+    entry.pass = bisect_pass(arena, recorder->compiler, &specimen);
+    Signature signature = signature_of(arena, &specimen, entry.pass);
     entry.key = signature.key;
     entry.title = signature.title;
     entry.specimen.finding = reach_assess(arena, recorder->compiler, &specimen);
   }
   recorder->spent += process_clock() - start;
   return entry;
-}
-
-static int64_t id_for_key(Db *db, Arena *arena, const char *key) {
-  return rows_integer(DB_RUN(db, arena, "SELECT id FROM findings WHERE key = ?", BIND(key)));
 }
 
 // NULL for an entry that is no example. It keeps to its own GPU unless its bug shows on another too.
@@ -79,32 +77,42 @@ static HitResult count_hit(Recorder *recorder, Arena *arena, int64_t id, const S
   return HIT_KNOWN;
 }
 
-static const KnownCase *recognise(Recorder *recorder, Arena *arena, const Entry *entry) {
+// An entry whose key is new takes that of a finding with the same cause. Where there is none, returns the
+// known case that has it, if any.
+static const KnownCase *recognise(Recorder *recorder, Arena *arena, Entry *entry) {
   if (strstr(entry->key, PROVISIONAL_MARK) || time_is_up(recorder->limit)) return NULL;
   double start = process_clock();
-  const KnownCase *match = known_find(&recorder->known, arena, recorder->compiler, entry);
+  Cause cause = {arena, entry->specimen, entry->pass, entry->key};
+  const char *peer =
+      signature_is_immediate(entry->specimen.finding) || id_for_key(recorder->db, arena, entry->key)
+          ? NULL
+          : peers_find(&recorder->peers, recorder->db, arena, recorder->compiler, &recorder->tracer, &cause,
+                       recorder->limit);
+  const KnownCase *match =
+      peer ? NULL : known_find(&recorder->known, arena, recorder->compiler, &recorder->tracer, &cause);
+  entry->key = peer ?: entry->key;
   recorder->spent += process_clock() - start;
   return match;
 }
 
 // Stores an entry under its key, and counts the hit.
-static HitResult file_entry(Recorder *recorder, Arena *arena, Entry entry, const Specimen *hit) {
+static HitResult file_entry(Recorder *recorder, Arena *arena, Entry *entry, const Specimen *hit) {
   Db *db = recorder->db;
+  const KnownCase *match = id_for_key(db, arena, entry->key) ? NULL : recognise(recorder, arena, entry);
   // A worker that has compiled thousands of cases is not quite llc, so a new finding has to show in a fresh
   // one.
-  bool is_flaky = !id_for_key(db, arena, entry.key) &&
-                  specimen_replay(arena, recorder->compiler, entry.specimen.finding, &entry.specimen.subject,
-                                  true, NULL) != REPLAY_SAME;
+  bool is_flaky = !id_for_key(db, arena, entry->key) &&
+                  specimen_replay(arena, recorder->compiler, entry->specimen.finding,
+                                  &entry->specimen.subject, true, NULL) != REPLAY_SAME;
   if (is_flaky && hit->finding->kind == KIND_HANG) return HIT_NOT_CONFIRMED;
-  const char *pattern = example_pattern(recorder, arena, &entry);
-  const KnownCase *match = id_for_key(db, arena, entry.key) ? NULL : recognise(recorder, arena, &entry);
+  const char *pattern = example_pattern(recorder, arena, entry);
   db_begin(db);
-  int64_t known = id_for_key(db, arena, entry.key),
-          id = known ? known : store_insert(db, arena, &entry, &hit->subject, recorder->run);
-  if (known) store_offer(db, arena, id, &entry);
+  int64_t known = id_for_key(db, arena, entry->key),
+          id = known ? known : store_insert(db, arena, entry, &hit->subject, recorder->run);
+  if (known) store_offer(db, arena, id, entry);
   if (is_flaky) DB_RUN(db, arena, "UPDATE findings SET flaky = 1 WHERE id = ?", BIND(id));
   store_count_hit(db, arena, id, recorder->run, &hit->subject.config, llvm_of(recorder));
-  remember_example(db, arena, id, &entry, pattern);
+  remember_example(db, arena, id, entry, pattern);
   if (match) known_note(db, arena, id, match);
   if (!known) suppressions_apply(db, arena, &recorder->suppressions, id);
   db_commit(db);
@@ -115,7 +123,8 @@ static HitResult file_unreduced(Recorder *recorder, Arena *arena, const Specimen
   Specimen isolated = *hit;
   double start = process_clock();
   reduce_to_function(arena, recorder->compiler, &isolated);
-  HitResult result = file_entry(recorder, arena, unreduced_entry(recorder, &isolated, key), hit);
+  Entry entry = unreduced_entry(recorder, &isolated, key);
+  HitResult result = file_entry(recorder, arena, &entry, hit);
   recorder->spent += process_clock() - start;
   return result;
 }
@@ -155,7 +164,7 @@ static bool may_confirm_hang(Recorder *recorder) {
 
 // For a hit whose key needs no reduction.
 static HitResult add_by_key(Recorder *recorder, Arena *arena, const Specimen *hit) {
-  const char *key = signature_of(arena, hit, (Guilt){"", ""}).key;
+  const char *key = signature_of(arena, hit, "").key;
   int64_t id = id_for_key(recorder->db, arena, key);
   if (id) return count_hit(recorder, arena, id, hit);
   if (hit->finding->kind == KIND_HANG && !may_confirm_hang(recorder)) return HIT_NOT_CONFIRMED;
@@ -163,7 +172,7 @@ static HitResult add_by_key(Recorder *recorder, Arena *arena, const Specimen *hi
   // Broken rules are few, and a whole case often holds another bug, which would hide that this one is fixed.
   Entry entry = analyse(recorder, arena, hit);
   entry.key = key;
-  return file_entry(recorder, arena, entry, hit);
+  return file_entry(recorder, arena, &entry, hit);
 }
 
 HitResult recorder_add(Recorder *recorder, Arena *arena, const Specimen *hit) {
@@ -187,7 +196,7 @@ HitResult recorder_add(Recorder *recorder, Arena *arena, const Specimen *hit) {
   if (!entry.is_reduced)
     return example ? count_hit(recorder, arena, row_integer(example, "finding"), hit)
                    : file_provisionally(recorder, arena, &entry.specimen);
-  HitResult result = file_entry(recorder, arena, entry, hit);
+  HitResult result = file_entry(recorder, arena, &entry, hit);
   if (example)
     DB_RUN(db, arena,
            "UPDATE examples SET agreed = agreed + (finding = ?1), disagreed = disagreed + (finding != ?1) "
@@ -266,4 +275,9 @@ void recorder_catch_up(Recorder *recorder, Arena *arena, unsigned job, unsigned 
   if (!recorder_reduce(recorder, arena, waiting.at))
     DB_RUN(recorder->db, arena, "UPDATE findings SET flaky = 1 WHERE id = ?",
            BIND(row_integer(waiting.at, "id")));
+}
+
+void recorder_close(Recorder *recorder) {
+  tracer_close(&recorder->tracer);
+  arena_free(&recorder->peers.arena);
 }

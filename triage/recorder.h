@@ -2,6 +2,7 @@
 #pragma once
 
 #include "triage/known.h"
+#include "triage/peers.h"
 #include "triage/reduce/reduce.h"
 #include "triage/store/store.h"
 #include "triage/store/suppress.h"
@@ -16,6 +17,8 @@ typedef struct {
   TimeLimit limit;
   double started, allowance; // the seconds that it may use before its share of the time applies
 
+  Tracer tracer;
+  Peers peers;
   double spent;
   unsigned slow_compilations;
 } Recorder;
@@ -30,3 +33,6 @@ void recorder_catch_up(Recorder *recorder, Arena *arena, unsigned job, unsigned 
 // Reduces and bisects a stored finding. Returns the id that holds the result, which is another if it turns
 // out to be a duplicate, or 0 when it does not reproduce.
 int64_t recorder_reduce(Recorder *recorder, Arena *arena, const Row *finding);
+
+// Frees what it has made for itself.
+void recorder_close(Recorder *recorder);

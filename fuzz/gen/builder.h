@@ -135,6 +135,10 @@ typedef struct {
   const Record *record; // the one being written
 } Builder;
 
+static inline bool is_first_version(const Builder *builder) {
+  return builder->version->operations == input_versions[0].operations;
+}
+
 // ---- builder.c: text ----
 
 const char *builder_format(Builder *builder, const char *format, ...) PRINTF_LIKE(2);

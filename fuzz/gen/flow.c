@@ -91,6 +91,10 @@ static void close_branch(Builder *builder, const Region *region) {
 
 void write_early_return(Builder *builder, const Operation *operation) {
   Value chooser = branch_condition(builder, operation, wanted_for_exit(builder));
+  // A condition that nearly always holds would leave the rest of the function unrun.
+  if (!is_first_version(builder))
+    chooser = emit_binary(builder, "and", chooser,
+                          emit_cast(builder, "trunc", new_input(builder, I32, chooser.is_uniform), I1));
   unsigned id = builder->function.names++;
   emit(builder, "br %s, label %%leave%u, label %%stay%u", typed(builder, chooser), id, id);
   start_block(builder, builder_format(builder, "leave%u", id));

@@ -3,10 +3,6 @@
 
 enum { MAX_ARGUMENT_VGPRS = 56, MAX_RESULT_VGPRS = 24 };
 
-static bool is_first_version(const Builder *builder) {
-  return builder->version->operations == input_versions[0].operations;
-}
-
 static unsigned registers_for(Type type) { return type_lanes(type) * ((type.bits + 31u) / 32); }
 
 // On a GPU without 16-bit floats, passing one converts it, and IR knows nothing of that.

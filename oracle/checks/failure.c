@@ -292,7 +292,6 @@ bool failure_is_users_error(const char *log) {
       "unsupported cmpxchg", // of a size or an alignment that would need a library
       "unsupported atomic ", // likewise
       "-regalloc not supported",
-      "unable to allocate function argument",
       "does not match module",
       "exceeds limit (",
       "Anonymous kernels cannot",
@@ -303,5 +302,8 @@ bool failure_is_users_error(const char *log) {
   const char *start = strstr(log, "error: ") ? strstr(log, "error: ") : strstr(log, "LLVM ERROR: ");
   FOR_ARRAY (refusal, refusals)
     if (start && memmem(start, strcspn(start, "\n"), *refusal, strlen(*refusal))) return true;
-  return false;
+  // A shader has no stack for arguments, but neither kind of register runs out before so many parts.
+  enum { SHADER_REGISTERS = 32 };
+  const char *part = start ? str_after(start, "LLVM ERROR: unable to allocate function argument #") : NULL;
+  return part && strtoul(part, NULL, 10) >= SHADER_REGISTERS;
 }

@@ -1,7 +1,9 @@
 #include "oracle/launch/strays.h"
 
-// A constant, and a mask of lanes, stand for no one value.
+// A constant, and a mask of lanes, stand for no one value. Nor does a scalar load, which is widened and
+// merged.
 static bool may_stray(const Instr *instr, const Operand *result) {
+  if (instr->definition->memory.action == ACTION_LOAD && result->kind == OPERAND_SCALAR) return false;
   bool has_source = instr->definition->memory.action == ACTION_LOAD;
   for (unsigned i = instr->definition->results; i < instr->operand_count; i++)
     has_source |= instr->operands[i].kind == OPERAND_VECTOR || instr->operands[i].kind == OPERAND_SCALAR;

@@ -9,7 +9,7 @@
 static const char *key_of(CompileStatus status, const char *log) {
   Verdict verdict = {.arena = &test_arena};
   failure_check(&verdict, &(Compilation){.status = status, .signal = SIGSEGV, .log = log});
-  return signature_of(&test_arena, &(Specimen){.finding = verdict.findings.at[0]}, (Guilt){"", ""}).key;
+  return signature_of(&test_arena, &(Specimen){.finding = verdict.findings.at[0]}, "").key;
 }
 
 TEST(saved_logs_get_their_keys) {

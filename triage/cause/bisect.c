@@ -1,14 +1,14 @@
 #include "triage/cause/bisect.h"
 
 #include "oracle/checks/mir.h"
-#include "oracle/isa/listing.h"
 
 #include <strings.h>
 
-static const char dag_selection[] = "AMDGPU DAG->DAG Pattern Instruction Selection";
+static const char dag_selection[] = "AMDGPU DAG->DAG Pattern Instruction Selection",
+                  global_selection[] = "GlobalISel", shared_selection[] = "what both selectors share";
 
 static const char *selection_stage(const Config *config) {
-  return config->selector == SELECTOR_DAG ? dag_selection : "GlobalISel";
+  return config->selector == SELECTOR_DAG ? dag_selection : global_selection;
 }
 
 static Case with_option(Arena *arena, const Case *subject, const char *option) {
@@ -74,10 +74,14 @@ static ReplayResult replay_in_other_selector(Arena *arena, Compiler *compiler, c
 }
 
 // The selectors share patterns, and the IR passes that cannot be skipped.
-static Guilt guilty_selector(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+static const char *guilty_selector(Arena *arena, Compiler *compiler, const Specimen *specimen) {
   bool is_shared = replay_in_other_selector(arena, compiler, specimen) == REPLAY_SAME;
-  return (Guilt){is_shared ? "what both selectors share" : selection_stage(&specimen->subject.config), "",
-                 !bisect_is_portable(arena, compiler, specimen)};
+  return is_shared ? shared_selection : selection_stage(&specimen->subject.config);
+}
+
+bool bisect_is_selector(const char *pass) {
+  return str_equal(pass, dag_selection) || str_equal(pass, global_selection) ||
+         str_equal(pass, shared_selection);
 }
 
 // GlobalISel's combiners run whatever the limit says, but their rules can be turned off, from the last on.
@@ -98,12 +102,12 @@ static const char *guilty_combiner(Arena *arena, Compiler *compiler, const Speci
 }
 
 // The stage that answers for a bug which shows with every optional pass skipped.
-static Guilt required_stage(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+static const char *required_stage(Arena *arena, Compiler *compiler, const Specimen *specimen) {
   const Finding *finding = specimen->finding;
   const char *combiner = kind_is_failure(finding->kind) ? guilty_combiner(arena, compiler, specimen) : NULL;
-  if (combiner) return (Guilt){combiner, ""};
+  if (combiner) return combiner;
   const char *stage = rule_table[finding->rule].stage ? rule_table[finding->rule].stage : finding->pass;
-  return *stage ? (Guilt){stage, ""} : guilty_selector(arena, compiler, specimen);
+  return *stage ? stage : guilty_selector(arena, compiler, specimen);
 }
 
 static bool is_selection(const char *pass) {
@@ -122,44 +126,32 @@ static bool works_on_ir(StringList passes, const char *pass) {
   return false;
 }
 
-// Such as "v_or" for v_or_b32_e32, for each instruction that the first `limit` passes give.
-static StringList stems_within(Arena *arena, Compiler *compiler, const Case *subject, size_t limit) {
-  Case limited = with_option(arena, subject, arena_printf(arena, "-opt-bisect-limit=%zu", limit));
-  const Listing *listing =
-      listing_parse(arena, compiler_run(compiler, arena, &limited, (CompileOptions){.fresh = true}).output);
-  StringList stems = {0};
-  FOR_EACH (statement, listing->statements) {
-    const char *text = statement->text;
-    if (text && (str_after(text, "v_") || str_after(text, "s_")))
-      VEC_PUSH(arena, stems, arena_strndup(arena, text + 2, strcspn(text + 2, "_ \t")));
+// These passes cannot be skipped, but can be made to work otherwise. They are tried first, since the limit
+// would name whichever pass changes the number of registers or variables.
+static const char *guilty_by_other_means(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+  static const struct {
+    const char *pass, *option, *trace_in_listing;
+  } alternatives[] = {{"si-lower-sgpr-spills", "-amdgpu-spill-sgpr-to-vgpr=0", "SGPR spill to VGPR lane"},
+                      {"amdgpu-lower-module-lds", "-amdgpu-lower-module-lds-strategy=module",
+                       "llvm.amdgcn.lds.offset.table"}};
+  FOR_ARRAY (other, alternatives) {
+    Case subject = with_option(arena, &specimen->subject, other->option);
+    if (rule_has(specimen->finding->rule, ABOUT_VALUES) &&
+        strstr(specimen->listing, other->trace_in_listing) &&
+        specimen_replay(arena, compiler, specimen->finding, &subject, true, NULL) == REPLAY_CLEAN)
+      return other->pass;
   }
-  return stems;
+  return NULL;
 }
 
-// A peephole's bug is reached from many programs, but always does away with the same kind of instruction.
-static const char *casualty_of(Arena *arena, Compiler *compiler, const Case *subject, size_t pass) {
-  static const char telling[] =
-      "ashrrev ashr bfe cvt fma mad mul or xor and lshrrev lshr lshlrev lshl cndmask cmp sub add";
-  StringList before = stems_within(arena, compiler, subject, pass - 1),
-             after = stems_within(arena, compiler, subject, pass), stems = text_split(arena, telling, " ");
-  FOR_EACH (stem, stems) {
-    int lost = 0;
-    FOR_EACH (held, before) lost += str_equal(*held, *stem);
-    FOR_EACH (held, after) lost -= str_equal(*held, *stem);
-    if (lost > 0)
-      return str_ends_with(*stem, "rev") ? arena_strndup(arena, *stem, strlen(*stem) - strlen("rev")) : *stem;
-  }
-  return "";
-}
-
-Guilt bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+const char *bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen) {
   const Finding *finding = specimen->finding;
-  if (rule_has(finding->rule, NOT_BISECTED) || specimen->subject.format == FORMAT_MIR)
-    return (Guilt){finding->pass, ""};
-  const char *stage = rule_has(finding->rule, SEEN_IN_MIR)        ? stage_in_mir(arena, compiler, specimen)
-                      : rule_has(finding->rule, STAGE_IS_CERTAIN) ? rule_table[finding->rule].stage
-                                                                  : NULL;
-  if (stage) return (Guilt){stage, ""};
+  if (rule_has(finding->rule, NOT_BISECTED) || specimen->subject.format == FORMAT_MIR) return finding->pass;
+  const char *stage = rule_has(finding->rule, SEEN_IN_MIR) ? stage_in_mir(arena, compiler, specimen)
+                      : rule_has(finding->rule, STAGE_IS_CERTAIN)
+                          ? rule_table[finding->rule].stage
+                          : guilty_by_other_means(arena, compiler, specimen);
+  if (stage) return stage;
   StringList passes = optional_passes(arena, compiler, &specimen->subject);
   // The finding shows with `bad` passes and not with `good`.
   size_t good = 0, bad = passes.count;
@@ -171,11 +163,7 @@ Guilt bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen) {
       (finding->kind == KIND_WRONG_CODE && works_on_ir(passes, passes.at[bad - 1]) &&
        replay_in_other_selector(arena, compiler, specimen) == REPLAY_CLEAN))
     return guilty_selector(arena, compiler, specimen);
-  bool is_after_selection =
-      strncasecmp(passes.at[bad - 1], "si", 2) == 0 && strchr(" -", passes.at[bad - 1][2]);
-  return (Guilt){passes.at[bad - 1], is_after_selection && finding->kind == KIND_WRONG_CODE
-                                         ? casualty_of(arena, compiler, &specimen->subject, bad)
-                                         : ""};
+  return passes.at[bad - 1];
 }
 
 ConfigResults bisect_configs(Arena *arena, Compiler *compiler, const Specimen *specimen) {

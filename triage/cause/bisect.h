@@ -3,19 +3,16 @@
 
 #include "triage/replay/specimen.h"
 
-typedef struct {
-  const char *pass; // or the stage, where no pass can be skipped
-  // The stem of a mnemonic that the pass takes away, for one of the target's machine passes; else "".
-  const char *casualty;
-  bool is_gpu_specific; // told only for a selector, which is large enough to hold many bugs of one shape
-} Guilt;
-
 // The GPU on which a bug is tried, to tell whether it is one of every generation.
 #define BISECT_USUAL_GPU "gfx900"
 
 bool bisect_is_portable(Arena *arena, Compiler *compiler, const Specimen *specimen);
 
-Guilt bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen);
+// The pass, or the stage where no pass can be skipped.
+const char *bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen);
+
+// Whether that is one of the selectors, or what they share.
+bool bisect_is_selector(const char *pass);
 
 typedef struct {
   Config config;

@@ -2,8 +2,8 @@
 
 #include "oracle/interp/interp.h"
 #include "support/hash.h"
-
 #include "triage/cause/title.h"
+
 #include <stdlib.h>
 
 bool signature_is_immediate(const Finding *finding) { return rule_has(finding->rule, KEYED_AT_ONCE); }
@@ -12,68 +12,7 @@ const char *signature_first_pass(const Finding *finding) {
   return rule_has(finding->rule, STAGE_IS_CERTAIN) ? rule_table[finding->rule].stage : finding->pass;
 }
 
-// ---- Shapes -------------------------------------------------------------------------------------------
-
-// Reductions of one bug differ in what feeds it, and agree in the rarest thing that they hold. Each table
-// lists families from the rarest down; a name ending in "*" is a prefix.
-typedef struct {
-  const char *family, *members;
-} Family;
-
-static const Family operation_families[] = {
-    {"an address-space cast", "addrspacecast"},
-    {"a call", "call"},
-    {"a wave reduction", "amdgcn.wave.reduce*"},
-    {"a cross-lane operation", "amdgcn.readfirstlane amdgcn.readlane amdgcn.ballot"},
-    {"a buffer access", "amdgcn.raw*"},
-    {"a memory intrinsic", "mem*"},
-    {"an atomic update", "atomicrmw cmpxchg"},
-    {NULL, "amdgcn.ubfe amdgcn.sbfe amdgcn.perm amdgcn.mul* amdgcn.sad* amdgcn.msad* amdgcn.lerp "
-           "amdgcn.alignbyte amdgcn.sffbh amdgcn.udot* amdgcn.sdot* amdgcn.fmed3"},
-    {"a signed division", "sdiv srem"},
-    {"an unsigned division", "udiv urem"},
-    {"rounding to even", "roundeven rint nearbyint"},
-    {NULL, "fdiv frem sqrt ldexp frexp round floor ceil is.fpclass copysign canonicalize"},
-    {"a conversion to integer", "fptoui* fptosi*"},
-    {"a conversion from integer", "uitofp sitofp"},
-    {"a floating-point min or max", "minnum maxnum minimum* maximum*"},
-    {"floating-point arithmetic", "fadd fsub fmul fma fmuladd"},
-    {"a floating-point resize", "fpext fptrunc"},
-    {"a floating-point comparison", "fcmp"},
-    {"a floating-point sign", "fneg fabs"},
-    {"a vector reduction", "vector.reduce*"},
-    {"saturating arithmetic", "uadd.sat usub.sat sadd.sat ssub.sat ushl.sat sshl.sat"},
-    {"an overflow test", "uadd.with* usub.with* sadd.with* ssub.with* umul.with* smul.with*"},
-    {"a funnel shift", "fshl fshr"},
-    {"a bit count", "ctlz cttz ctpop"},
-    {NULL, "bswap bitreverse abs"},
-    {"a min or max", "smin smax umin umax"},
-    {"a multiplication", "mul"},
-};
-
-// These are in nearly every program, and count only where there is nothing else.
-static const Family common_families[] = {
-    {"an arithmetic shift", "ashr"}, {"a shift", "shl lshr"},
-    {"a comparison", "icmp select"}, {"an addition", "add sub"},
-    {"bitwise logic", "and or xor"}, {"a vector element", "extractelement insertelement shufflevector"},
-    {"an extension", "sext zext"},   {"a cast", "trunc bitcast"},
-};
-
-static const Family instruction_families[] = {
-    {"v_bitop3", "v_bitop3*"},
-    {"v_dot", "v_dot*"},
-    {"v_med3", "v_med3*"},
-    {"v_sad", "v_sad*"},
-    {"a mixed-precision fma", "v_fma_mix* v_mad_mix*"},
-};
-
-// A family without a name of its own stands for each of its members by itself.
-static const char *rarest(const Family *families, size_t count, StringList names) {
-  for (const Family *family = families; family < families + count; family++)
-    FOR_EACH (name, names)
-      if (str_in_patterns(*name, family->members)) return family->family ? family->family : *name;
-  return NULL;
-}
+// ---- What a case holds --------------------------------------------------------------------------------
 
 static int by_text(const void *a, const void *b) {
   return strcmp(*(const char *const *)a, *(const char *const *)b);
@@ -91,8 +30,7 @@ static StringList sorted_set(StringList words) {
 typedef struct {
   StringList operations, traits;
   const char *unusual_signature;
-  bool has_loop, has_branch, has_inreg, has_odd_integer, has_odd_vector, has_half, has_bfloat, is_kernel;
-  bool has_uniform_halves, has_resizing_shuffle;
+  bool has_loop, has_branch, has_inreg;
 } Features;
 
 static bool has_operation(const Features *features, const char *name) {
@@ -115,32 +53,22 @@ static void note_type(Arena *arena, Features *features, const IrType *type) {
     VEC_PUSH(arena, features->traits, arena_printf(arena, "vector-of-%u", scalar->bits));
   if (scalar->kind == TYPE_FLOAT || (scalar->kind == TYPE_INT && scalar->bits != 32))
     VEC_PUSH(arena, features->traits, scalar->name);
-  if (scalar->kind == TYPE_INT && scalar->bits & (scalar->bits - 1))
-    *(type == scalar ? &features->has_odd_integer : &features->has_odd_vector) = true;
-  features->has_bfloat |= scalar->kind == TYPE_FLOAT && scalar->format == FLOAT_BFLOAT;
-  features->has_half |= scalar->kind == TYPE_FLOAT && scalar->format == FLOAT_HALF;
 }
 
 static void note_function(Arena *arena, Features *features, const IrFunction *function) {
   if (*function->convention_name) VEC_PUSH(arena, features->traits, function->convention_name);
-  features->is_kernel |= function->convention == CONVENTION_KERNEL;
   note_type(arena, features, function->result);
   note_passed_type(features, function, function->result);
   FOR_EACH (parameter, function->parameters) {
     const IrType *type = parameter->value.type;
-    bool is_inreg = parameter->attributes.flags & IR_INREG;
     note_type(arena, features, type);
     note_passed_type(features, function, type);
-    features->has_inreg |= is_inreg;
-    features->has_uniform_halves |= (is_inreg || function->convention == CONVENTION_KERNEL) &&
-                                    type->kind == TYPE_VECTOR && type->element->bits == 16;
+    features->has_inreg |= (parameter->attributes.flags & IR_INREG) != 0;
   }
   FOR_EACH (block, function->blocks) {
     FOR_EACH (instr, (*block)->instrs) {
       note_type(arena, features, instr->type);
       if (instr->opcode != OP_UNSUPPORTED) VEC_PUSH(arena, features->operations, instr->name);
-      features->has_resizing_shuffle |=
-          instr->opcode == OP_SHUFFLE && instr->operands.at[0].type->cells != instr->type->cells;
       features->has_branch |= instr->opcode >= OP_BRANCH && instr->blocks.count > 1;
       FOR_EACH (target, instr->blocks)
         features->has_loop |= instr->opcode >= OP_BRANCH && (*target)->index <= (*block)->index;
@@ -161,13 +89,23 @@ static Features features_of(Arena *arena, const Specimen *specimen) {
   return features;
 }
 
-static StringList mnemonics_of(Arena *arena, const Finding *finding) {
-  StringList names = {0};
-  FOR_EACH (culprit, finding->culprits)
-    if (culprit->line)
-      VEC_PUSH(arena, names, arena_strndup(arena, culprit->text, strcspn(culprit->text, " \t")));
-  return sorted_set(names);
+Flow signature_flow(Arena *arena, const Specimen *specimen) {
+  Features features = features_of(arena, specimen);
+  return features.has_loop ? FLOW_LOOPS : features.has_branch ? FLOW_BRANCHES : FLOW_STRAIGHT;
 }
+
+bool signature_may_be_related(Arena *arena, const Specimen *a, const Specimen *b) {
+  Features ours = features_of(arena, a), theirs = features_of(arena, b);
+  bool only_moves = true;
+  FOR_EACH (name, ours.operations) {
+    if (title_is_plumbing(*name)) continue;
+    if (has_operation(&theirs, *name)) return true;
+    only_moves = false;
+  }
+  return only_moves;
+}
+
+// ---- Keys ---------------------------------------------------------------------------------------------
 
 static bool is_about_values(const Finding *finding) { return rule_has(finding->rule, ABOUT_VALUES); }
 
@@ -178,50 +116,7 @@ static const char *convention_shape(const Features *features) {
                                                                 : features->unusual_signature;
 }
 
-static bool has_culprit(const Finding *finding, const char *text) {
-  FOR_EACH (culprit, finding->culprits)
-    if (strstr(culprit->text, text)) return true;
-  return false;
-}
-
-// A type that the GPU lacks has code of its own, whose bugs any operation can reach.
-static const char *type_shape(const Features *features, const Config *config) {
-  bool lacks_16_bits = gpu_named_has(config->cpu, ~GPU_16_BIT);
-  return features->has_bfloat && lacks_16_bits ? "bfloat on a GPU without it"
-         : features->has_half && lacks_16_bits ? "half on a GPU without it"
-         : features->has_odd_vector            ? "a vector of odd-sized integers"
-         : features->has_odd_integer           ? "an integer of odd width"
-                                               : NULL;
-}
-
-static const char *value_shape(Arena *arena, const Features *features, const Specimen *reduced, Guilt guilt) {
-  const Finding *finding = reduced->finding;
-  bool is_sdwa = strcasestr(guilt.pass, "sdwa");
-  // The first that applies.
-  const char *const shapes[] = {
-      is_sdwa && has_culprit(finding, "sext(") ? "a sign-extending SDWA operand" : NULL,
-      is_sdwa && (has_culprit(finding, "f32_sdwa") || has_culprit(finding, "f16_sdwa"))
-          ? "a floating-point SDWA operand"
-          : NULL,
-      is_sdwa ? "an SDWA operand" : NULL,
-      // What such a pass does, it does to any program that has an alloca.
-      strcasestr(guilt.pass, "alloca") ? "an alloca" : NULL,
-      *guilt.casualty ? arena_printf(arena, "a folded %s", guilt.casualty) : NULL,
-      rarest(instruction_families, COUNT_OF(instruction_families), mnemonics_of(arena, finding)),
-      // The reducer makes a plain function of a kernel where it can, and drops inreg.
-      features->has_uniform_halves ? "a uniform vector of 16-bit elements" : NULL,
-      features->is_kernel && !features->has_branch ? "a kernel's uniform input" : NULL,
-      type_shape(features, &reduced->subject.config), features->has_loop ? "a loop" : NULL,
-      features->has_resizing_shuffle ? "a shuffle that changes a vector's length" : NULL,
-      rarest(operation_families, COUNT_OF(operation_families), features->operations),
-      features->has_branch ? "a branch" : NULL, has_culprit(finding, "v_perm_b32") ? "v_perm" : NULL,
-      rarest(common_families, COUNT_OF(common_families), features->operations)};
-  FOR_ARRAY (shape, shapes)
-    if (*shape) return *shape;
-  return "a plain copy";
-}
-
-Signature signature_of(Arena *arena, const Specimen *reduced, Guilt guilt) {
+Signature signature_of(Arena *arena, const Specimen *reduced, const char *pass) {
   const Finding *finding = reduced->finding;
   const char *kind = kind_names[finding->kind];
   // A failure is keyed on where it happened. Where the verifier notices a fault depends on the level.
@@ -235,20 +130,12 @@ Signature signature_of(Arena *arena, const Specimen *reduced, Guilt guilt) {
   if (shape)
     return (Signature){arena_printf(arena, "abi|passing||%s", shape),
                        arena_printf(arena, "%s is passed wrongly", shape)};
-  // Before gfx9 such a cast reads its base from memory. A wrong address then breaks any rule, by chance.
-  if (guilt.is_gpu_specific && gpu_named_has(reduced->subject.config.cpu, ~GPU_APERTURE_REGISTERS) &&
-      has_operation(&features, "addrspacecast"))
-    return (Signature){"wrong-code|value||an address-space cast before gfx9",
-                       "an address-space cast gives a wrong address, before gfx9"};
   // A broken rule says in its own words what is wrong, whatever the program computes.
-  if (!is_about_values(finding))
-    return (Signature){
-        arena_printf(arena, "%s|%s|%s|%s", kind, rule_name(finding->rule), guilt.pass, finding->detail),
-        finding->title};
-  shape = finding->kind == KIND_ABI ? "" : value_shape(arena, &features, reduced, guilt);
-  if (*shape && guilt.is_gpu_specific) shape = arena_printf(arena, "%s, on some GPUs", shape);
-  return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, rule_name(finding->rule), guilt.pass, shape),
-                     title_of(arena, reduced)};
+  const char *what = !is_about_values(finding)   ? finding->detail
+                     : finding->kind == KIND_ABI ? ""
+                                                 : title_gist(arena, reduced);
+  return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, rule_name(finding->rule), pass, what),
+                     is_about_values(finding) ? title_of(arena, reduced) : finding->title};
 }
 
 const char *signature_provisional_key(Arena *arena, const Specimen *hit) {
@@ -256,10 +143,8 @@ const char *signature_provisional_key(Arena *arena, const Specimen *hit) {
   enum { KEPT_VALUES = 4 };
   unsigned group =
       is_about_values(hit->finding) ? (unsigned)(hash_string(hit->subject.text) % KEPT_VALUES) : 0;
-  const char *instruction =
-      rarest(instruction_families, COUNT_OF(instruction_families), mnemonics_of(arena, hit->finding));
-  return arena_printf(arena, "%s|%s" PROVISIONAL_MARK "%s%s %s %u", kind_names[hit->finding->kind],
-                      rule_name(hit->finding->rule), hit->finding->detail, instruction ? instruction : "",
+  return arena_printf(arena, "%s|%s" PROVISIONAL_MARK "%s %s %u", kind_names[hit->finding->kind],
+                      rule_name(hit->finding->rule), hit->finding->detail,
                       selector_names[hit->subject.config.selector], group);
 }
 
@@ -281,13 +166,10 @@ static void add_config_traits(Arena *arena, StringList *words, const Config *con
 const char *signature_pattern(Arena *arena, const Specimen *specimen) {
   const Finding *finding = specimen->finding;
   Features features = features_of(arena, specimen);
-  StringList words = features.traits, mnemonics = mnemonics_of(arena, finding);
+  StringList words = features.traits;
   FOR_EACH (name, features.operations)
     if (!title_is_plumbing(*name)) VEC_PUSH(arena, words, *name);
-  const char *instruction = rarest(instruction_families, COUNT_OF(instruction_families), mnemonics);
-  FOR_EACH (mnemonic, mnemonics)
-    instruction = !instruction && str_ends_with(*mnemonic, "_sdwa") ? "sdwa" : instruction;
-  const char *const marks[] = {instruction, features.has_loop ? "loop" : NULL,
+  const char *const marks[] = {title_instruction(arena, finding), features.has_loop ? "loop" : NULL,
                                features.has_branch ? "branch" : NULL, features.has_inreg ? "inreg" : NULL,
                                convention_shape(&features)};
   FOR_ARRAY (mark, marks)

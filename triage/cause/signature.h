@@ -14,8 +14,15 @@ typedef struct {
 } Signature;
 
 // It depends on nothing but the arguments, so it is the same on every machine. An immediate one needs no
-// guilt.
-Signature signature_of(Arena *arena, const Specimen *reduced, Guilt guilt);
+// guilty pass. Cases with different keys may still have one cause: see cause.h.
+Signature signature_of(Arena *arena, const Specimen *reduced, const char *pass);
+
+typedef enum { FLOW_STRAIGHT, FLOW_BRANCHES, FLOW_LOOPS } Flow;
+
+Flow signature_flow(Arena *arena, const Specimen *specimen);
+
+// Whether they have an operation in common, beyond those of nearly every program, or the first has none.
+bool signature_may_be_related(Arena *arena, const Specimen *a, const Specimen *b);
 
 #define PROVISIONAL_MARK "|not reduced|"
 

@@ -8,3 +8,9 @@ const char *title_of(Arena *arena, const Specimen *reduced);
 
 // Whether an operation is in nearly every program, and so tells nothing of a bug.
 bool title_is_plumbing(const char *operation);
+
+// The mnemonic at fault without its encoding, or NULL.
+const char *title_instruction(Arena *arena, const Finding *finding);
+
+// The part of the title that goes into a key.
+const char *title_gist(Arena *arena, const Specimen *reduced);

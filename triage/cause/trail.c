@@ -76,10 +76,13 @@ BlockList trail_of(Arena *arena, Tracer *tracer, const Compiler *llvm, const Spe
   if (reduced->subject.format == FORMAT_IR && open_tracer(&scratch, tracer, compiler_info(llvm))) {
     Case common = {reduced->subject.config, FORMAT_IR, common_program, strlen(common_program)};
     compiler_run(tracer->compiler, &scratch, &common, (CompileOptions){0});
-    StringList neighbours = neighbours_of(&scratch, edit_normalise(&scratch, reduced->subject.text));
+    // Spelt as its neighbours are, or the blocks that read comments would be in the trail.
+    Case failing = reduced->subject;
+    failing.size = strlen(failing.text = edit_normalise(&scratch, failing.text));
+    StringList neighbours = neighbours_of(&scratch, failing.text);
     FOR_EACH (text, neighbours) cover_if_passing(tracer, reduced, *text);
     uint32_t passing = coverage_blocks(tracer->coverage);
-    compiler_run(tracer->compiler, &scratch, &reduced->subject, (CompileOptions){0});
+    compiler_run(tracer->compiler, &scratch, &failing, (CompileOptions){0});
     trail = coverage_since(arena, tracer->coverage, passing);
     coverage_rewind(tracer->coverage, tracer->common_blocks);
   }
@@ -88,4 +91,8 @@ BlockList trail_of(Arena *arena, Tracer *tracer, const Compiler *llvm, const Spe
   return trail;
 }
 
-bool trails_agree(BlockList a, BlockList b) { return a.count && b.count; }
+size_t trail_shared(BlockList a, BlockList b) {
+  size_t shared = 0;
+  FOR_EACH (block, a) shared += b.count && bsearch(block, b.at, b.count, sizeof *b.at, by_offset);
+  return shared;
+}

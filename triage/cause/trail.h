@@ -18,4 +18,5 @@ void tracer_close(Tracer *tracer);
 // Sorted. It is empty where it cannot be told, and holds only for this build.
 BlockList trail_of(Arena *arena, Tracer *tracer, const Compiler *llvm, const Specimen *reduced);
 
-bool trails_agree(BlockList a, BlockList b);
+// How many blocks are in both.
+size_t trail_shared(BlockList a, BlockList b);

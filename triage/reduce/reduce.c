@@ -162,7 +162,8 @@ static void simplify_config(Reducer *reducer) {
   try_config(reducer, config);
   config = *best;
   config.triple = usual_triple;
-  if (gpu_named_has(config.cpu, GPU_FLAT) && !strstr(reducer->best.subject.text, "amdgpu_gfx"))
+  if (reducer->best.subject.format == FORMAT_IR && gpu_named_has(config.cpu, GPU_FLAT) &&
+      !strstr(reducer->best.subject.text, "amdgpu_gfx"))
     try_config(reducer, config);
 }
 

@@ -270,8 +270,14 @@ static bool drop_word(IrEditor *editor, size_t index) {
          at = word_end(at)) {
       IrSpan word = {at, word_end(at + 1)};
       at++;
-      if (str_after(at, "!") && at[-2] == ',') word = (IrSpan){at - 2, word_end(word.end + 1)};
-      if (*at == '!' ? *word.start == ',' : is_optional(span_text(editor->arena, (IrSpan){at, word.end})))
+      // Metadata may be written in place, and a function's has no comma before it.
+      bool is_inline_note = str_after(at, "!") && str_after(word.end, " !{") && strchr(at, '}');
+      if (is_inline_note)
+        word = (IrSpan){at - 1 - (at[-2] == ','), strchr(at, '}') + 1};
+      else if (*at == '!' && at[-2] == ',')
+        word = (IrSpan){at - 2, word_end(word.end + 1)};
+      if (*at == '!' ? *word.start == ',' || is_inline_note
+                     : is_optional(span_text(editor->arena, (IrSpan){at, word.end})))
         VEC_PUSH(editor->arena, words, word);
     }
   }

@@ -1,7 +1,7 @@
 // A campaign's findings.db. docs/schema.md describes the tables.
 #pragma once
 
-#include "triage/cause/bisect.h"
+#include "triage/replay/specimen.h"
 #include "triage/store/db.h"
 
 // In SQL: the time, as the database holds it.
@@ -40,7 +40,6 @@ typedef struct {
   const char *key, *title, *pass, *llvm;
   bool is_reduced;
   double reduce_seconds;
-  Guilt guilt; // all zero until it is bisected
 } Entry;
 
 // The following expect a transaction.

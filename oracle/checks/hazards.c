@@ -3,6 +3,7 @@
 // walked twice for one register.
 #include "oracle/checks/hazards.h"
 
+#include "oracle/checks/foresight.h"
 #include "oracle/checks/hazard_report.h"
 #include "oracle/checks/priming.h"
 
@@ -20,6 +21,7 @@ typedef struct {
   const HazardLeg *path; // up to `at`
   const Call *calls;
   bool has_passed_via;
+  Foresight foresight;
   HazardPair pair;
 } Front;
 
@@ -108,7 +110,8 @@ static bool ends_hazard(const Search *search, const HazardInstr *instr) {
 static bool is_news(Search *search, const void *place, const Front *front) {
   Arena *scratch = search->code->scratch;
   size_t key[] = {(size_t)search->row, (size_t)place,
-                  search->needed == HAZARD_LASTS ? search->reg : search->start, front->has_passed_via};
+                  search->needed == HAZARD_LASTS ? search->reg : search->start, front->has_passed_via,
+                  foresight_key(&front->foresight)};
   unsigned *fewest = map_get(&search->marks, (const char *)key, sizeof key);
   if (fewest && *fewest <= front->pair.found) return false;
   if (!fewest)
@@ -150,7 +153,9 @@ static void leave(Search *search, const FlowBlock *block, const Front *front) {
       calls = arena_copy(search->code->scratch, &(Call){block, calls}, sizeof(Call));
     enter(search, block->callee->blocks, front, calls);
   } else if (block->exit != FLOW_RETURN) {
-    for (unsigned i = 0; i < block->successor_count; i++) enter(search, block->successors[i], front, calls);
+    for (unsigned i = 0; i < block->successor_count; i++)
+      if (!foresight_rules_out(&front->foresight, search->code->effects[block->end - 1], i == 0))
+        enter(search, block->successors[i], front, calls);
   } else if (!calls) {
     return_to_callers(search, block->function, front);
   } else if (calls->site->successor_count) {
@@ -165,7 +170,10 @@ static bool pass(const Search *search, Front *front, const HazardInstr *instr) {
   if (ends_hazard(search, instr)) return false;
   if (!front->has_passed_via && is_like(instr, &row->via, ANY_REGISTER))
     front->has_passed_via = true, pair->before_via = pair->found;
+  // Those walks are shared, so they cannot depend on their paths.
   if (search->needed == HAZARD_LASTS) return true;
+  foresight_pass(&front->foresight, instr->effects);
+  if (instr->classes & IS(MFMA)) pair->last_product = instr;
   if (!row->counts_valus)
     pair->found += instr->states;
   else if (instr->classes & IS(VALU))

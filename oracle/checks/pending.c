@@ -106,8 +106,9 @@ bool instruction_is_barrier(const Effects *effects) {
 }
 
 bool instruction_releases_vgprs(const Effects *effects) {
-  return effects->traits & TRAIT_MESSAGE && (strstr(effects->operands, "MSG_DEALLOC_VGPRS") ||
-                                             str_in_list(effects->operands, "3 0x3 sendmsg(3)"));
+  return effects->traits & TRAIT_MESSAGE && !(effects->traits & TRAIT_RETURNS) &&
+         (strstr(effects->operands, "MSG_DEALLOC_VGPRS") ||
+          str_in_list(effects->operands, "3 0x3 sendmsg(3)"));
 }
 
 static bool is_lds_access(const Effects *effects) {

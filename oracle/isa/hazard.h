@@ -19,6 +19,7 @@ typedef struct {
   // Where a row counts VALU instructions: those, and how many of them came before the row's `via`.
   const HazardInstr *valus[HAZARD_MOST_VALUS];
   unsigned before_via;
+  const HazardInstr *last_product; // the last MFMA between them, or NULL
 } HazardPair;
 
 // What must have happened to a scalar register for a write of it to be the first instruction of a row.

@@ -18,7 +18,7 @@
   X(MFMA) X(XDL) X(SGEMM) X(DGEMM_4) X(DGEMM_16) X(ACC_READ) X(ACC_WRITE) X(WMMA) X(DENSE_XDL) X(SPARSE_XDL) \
   /* Memory; a LOAD is whatever returns something to registers */ \
   X(SMEM_LOAD) X(VMEM_LOAD) X(STORE) X(WIDE_STORE) X(SCALAR_OFFSET) X(SCALAR_BUFFER) X(FLOAT_ATOMIC) X(TO_LDS) X(GDS) \
-  X(ADDS_LANE) X(DS_NOP) X(SCATTERED_IMAGE) \
+  X(ADDS_LANE) X(DS_NOP) X(SCATTERED_IMAGE) X(NOT_REPLAYED) \
   /* Any wait for a memory counter, and those that leave one at 0 */ \
   X(WAIT) X(DRAINS_LOADS) X(DRAINS_STORES) X(DRAINS_LGKM) \
   /* Waits that leave one of the ALUs' dependency counters at 0 */ \

@@ -16,7 +16,18 @@ static bool same_registers(const HazardPair *pair) {
          pair->first_use->count == pair->second_use->count;
 }
 
-static bool partly_overlap(const HazardPair *pair) { return !same_registers(pair); }
+// Products end in order, so one that has written the whole accumulator since is the only one that counts.
+static bool has_newer_source(const HazardPair *pair) {
+  const RegisterUse *wanted = pair->second_use;
+  if (!pair->last_product || !(pair->last_product->classes & pair->first->classes & IS(XDL))) return false;
+  FOR_USES (use, pair->last_product->effects)
+    if (use_writes(use) && use->first == wanted->first && use->count == wanted->count) return true;
+  return false;
+}
+
+static bool partly_overlap(const HazardPair *pair) {
+  return !same_registers(pair) && !has_newer_source(pair);
+}
 
 // The accumulator goes from one product straight to the next.
 static bool is_chained(const HazardPair *pair) {

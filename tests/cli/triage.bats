@@ -21,7 +21,7 @@ fixed_llc() { printf '#!/bin/sh\nexec /usr/lib/llvm-22/bin/llc -amdgpu-sdwa-peep
 @test "list has the promised fields, and filters" {
   run -0 gcnfuzz list --json
   [[ $(jq -s 'all(.id and .kind and .title and .state == "new" and .hits == 1)' <<<"$output") == true ]]
-  [[ $(jq -r 'select(.id == 1).title' <<<"$output") == *": i32 add after zext, ashr (v_add_u32_sdwa)" ]]
+  [[ $(jq -r 'select(.id == 1).title' <<<"$output") == "i32 add after zext, ashr: "*v_add_u32_sdwa* ]]
   [[ $(ids) == "3 1 2" && $(ids --kind ordering,fatal-error) == "3 2" && $(ids --severity low) == 3 && $(ids --pass sdwa) == 1 ]]
   [[ $(ids --cpu gfx906) == "3 2" && $(ids --since 1h) == "3 1 2" && $(ids --since 2999-01-01) == "" && $(ids --state fixed) == "" ]]
   run -2 gcnfuzz list --kind wrongcode

@@ -3,6 +3,7 @@
 ; kind: hazard
 ; fails: 22
 ; passes: 20 21
+; upstream: https://github.com/llvm/llvm-project/pull/222040
 ; what: A VALU reads the result of a 16-pass MFMA after 19 wait states. LLVM itself pads to 20 on gfx950 (CDNA 4 manual, 7.6), but adds nothing where exactly 19 are there already.
 
 define void @h1(i32 %a0, <4 x half> %a1, <4 x half> %a2, <4 x half> %a3, <32 x float> %a4, ptr addrspace(1) %global11, double %v80, half %v47, <4 x half> %v34, <32 x float> %v4, float %v37) {

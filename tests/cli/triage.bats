@@ -55,6 +55,27 @@ fixed_llc() { printf '#!/bin/sh\nexec /usr/lib/llvm-22/bin/llc -amdgpu-sdwa-peep
   [[ $(sql c "SELECT count(*), sum(hits) FROM findings") == "1|3" ]]
 }
 
+@test "cases whose keys differ are one finding if they leave one trail, and two bugs of a selector are two" {
+  local gfx1200=70
+  printf '%s\n' 'define <2 x half> @f(<2 x float> %a, <2 x float> %b) {' '  %p = fmul <2 x float> %a, %b' \
+    '  %h = fptrunc <2 x float> %p to <2 x half>' '  ret <2 x half> %h' '}' >pair.ll
+  sed 's/<2 x \(\w*\)>/\1/g' pair.ll >one.ll
+  for case in pair.ll one.ll "$ROOT"/corpus/findings/{mad64-drops-24-bit-masks,dot4-takes-or-for-add}.ll; do
+    GCNFUZZ_LLVM=22 record c "$case" $gfx1200 2 0
+    sql c "DELETE FROM examples"
+  done
+  [[ $(sql c "SELECT group_concat(hits) FROM findings") == 2,1,1 ]]
+}
+
+@test "a finding of an earlier release keeps its id, key and marks, and gets the new hits" {
+  local gfx90a=42 kept="SELECT id, key, state, link FROM findings" before hits
+  mkdir old
+  sqlite3 old/findings.db <"$ROOT/tests/data/schema/1.sql"
+  before=$(sql old "DELETE FROM examples; $kept") hits=$(sql old "SELECT hits FROM findings WHERE id = 1")
+  GCNFUZZ_LLVM=22 record old "$ROOT/corpus/regressions/sdwa-ashr16-sign-leak.ll" $gfx90a 2 0
+  [[ $(sql old "$kept") == "$before" && $(sql old "SELECT hits FROM findings WHERE id = 1") == $((hits + 1)) ]]
+}
+
 @test "a broken rule is stored reduced, without the other bugs of its case" {
   local gfx942=45
   cat "$ROOT"/corpus/findings/{release-no-wait-for-write-back,mad64-drops-24-bit-masks}.ll >both.ll

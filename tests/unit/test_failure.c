@@ -34,6 +34,11 @@ TEST(names_numbers_and_addresses_do_not_change_a_key) {
       first, key_of(COMPILE_FAILED, arena_printf(&test_arena, format, 3, 64, "p", "f", "f", 700)));
 }
 
+TEST(only_a_shader_with_too_many_arguments_is_the_users_error) {
+  assert_true(failure_is_users_error("LLVM ERROR: unable to allocate function argument #136\n"));
+  assert_false(failure_is_users_error("LLVM ERROR: unable to allocate function argument #0\n"));
+}
+
 TEST(a_failure_costs_only_its_case) {
   Case broken = case_from(
       "; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900\ndeclare i32 @llvm.amdgcn.permlane64.i32(i32)\n"
@@ -80,7 +85,8 @@ TEST(a_fallback_gives_the_failure_and_the_other_functions) {
   assert_string_equal(failures.at->finding->function, "bad");
 }
 
-RUN_TESTS(cmocka_unit_test(a_fallback_gives_the_failure_and_the_other_functions),
+RUN_TESTS(cmocka_unit_test(only_a_shader_with_too_many_arguments_is_the_users_error),
+          cmocka_unit_test(a_fallback_gives_the_failure_and_the_other_functions),
           cmocka_unit_test(saved_logs_get_their_keys),
           cmocka_unit_test(names_numbers_and_addresses_do_not_change_a_key),
           cmocka_unit_test(a_failure_costs_only_its_case),

@@ -12,7 +12,7 @@ extern const char *const state_names[8];
 // The states in which a finding still asks for work.
 #define SQL_OPEN_STATES "('new', 'confirmed', 'reported', 'regressed')"
 
-// In SQL: whether nobody has looked at a finding, but it has the key of a known case.
+// In SQL: whether nobody has looked at a finding, but it looks like a known case.
 #define SQL_IS_KNOWN "(state = 'new' AND link != '')"
 
 enum { UNKNOWN_DISTANCE = 99 };

@@ -42,6 +42,7 @@ struct Compiler {
   int mailbox_file, log_file, coverage_file;
   Server servers[SERVER_KINDS];
   Map unknown_gpus;
+  bool is_seldom_used;
   double pace; // a running mean of the seconds for a unit of effort
 };
 
@@ -152,6 +153,8 @@ bool compiler_open_baseline(Compiler *compiler, const char *choice, Error *error
          FAIL(error, "the baseline: %s", error->message);
 }
 
+void compiler_keep_small(Compiler *compiler) { compiler->is_seldom_used = true; }
+
 Compiler *compiler_baseline(const Compiler *compiler) { return compiler->baseline; }
 
 void compiler_close(Compiler *compiler) {
@@ -185,6 +188,9 @@ static bool post_request(Mailbox *mailbox, Arena *arena, const Case *subject, Co
       arena_printf(arena, "%s\n%s", config->selector == SELECTOR_GLOBAL ? "-global-isel" : "",
                    text_join(arena, config->options, "\n"));
   if (subject->size > FILE_SIZE_LIMIT) return false;
+  const Gpu *gpu = gpu_find(config->cpu);
+  mailbox->is_usual_machine = gpu && str_equal(gpu_generation(gpu)->cpu, config->cpu) &&
+                              (!*config->features || str_equal(config->features, "+wavefrontsize64"));
   machine->level = config->level;
   mailbox->wanted = options;
   mailbox->input_size = subject->size;
@@ -207,6 +213,7 @@ static Compilation run_in_worker(Compiler *compiler, Arena *arena, const Case *s
     return no_compilation(COMPILE_BROKEN, arena_strdup(arena, error.message));
   if (!post_request(mailbox, arena, subject, options))
     return no_compilation(COMPILE_REJECTED, "the program or its options are too long");
+  mailbox->is_usual_machine &= !compiler->is_seldom_used;
   if (ftruncate(compiler->log_file, 0) || send(server->socket, "", 1, MSG_NOSIGNAL) != 1 ||
       !await_server(server)) {
     stop_server(server);

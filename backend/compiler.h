@@ -18,6 +18,9 @@ typedef struct {
 Compiler *compiler_open(const char *choice, int coverage, Error *error);
 void compiler_close(Compiler *compiler);
 
+// For one that is seldom used: it keeps nothing ready, so that its memory does not grow.
+void compiler_keep_small(Compiler *compiler);
+
 // Gives it another LLVM to be compared with, which is closed with it. NULL gives none.
 bool compiler_open_baseline(Compiler *compiler, const char *choice, Error *error);
 Compiler *compiler_baseline(const Compiler *compiler);

@@ -18,6 +18,7 @@ typedef struct {
 
   // The request.
   MachineKey machine;
+  bool is_usual_machine;         // and so worth the memory, which every fork has to map
   char options[MAILBOX_OPTIONS]; // LLVM's process-wide options, one to a line
   CompileOptions wanted;
   size_t input_size;

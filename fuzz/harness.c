@@ -1,7 +1,7 @@
 #include "fuzz/harness.h"
-#include "fuzz/acceptance.h"
 
 #include "backend/coverage.h"
+#include "fuzz/acceptance.h"
 #include "fuzz/bulk.h"
 #include "fuzz/corpus.h"
 #include "fuzz/gen/gen.h"
@@ -14,6 +14,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <malloc.h>
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -324,8 +325,12 @@ void harness_run(const uint8_t *input, size_t size) {
   held->is_unfinished = true;
   judge_input(input, size);
   held->is_unfinished = false;
-  if (++cases % CASES_BETWEEN_REDUCTIONS == 0)
+  if (++cases % CASES_BETWEEN_REDUCTIONS == 0) {
     recorder_catch_up(&harness.recorder, &harness.arena, harness.job, board->settings.jobs);
+    // Or the heap would stay as large as the largest case so far has made it.
+    arena_free(&harness.arena);
+    malloc_trim(0);
+  }
   if (harness.is_alone) run_note_progress_if_due(&harness.db, board);
   if (harness.db.has_failed) give_up(&harness.db.error);
 }

@@ -135,9 +135,8 @@ static void serve(unsigned warm_machines) {
     if (mailbox->is_worn_out || mailbox->wanted.fresh) retire(worker);
     // Only a machine that has just worked is safe to build in the server.
     bool machine_works = mailbox->status == COMPILE_OK && mailbox->wanted.product < PRODUCT_IR;
-    // Nor is one with unusual features worth the memory, which every fork has to map.
-    bool is_usual = !*mailbox->machine.features || str_equal(mailbox->machine.features, "+wavefrontsize64");
-    if (warm_machines && machine_works && is_usual) compile_warm_up(&mailbox->machine, warm_machines);
+    if (warm_machines && machine_works && mailbox->is_usual_machine)
+      compile_warm_up(&mailbox->machine, warm_machines);
     return;
   }
   int status = retire(worker);

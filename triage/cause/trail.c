@@ -22,6 +22,7 @@ static bool open_tracer(Arena *arena, Tracer *tracer, const CompilerInfo *llvm) 
   if (llvm->starts_for_each_case || (tracer->coverage = coverage_create(&error)) < 0 ||
       !(tracer->compiler = compiler_open(llvm->path, tracer->coverage, &error)))
     return false;
+  compiler_keep_small(tracer->compiler);
   FOR_ARRAY (cpu, cpus) {
     Case common = {{"amdgcn-amd-amdhsa", *cpu, "", 2}, FORMAT_IR, common_program, strlen(common_program)};
     compiler_run(tracer->compiler, arena, &common, (CompileOptions){0});

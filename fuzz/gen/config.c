@@ -83,7 +83,7 @@ static const Choice options[] = {
     {"-vgpr-regalloc=basic -sgpr-regalloc=basic", 14, GPUS_ALL},
     {"-amdhsa-code-object-version=4", 15, GPUS_ALL},
     {"-amdgpu-stress-function-calls", 0, GPUS_ALL},
-    {"-amdgpu-waitcnt-forcezero", 0, GPUS_ALL},
+    {"-amdgpu-waitcnt-forcezero", 0, GPUS_UNTIL(GFX12)},
 };
 
 const size_t gen_feature_count = COUNT_OF(features), gen_option_count = COUNT_OF(options);

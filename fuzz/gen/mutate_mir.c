@@ -20,14 +20,16 @@ static bool has_any(const char *line, const char *const *parts) {
   return *parts;
 }
 
-// Control flow, calls and what a later pass lowers stay where they are.
+// Control flow, calls and what a later pass lowers stay where they are. So do fences and writes to LDS, or
+// the program itself would race at a barrier.
 static bool is_movable(const char *line) {
-  static const char *const fixed[] = {"successors:",  "liveins:", "BRANCH",    "SI_",       "S_ENDPGM",
-                                      "_term",        "PC_",      "BUNDLE",    "}",         "S_BARRIER",
-                                      "S_SETREG",     "S_SET_",   "INLINEASM", "S_SENDMSG", "S_TRAP",
-                                      "target-flags", "-symbol",  "%bb.",      NULL};
+  static const char *const fixed[] = {"successors:", "liveins:",  "BRANCH",       "SI_",
+                                      "S_ENDPGM",    "_term",     "PC_",          "BUNDLE",
+                                      "}",           "S_BARRIER", "S_SETREG",     "S_SET_",
+                                      "INLINEASM",   "S_SENDMSG", "S_TRAP",       "target-flags",
+                                      "-symbol",     "%bb.",      "ATOMIC_FENCE", NULL};
   return str_after(line, instruction_indent) && line[strlen(instruction_indent)] != ' ' &&
-         !has_any(line, fixed);
+         !has_any(line, fixed) && !(strstr(line, "DS_") && strstr(line, "store "));
 }
 
 static size_t movable_at_random(const Body *body) {

@@ -124,9 +124,10 @@ static bool draw_call(Builder *builder, Call *call, Rng *rng) {
     Part *part = &call->arguments[i];
     *part = part_for(builder, call, parameter->value.type, rng);
     if (!strstr(span_text(builder->arena, parameter->text), "immarg") || !part->type.bits) continue;
-    part->constant =
-        constant_of(builder, part->type, wants_channels ? choose_channels(call, rng) : choose_constant(rng))
-            .name;
+    uint64_t constant = wants_channels ? choose_channels(call, rng) : choose_constant(rng);
+    // In an atomic's cache policy, the lowest bit says whether it returns, which is the compiler's to say.
+    if (strstr(call->name, ".atomic.") && i + 1 == declared->parameters.count) constant &= ~1ull;
+    part->constant = constant_of(builder, part->type, constant).name;
     wants_channels = false;
   }
   add_suffixes(builder, call);

@@ -46,7 +46,7 @@ static const char *fill_in(Arena *arena, const char *pattern, const char *word) 
 
 static const char *kind_of_access(const Code *code, const Hold *hold) {
   if (hold->origin != HOLD_FROM_CALLER && code->effects[hold->origin]->pipe == PIPE_FLAT) return "vector";
-  if (hold->queue == QUEUE_SCALAR) return "scalar";
+  if (hold->queue == QUEUE_SCALAR || hold->queue == QUEUE_MESSAGE) return "scalar";
   return hold->queue == QUEUE_LDS || hold->queue == QUEUE_GDS || hold->queue == QUEUE_PARAMETER_LOAD
              ? "LDS"
              : "vector";

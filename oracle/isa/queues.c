@@ -9,7 +9,8 @@ enum {
   GPU_INTERPOLATION_WAITS = GPUS_FROM(GFX11),
 
   VMCNT = QUEUES_VECTOR_LOAD,
-  LGKMCNT = 1 << QUEUE_LDS | 1 << QUEUE_GDS | 1 << QUEUE_SCALAR,
+  KMCNT = 1 << QUEUE_SCALAR | 1 << QUEUE_MESSAGE,
+  LGKMCNT = 1 << QUEUE_LDS | 1 << QUEUE_GDS | KMCNT,
   EXPCNT = QUEUES_READING_LATE | 1 << QUEUE_PARAMETER_LOAD,
   EVERY_QUEUE = (1 << QUEUE_COUNT) - 1,
 };
@@ -28,7 +29,7 @@ static const struct {
     {"s_wait_bvhcnt", NULL, GPU_COUNTER_FOR_EACH, 1 << QUEUE_BVH},
     {"s_wait_storecnt", NULL, GPU_COUNTER_FOR_EACH, 1 << QUEUE_STORE},
     {"s_wait_dscnt", NULL, GPU_COUNTER_FOR_EACH, 1 << QUEUE_LDS | 1 << QUEUE_GDS},
-    {"s_wait_kmcnt", NULL, GPU_COUNTER_FOR_EACH, 1 << QUEUE_SCALAR},
+    {"s_wait_kmcnt", NULL, GPU_COUNTER_FOR_EACH, KMCNT},
     {"s_wait_expcnt", NULL, GPU_COUNTER_FOR_EACH, EXPCNT},
     {"s_wait_asynccnt", NULL, GPUS_FROM(GFX1250), 1 << QUEUE_ASYNC_LOAD},
     {"s_wait_tensorcnt", NULL, GPUS_FROM(GFX1250), 1 << QUEUE_TENSOR},
@@ -158,6 +159,9 @@ Traffic queues_traffic(const Generation *generation, const Effects *effects, boo
   case PIPE_SEQUENCER:
   case PIPE_SCALAR_ALU:
     if (effects->mnemonic[2] == 'w') read_wait(&traffic, generation, effects);
+    // These return in order among themselves (RDNA 4 manual, S_SENDMSG_RTN_B32).
+    if (effects->traits & TRAIT_RETURNS && effects->traits & TRAIT_MESSAGE)
+      return in_order(1 << QUEUE_MESSAGE);
     traffic.joins = effects->traits & TRAIT_RETURNS ? 1 << QUEUE_SCALAR : 0;
     return traffic;
   case PIPE_VECTOR_ALU:

@@ -13,7 +13,8 @@ typedef enum {
   QUEUE_STORE,
   QUEUE_LDS,
   QUEUE_GDS,
-  QUEUE_SCALAR, // with messages; it has no order, so nothing in it ever gets older
+  QUEUE_SCALAR,  // it has no order, so nothing in it ever gets older
+  QUEUE_MESSAGE, // s_sendmsg_rtn
   QUEUE_PARAMETER_LOAD,
   QUEUE_ASYNC_LOAD, // to LDS
   QUEUE_TENSOR,
@@ -26,7 +27,7 @@ typedef enum {
   QUEUE_COUNT
 } Queue;
 
-typedef uint16_t QueueSet;
+typedef uint32_t QueueSet;
 
 enum {
   QUEUES_VECTOR_LOAD = 1 << QUEUE_LOAD | 1 << QUEUE_SAMPLE | 1 << QUEUE_BVH,

@@ -6,14 +6,19 @@
 // Each case follows a form feed and a line with its name.
 EMBED_TEXT(built_in_cases, "known-cases.txt");
 
+// The first word after `mark`, or NULL.
+static const char *word_after(Arena *arena, const char *text, const char *mark) {
+  const char *word = strstr(text, mark);
+  if (word) word += strlen(mark) + strspn(word + strlen(mark), " \t");
+  return word && *word != '\n' ? arena_strndup(arena, word, strcspn(word, " \t\n")) : NULL;
+}
+
 static bool add_case(KnownCases *known, const char *name, Bytes contents, Error *error) {
-  static const char mark[] = " upstream:";
-  KnownCase added = {name, name};
+  KnownCase added = {name};
   if (!case_parse(known->arena, contents, &added.subject, error))
     return FAIL(error, "%s: %s", name, error->message);
-  const char *link = strstr(added.subject.text, mark);
-  if (link) link += strlen(mark) + strspn(link + strlen(mark), " \t");
-  if (link && *link != '\n') added.link = arena_strndup(known->arena, link, strcspn(link, " \t\n"));
+  added.link = word_after(known->arena, added.subject.text, " upstream:") ?: name;
+  added.kind = word_after(known->arena, added.subject.text, "; kind:");
   VEC_PUSH(known->arena, known->cases, added);
   return true;
 }
@@ -47,18 +52,23 @@ static void judge_once(KnownCases *known, KnownCase *one, Arena *scratch, Compil
                                                                            verdict->compilation.output})});
 }
 
+// Judging and comparing are slow, and a short campaign would do little else.
+static bool is_far_from(Arena *scratch, const KnownCase *one, const Specimen *specimen) {
+  const Finding *finding = specimen->finding;
+  if (one->kind && !str_equal(one->kind, kind_names[finding->kind])) return true;
+  return finding->kind == KIND_WRONG_CODE && !signature_is_immediate(finding) &&
+         !signature_may_be_related(scratch, &(Specimen){one->subject, finding}, specimen);
+}
+
 const KnownCase *known_find(KnownCases *known, Arena *scratch, Compiler *compiler, Tracer *tracer,
                             Cause *cause) {
   FOR_EACH (one, known->cases) {
+    if (is_far_from(scratch, one, &cause->specimen)) continue;
     judge_once(known, one, scratch, compiler);
-    FOR_EACH (its, one->causes) {
-      // Comparing wrong values is slow, and a short campaign would do little else.
-      bool is_far = rule_has(its->specimen.finding->rule, ABOUT_VALUES) &&
-                    !signature_may_be_related(scratch, &its->specimen, &cause->specimen);
-      if (!is_far && its->specimen.finding->kind == cause->specimen.finding->kind &&
+    FOR_EACH (its, one->causes)
+      if (its->specimen.finding->kind == cause->specimen.finding->kind &&
           cause_compare(compiler, tracer, cause, its) == CAUSES_AGREE)
         return one;
-    }
   }
   return NULL;
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
   const char *name, *link;
+  const char *kind; // of its finding, if it says; or NULL
   Case subject;
   // Worked out on first need, since they depend on the LLVM.
   bool is_judged;

@@ -10,14 +10,22 @@
 #include <inttypes.h>
 
 // A job is done only while all triage has had less than its share of the campaign's time, so the shares are
-// also priorities: a hit like no other comes first, and a second look at a proven example last.
-static const double UNKNOWN_SHARE = 0.25, PROBATION_SHARE = 0.2, BACKLOG_SHARE = 0.12, SAMPLING_SHARE = 0.06;
+// also priorities: a hit like no other comes first, above all with the selector and on a GPU that people use,
+// and a second look at a proven example last.
+static const double ORDINARY_SHARE = 0.5, CATCHING_UP_SHARE = 0.35, UNKNOWN_SHARE = 0.25,
+                    PROBATION_SHARE = 0.2, BACKLOG_SHARE = 0.12, SAMPLING_SHARE = 0.06;
 
 enum { SECONDS_PER_REDUCTION = 20, PATTERNS_PER_FINDING = 64, PROBATION = 4 };
 
 static bool has_time(const Recorder *recorder, double share, double allowance) {
   return !time_is_up(recorder->limit) &&
          recorder->spent < allowance + share * (process_clock() - recorder->started);
+}
+
+static double share_for_unknown(const char *selector, const char *cpu) {
+  return str_equal(selector, selector_names[SELECTOR_DAG]) && gpu_named_has(cpu, GPU_MAINSTREAM)
+             ? ORDINARY_SHARE
+             : UNKNOWN_SHARE;
 }
 
 static const char *llvm_of(const Recorder *recorder) { return compiler_info(recorder->compiler)->version; }
@@ -179,7 +187,9 @@ HitResult recorder_add(Recorder *recorder, Arena *arena, const Specimen *hit) {
   Db *db = recorder->db;
   if (signature_is_immediate(hit->finding)) return add_by_key(recorder, arena, hit);
   const Row *example = resembling_example(db, arena, hit);
-  bool may_reduce = has_time(recorder, UNKNOWN_SHARE, recorder->allowance);
+  const Config *config = &hit->subject.config;
+  bool may_reduce = has_time(recorder, share_for_unknown(selector_names[config->selector], config->cpu),
+                             recorder->allowance);
   // A resemblance is not enough to say that a fixed bug is back.
   if (example && str_equal(row_text(example, "state"), "fixed")) example = NULL;
   if (example) {
@@ -260,12 +270,13 @@ int64_t recorder_reduce(Recorder *recorder, Arena *arena, const Row *finding) {
 }
 
 void recorder_catch_up(Recorder *recorder, Arena *arena, unsigned job, unsigned jobs) {
-  if (!has_time(recorder, UNKNOWN_SHARE, recorder->allowance)) return;
+  // What is left unreduced lumps later hits together, so with any time to spare it goes before new cases.
+  if (!has_time(recorder, CATCHING_UP_SHARE, recorder->allowance)) return;
   // A hang costs seconds for each try, and is left to `gcnfuzz reduce`.
   Rows waiting = DB_RUN(recorder->db, arena,
                         "SELECT * FROM findings WHERE NOT reduced AND NOT flaky AND kind != 'hang' AND llvm "
                         "= ? AND id % ? = ? AND state IN " SQL_OPEN_STATES
-                        " ORDER BY NOT instr(key, ?), severity = 'low', hits DESC LIMIT 1",
+                        " ORDER BY NOT instr(key, ?), severity = 'low', selector != 'dag', hits DESC LIMIT 1",
                         BIND(llvm_of(recorder)), BIND(jobs), BIND(job), BIND(PROVISIONAL_MARK));
   if (!waiting.count) return;
   // A failure already has its key, so it waits for spare time, and the longer if its severity is low.

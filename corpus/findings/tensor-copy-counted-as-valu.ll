@@ -2,6 +2,7 @@
 ; gcnfuzz-seed: 1
 ; kind: hazard
 ; fails: 22
+; upstream: https://github.com/llvm/llvm-project/issues/204488
 ; what: Only tensor_load_to_lds stands between v_rcp_iflag_f32 and the VALU that reads its result. The CDNA 5 manual (5.7.2) asks for a VALU instruction there.
 
 define void @h0(i32 %a0, ptr addrspace(1) %global3, i32 %v22, i32 %v20, i32 %v2) {

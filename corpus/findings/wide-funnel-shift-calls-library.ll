@@ -2,6 +2,7 @@
 ; gcnfuzz-seed: 6437718
 ; kind: fatal-error
 ; fails: 21 22
+; upstream: https://github.com/llvm/llvm-project/pull/210232
 ; what: The amount of an i96 funnel shift is reduced by a remainder that needs a library call.
 
 define i96 @h2(i96 %a3, i96 %v1) {

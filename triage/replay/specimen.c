@@ -46,6 +46,13 @@ static bool passes_statically(const Finding *original, const Verdict *verdict) {
   return (family == FAMILY_HAZARDS || family == FAMILY_WAITS) && verdict->listing && verdict->functions.count;
 }
 
+// A hazard is found without a run, and so hides no wrong value. Some releases have one in most listings.
+static bool computes_well(const Finding *original, const Verdict *verdict) {
+  FOR_EACH (finding, verdict->findings)
+    if ((*finding)->kind != KIND_HAZARD) return false;
+  return rule_has(original->rule, ABOUT_VALUES) && verdict->compared && !verdict->reason;
+}
+
 // Most of a reduction's tries are clean, and the thorough number would search for launches in each of them.
 static unsigned data_sets_to_show(const Finding *finding) {
   if (kind_is_failure(finding->kind)) return 1;
@@ -81,7 +88,7 @@ ReplayResult specimen_replay_function(Arena *arena, Compiler *compiler, const Fi
     if (again) *again = (Specimen){*subject, *finding, verdict->compilation.output, other_rules};
     return REPLAY_SAME;
   }
-  if (verdict->findings.count) return REPLAY_OTHER;
+  if (verdict->findings.count) return computes_well(original, verdict) ? REPLAY_CLEAN : REPLAY_OTHER;
   return (verdict->outcome == OUTCOME_CLEAN && !finding_was_not_checked(original, verdict)) ||
                  passes_statically(original, verdict)
              ? REPLAY_CLEAN

@@ -153,9 +153,12 @@ static void leave(Search *search, const FlowBlock *block, const Front *front) {
       calls = arena_copy(search->code->scratch, &(Call){block, calls}, sizeof(Call));
     enter(search, block->callee->blocks, front, calls);
   } else if (block->exit != FLOW_RETURN) {
-    for (unsigned i = 0; i < block->successor_count; i++)
-      if (!foresight_rules_out(&front->foresight, search->code->effects[block->end - 1], i == 0))
-        enter(search, block->successors[i], front, calls);
+    for (unsigned i = 0; i < block->successor_count; i++) {
+      Front next = *front;
+      if (search->needed == HAZARD_LASTS ||
+          foresight_branch(&next.foresight, search->code->effects[block->end - 1], i == 0))
+        enter(search, block->successors[i], &next, calls);
+    }
   } else if (!calls) {
     return_to_callers(search, block->function, front);
   } else if (calls->site->successor_count) {

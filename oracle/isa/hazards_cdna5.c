@@ -43,10 +43,10 @@ static const Hazard rows[] = {
     // memory waits for that, as jumps do. Any wait for a counter, and any later vector load, is taken to.
     // No source says that a prefetch or a tensor's transfer is replayed.
     {"vmem-replay", CDNA5, "LLVM's SIInsertWaitcnts", "a vector memory instruction reads a register, and then an ALU overwrites it",
-     {IS_VMEM, IS(NOT_REPLAYED), READS_AS(AS_OPERAND, IN_VGPR | IN_SGPR | IN_VCC)}, {IS(VALU) | IS(SALU), WRITES(IN_VGPR | IN_SGPR | IN_VCC)},
+     {IS_VMEM, IS(NOT_REPLAYED), READS_AS(AS_OPERAND, IN_VGPR | IN_SGPR | IN_VCC)}, {IS(VALU) | IS(SALU), TRANSLATED, WRITES(IN_VGPR | IN_SGPR | IN_VCC)},
      .cures = TRANSLATED | IS(SMEM) | IS(VMEM_LOAD), .cure = "s_wait_xcnt", .only = ONLY_XNACK},
     {"smem-replay", CDNA5, "LLVM's SIInsertWaitcnts", "a scalar load reads an SGPR, and then an ALU overwrites it",
-     {IS(SMEM_LOAD), READS(IN_SGPR | IN_VCC)}, {IS(VALU) | IS(SALU), WRITES(IN_SGPR | IN_VCC)},
+     {IS(SMEM_LOAD), READS(IN_SGPR | IN_VCC)}, {IS(VALU) | IS(SALU), TRANSLATED, WRITES(IN_SGPR | IN_VCC)},
      .cures = TRANSLATED | IS_VMEM, .cure = "s_wait_xcnt", .only = ONLY_XNACK},
 };
 // clang-format on

@@ -67,6 +67,14 @@ fixed_llc() { printf '#!/bin/sh\nexec /usr/lib/llvm-22/bin/llc -amdgpu-sdwa-peep
   [[ $(sql c "SELECT group_concat(hits) FROM findings") == 2,1,1 ]]
 }
 
+@test "two bugs of one pass are two findings" {
+  local gfx942=45 name
+  for name in or-with-all-ones-folded saturation-lost-with-literal; do
+    GCNFUZZ_LLVM=22 record c "$ROOT/corpus/findings/$name.ll" $gfx942 2 0
+  done
+  [[ $(sql c "SELECT count(*) FROM findings WHERE pass = 'si-fold-operands'") == 2 ]]
+}
+
 @test "a finding of an earlier release keeps its id, key and marks, and gets the new hits" {
   local gfx90a=42 kept="SELECT id, key, state, link FROM findings" before hits
   mkdir old

@@ -34,13 +34,22 @@ static BlockList trail_for(Compiler *compiler, Tracer *tracer, Cause *cause) {
   return cause->trail;
 }
 
-// Whatever is computed inside it, a bug of control flow needs the same loop or branch.
+// Whatever is computed inside it, a bug of control flow needs the same loop or branch, and no instruction
+// computes wrongly.
 static bool need_same_flow(const Cause *a, const Cause *b) {
   Arena scratch = {0};
   Flow flow = signature_flow(&scratch, &a->specimen);
   bool is_same = flow != FLOW_STRAIGHT && flow == signature_flow(&scratch, &b->specimen);
   arena_free(&scratch);
-  return is_same;
+  return is_same && !a->specimen.finding->first_wrong && !b->specimen.finding->first_wrong;
+}
+
+static bool share_an_operation(const Cause *a, const Cause *b) {
+  Arena scratch = {0};
+  bool do_share = signature_may_be_related(&scratch, &a->specimen, &b->specimen) ||
+                  signature_may_be_related(&scratch, &b->specimen, &a->specimen);
+  arena_free(&scratch);
+  return do_share;
 }
 
 Likeness cause_compare(Compiler *compiler, Tracer *tracer, Cause *a, Cause *b) {
@@ -54,6 +63,9 @@ Likeness cause_compare(Compiler *compiler, Tracer *tracer, Cause *a, Cause *b) {
   // Whether the other selector has a bug too depends on the program.
   bool in_selector = bisect_is_selector(a->pass) && bisect_is_selector(b->pass);
   if (!in_selector && !str_equal(a->pass, b->pass)) return CAUSES_DIFFER;
+  // A pass takes all its work through the same few functions, so its bugs have much of their trails in
+  // common.
+  if (!share_an_operation(a, b)) return CAUSES_DIFFER;
   BlockList one = trail_for(compiler, tracer, a), other = trail_for(compiler, tracer, b);
   double shared = (double)trail_shared(one, other), shorter = (double)MIN(one.count, other.count),
          needed = in_selector ? SHARE_IN_SELECTOR * sqrt((double)one.count * (double)other.count)

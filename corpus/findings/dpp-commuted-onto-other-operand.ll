@@ -3,7 +3,8 @@
 ; kind: wrong-code
 ; fails: 20 21 22
 ; passes: 19
-; what: The addition is commuted to put its SGPR second, and the DPP move that is folded into it then shifts the other operand.
+; upstream: https://github.com/llvm/llvm-project/pull/218393
+; what: An addition with a DPP operand is commuted to fold an SGPR into it, so the lanes of the other operand are shifted.
 
 define amdgpu_kernel void @f1(i64 %a8, ptr addrspace(1) %v106, i64 %v31) {
   %v63 = call i64 @llvm.amdgcn.update.dpp.i64(i64 -1, i64 %v31, i32 278, i32 15, i32 12, i1 true)

@@ -2,6 +2,7 @@
 ; gcnfuzz-seed: 2
 ; kind: wrong-code
 ; fails: 18 19 20 21 22
+; upstream: https://github.com/llvm/llvm-project/pull/201186
 ; what: The quotient of 16777214 and 16777215 is rounded up to 1 in floating point and never corrected, so the remainder is 16777215.
 
 define void @h0(ptr addrspace(1) %global8, i64 %v0) {

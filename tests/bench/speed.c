@@ -1,5 +1,5 @@
 // gcnfuzz-speed: the cost of one generated case, three ways. scripts/bench runs it.
-// usage: gcnfuzz-speed COUNT LLVM LLC
+// usage: gcnfuzz-speed PROFILE COUNT LLVM [LLC]
 #include "fuzz/gen/gen.h"
 #include "fuzz/gen/mutate.h"
 #include "oracle/checks/static.h"
@@ -64,12 +64,13 @@ static void time_case(Bench *bench, Arena *arena, uint64_t number) {
 }
 
 int main(int argc, char **argv) {
-  Error error = {"usage: gcnfuzz-speed COUNT LLVM [LLC]"};
-  Bench bench = {.library = argc >= 3 ? compiler_open(argv[2], 0, &error) : NULL};
-  if (!bench.library || (argc > 3 && !(bench.llc = compiler_open(argv[3], 0, &error))))
+  Error error = {"usage: gcnfuzz-speed PROFILE COUNT LLVM [LLC]"};
+  Bench bench = {.library = argc >= 4 ? compiler_open(argv[3], 0, &error) : NULL};
+  if (!bench.library || !scope_parse_profile(argv[1], &bench.scope.is_mainstream, &error) ||
+      (argc > 4 && !(bench.llc = compiler_open(argv[4], 0, &error))))
     return fprintf(stderr, "%s\n", error.message), 2;
   bench.scope.release = compiler_info(bench.library)->major;
-  uint64_t count = strtoull(argv[1], NULL, 10);
+  uint64_t count = strtoull(argv[2], NULL, 10);
   Arena arena = {0};
   for (uint64_t i = 0; i < count; i++) arena_reset(&arena), time_case(&bench, &arena, i);
   double cases = (double)bench.cases;

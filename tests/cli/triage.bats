@@ -68,9 +68,9 @@ fixed_llc() { printf '#!/bin/sh\nexec /usr/lib/llvm-22/bin/llc -amdgpu-sdwa-peep
 }
 
 @test "two bugs of one pass are two findings" {
-  local gfx942=45 name
+  local gfx803=23 name
   for name in or-with-all-ones-folded saturation-lost-with-literal; do
-    GCNFUZZ_LLVM=22 record c "$ROOT/corpus/findings/$name.ll" $gfx942 2 0
+    GCNFUZZ_LLVM=22 record c "$ROOT/corpus/findings/$name.ll" $gfx803 2 1
   done
   [[ $(sql c "SELECT count(*) FROM findings WHERE pass = 'si-fold-operands'") == 2 ]]
 }

@@ -1,4 +1,4 @@
-; RUN: llc -mtriple=amdgcn-amd-amdpal -mcpu=gfx600 -O2 < %s
+; RUN: llc -mtriple=amdgcn-- -mcpu=gfx600 -O2 < %s
 ; gcnfuzz-seed: 20
 ; kind: wrong-code
 ; fails: 18 19 20 21 22

@@ -8,7 +8,8 @@ all_have() {
   local files file
   mapfile -t files < <(grep -l "^; $3:.* $2\b" "$ROOT"/corpus/{regressions,findings}/*.ll)
   ((${#files[@]})) || return 0
-  gcnfuzz check --json --llvm "$2" "${files[@]}" >verdicts || true
+  # Among more files than this, only some have their object checked.
+  printf '%s\0' "${files[@]}" | xargs -0 -n 16 gcnfuzz check --json --llvm "$2" >verdicts || true
   run jq -r "select(.verdict != \"$1\") | .case" verdicts
   [[ -z $output && $(jq -r .case verdicts | uniq | wc -l) == "${#files[@]}" ]]
   ((checked += ${#files[@]}))

@@ -15,7 +15,7 @@
 static const double ORDINARY_SHARE = 0.5, CATCHING_UP_SHARE = 0.35, UNKNOWN_SHARE = 0.25,
                     PROBATION_SHARE = 0.2, BACKLOG_SHARE = 0.12, SAMPLING_SHARE = 0.06;
 
-enum { SECONDS_PER_REDUCTION = 20, PATTERNS_PER_FINDING = 64, PROBATION = 4 };
+enum { SECONDS_PER_REDUCTION = 20, SECONDS_IN_HASTE = 4, PATTERNS_PER_FINDING = 64, PROBATION = 4 };
 
 static bool has_time(const Recorder *recorder, double share, double allowance) {
   return !time_is_up(recorder->limit) &&
@@ -41,10 +41,10 @@ static int64_t id_for_key(Db *db, Arena *arena, const char *key) {
 }
 
 // Reduces and bisects. If the time runs out, the entry has the smaller case but is not marked as reduced.
-static Entry analyse(Recorder *recorder, Arena *arena, const Specimen *hit) {
+static Entry analyse(Recorder *recorder, Arena *arena, const Specimen *hit, double seconds) {
   double start = process_clock();
   Specimen specimen = *hit;
-  TimeLimit limit = {MIN(recorder->limit.deadline, start + SECONDS_PER_REDUCTION), recorder->limit.stop};
+  TimeLimit limit = {MIN(recorder->limit.deadline, start + seconds), recorder->limit.stop};
   reduce_specimen(arena, recorder->compiler, &specimen, limit);
   Entry entry = unreduced_entry(recorder, &specimen, NULL);
   entry.reduce_seconds = process_clock() - start;
@@ -178,7 +178,9 @@ static HitResult add_by_key(Recorder *recorder, Arena *arena, const Specimen *hi
   if (hit->finding->kind == KIND_HANG && !may_confirm_hang(recorder)) return HIT_NOT_CONFIRMED;
   if (kind_is_failure(hit->finding->kind)) return file_unreduced(recorder, arena, hit, key);
   // Broken rules are few, and a whole case often holds another bug, which would hide that this one is fixed.
-  Entry entry = analyse(recorder, arena, hit);
+  // But one that depends on its registers loses little after the first seconds, however long it is tried.
+  bool is_hasty = !has_time(recorder, UNKNOWN_SHARE, recorder->allowance);
+  Entry entry = analyse(recorder, arena, hit, is_hasty ? SECONDS_IN_HASTE : SECONDS_PER_REDUCTION);
   entry.key = key;
   return file_entry(recorder, arena, &entry, hit);
 }
@@ -202,7 +204,7 @@ HitResult recorder_add(Recorder *recorder, Arena *arena, const Specimen *hit) {
   } else if (!may_reduce) {
     return file_provisionally(recorder, arena, hit);
   }
-  Entry entry = analyse(recorder, arena, hit);
+  Entry entry = analyse(recorder, arena, hit, SECONDS_PER_REDUCTION);
   if (!entry.is_reduced)
     return example ? count_hit(recorder, arena, row_integer(example, "finding"), hit)
                    : file_provisionally(recorder, arena, &entry.specimen);
@@ -246,7 +248,7 @@ int64_t recorder_reduce(Recorder *recorder, Arena *arena, const Row *finding) {
       specimen_replay(arena, recorder->compiler, specimen.finding, &specimen.subject, false, &specimen) !=
           REPLAY_SAME)
     return 0;
-  Entry entry = analyse(recorder, arena, &specimen);
+  Entry entry = analyse(recorder, arena, &specimen, SECONDS_PER_REDUCTION);
   int64_t id = row_integer(finding, "id");
   const char *pattern = example_pattern(recorder, arena, &entry);
   const KnownCase *match = entry.is_reduced ? recognise(recorder, arena, &entry) : NULL;

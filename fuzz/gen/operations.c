@@ -152,7 +152,7 @@ const Operation gen_operations[] = {
     ROW(142, FLOAT_LIBRARY, 1, fraction, .since = 17),
     ROW(143, VECTOR, 1, indexed_element, .names = "extract insert", .since = 15),
     ROW(144, CALL, 2, stack_objects, .names = "large", .since = 15),
-    ROW(145, CALL, 1, stack_objects, .names = "dynamic", .since = 18, .is_exotic = true),
+    ROW(145, CALL, 1, stack_objects, .names = "dynamic", .since = 20, .is_exotic = true),
     ROW(146, ATOMIC, 2, float_update, .names = "fadd fadd fadd fsub fmin fmax", .since = 19),
     ROW(147, BRANCH, 1, assertion, .names = "trap trap unreachable spin", .since = 15),
     ROW(148, CROWDING, 2, pin, .names = "v v s", .since = 15),

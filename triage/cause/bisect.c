@@ -1,11 +1,15 @@
 #include "triage/cause/bisect.h"
 
 #include "oracle/checks/mir.h"
+#include "oracle/isa/listing.h"
 
 #include <strings.h>
 
 static const char dag_selection[] = "AMDGPU DAG->DAG Pattern Instruction Selection",
-                  global_selection[] = "GlobalISel", shared_selection[] = "what both selectors share";
+                  global_selection[] = "GlobalISel", shared_selection[] = "what both selectors share",
+                  control_lowering[] = "the lowering of divergent control flow",
+                  whole_wave_lowering[] = "SI Whole Quad Mode", sgpr_spills[] = "si-lower-sgpr-spills",
+                  lds_lowering[] = "amdgpu-lower-module-lds";
 
 static const char *selection_stage(const Config *config) {
   return config->selector == SELECTOR_DAG ? dag_selection : global_selection;
@@ -73,10 +77,38 @@ static ReplayResult replay_in_other_selector(Arena *arena, Compiler *compiler, c
   return specimen_replay(arena, compiler, specimen->finding, &other, false, NULL);
 }
 
-// The selectors share patterns, and the IR passes that cannot be skipped.
+static bool has_instruction(Arena *arena, const char *listing, const char *patterns) {
+  const Listing *parsed = listing_parse(arena, listing);
+  FOR_EACH (statement, parsed->statements)
+    if (statement->text &&
+        str_in_patterns(arena_strndup(arena, statement->text, strcspn(statement->text, " \t")), patterns))
+      return true;
+  return false;
+}
+
+// The selectors share patterns, and the passes that cannot be skipped. Of those, the ones that decide which
+// lanes are on answer for a reduced case that still needs them, and in which no instruction computes wrongly.
+static const char *shared_stage(Arena *arena, const Specimen *specimen) {
+  const Finding *finding = specimen->finding;
+  const char *text = specimen->subject.text;
+  if (!rule_has(finding->rule, ABOUT_VALUES) && finding->rule != RULE_EXEC) return shared_selection;
+  if (strstr(text, ".wwm") || strstr(text, ".wqm")) return whole_wave_lowering;
+  return !finding->first_wrong && has_instruction(arena, specimen->listing, "s_cbranch_exec* s_and_saveexec*")
+             ? control_lowering
+             : shared_selection;
+}
+
 static const char *guilty_selector(Arena *arena, Compiler *compiler, const Specimen *specimen) {
   bool is_shared = replay_in_other_selector(arena, compiler, specimen) == REPLAY_SAME;
-  return is_shared ? shared_selection : selection_stage(&specimen->subject.config);
+  return is_shared ? shared_stage(arena, specimen) : selection_stage(&specimen->subject.config);
+}
+
+bool bisect_is_blind(const char *pass) {
+  static const char *const parts_of_names[] = {control_lowering, whole_wave_lowering, sgpr_spills,
+                                               lds_lowering,     "Scheduler",         "VOPD"};
+  FOR_ARRAY (part, parts_of_names)
+    if (strstr(pass, *part)) return true;
+  return false;
 }
 
 bool bisect_is_selector(const char *pass) {
@@ -131,9 +163,9 @@ static bool works_on_ir(StringList passes, const char *pass) {
 static const char *guilty_by_other_means(Arena *arena, Compiler *compiler, const Specimen *specimen) {
   static const struct {
     const char *pass, *option, *trace_in_listing;
-  } alternatives[] = {{"si-lower-sgpr-spills", "-amdgpu-spill-sgpr-to-vgpr=0", "SGPR spill to VGPR lane"},
-                      {"amdgpu-lower-module-lds", "-amdgpu-lower-module-lds-strategy=module",
-                       "llvm.amdgcn.lds.offset.table"}};
+  } alternatives[] = {
+      {sgpr_spills, "-amdgpu-spill-sgpr-to-vgpr=0", "v_writelane_b32"},
+      {lds_lowering, "-amdgpu-lower-module-lds-strategy=module", "llvm.amdgcn.lds.offset.table"}};
   FOR_ARRAY (other, alternatives) {
     Case subject = with_option(arena, &specimen->subject, other->option);
     if (rule_has(specimen->finding->rule, ABOUT_VALUES) &&

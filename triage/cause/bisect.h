@@ -14,6 +14,10 @@ const char *bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specim
 // Whether that is one of the selectors, or what they share.
 bool bisect_is_selector(const char *pass);
 
+// Whether it moves, pairs or masks instructions whatever they compute. A case's operations then say nothing
+// of its bug.
+bool bisect_is_blind(const char *pass);
+
 typedef struct {
   Config config;
   ReplayResult result;

@@ -63,6 +63,7 @@ Likeness cause_compare(Compiler *compiler, Tracer *tracer, Cause *a, Cause *b) {
   // Whether the other selector has a bug too depends on the program.
   bool in_selector = bisect_is_selector(a->pass) && bisect_is_selector(b->pass);
   if (!in_selector && !str_equal(a->pass, b->pass)) return CAUSES_DIFFER;
+  if (bisect_is_blind(a->pass)) return CAUSES_MAY_AGREE;
   // A pass takes all its work through the same few functions, so its bugs have much of their trails in
   // common.
   if (!share_an_operation(a, b)) return CAUSES_DIFFER;

@@ -94,12 +94,21 @@ Flow signature_flow(Arena *arena, const Specimen *specimen) {
   return features.has_loop ? FLOW_LOOPS : features.has_branch ? FLOW_BRANCHES : FLOW_STRAIGHT;
 }
 
+// The target's intrinsics come in families, such as amdgcn.mfma, that differ in shape and type.
+static bool are_of_one_family(const char *a, const char *b) {
+  const char *ours = str_after(a, "amdgcn."), *theirs = str_after(b, "amdgcn.");
+  if (!ours || !theirs) return str_equal(a, b);
+  size_t length = strcspn(ours, ".");
+  return length == strcspn(theirs, ".") && !strncmp(ours, theirs, length);
+}
+
 bool signature_may_be_related(Arena *arena, const Specimen *a, const Specimen *b) {
   Features ours = features_of(arena, a), theirs = features_of(arena, b);
   bool only_moves = true;
   FOR_EACH (name, ours.operations) {
     if (title_is_plumbing(*name)) continue;
-    if (has_operation(&theirs, *name)) return true;
+    FOR_EACH (other, theirs.operations)
+      if (are_of_one_family(*name, *other)) return true;
     only_moves = false;
   }
   return only_moves;

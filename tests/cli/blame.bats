@@ -1,0 +1,55 @@
+#!/usr/bin/env bats
+# Which stage a bug is laid to where no pass can be skipped, with a wrapper around llc that plants the bug.
+load helpers
+
+gfx900=34
+
+# usage: broken_llc SED-SCRIPT [OPTION-THAT-AVOIDS-THE-BUG]
+broken_llc() {
+  local real
+  real=$(llvm_prefix)/bin/llc
+  cat >llc <<END && chmod +x llc
+#!/bin/bash
+set -o pipefail
+[[ \$* == *"${2:-no such option}"* ]] && exec $real "\$@"
+$real "\$@" | LC_ALL=C sed '$1'
+END
+  export GCNFUZZ_LLVM=$PWD/llc
+}
+
+@test "lanes that stay off after a branch are laid to control flow, whatever is computed" {
+  local condition
+  broken_llc '/s_or_b64 exec, exec/d'
+  for condition in 'trunc i32 %t to i1' 'icmp slt i32 %t, 7'; do
+    printf '%s\n' 'define amdgpu_kernel void @k(ptr addrspace(1) %p, ptr addrspace(1) %q) {' \
+      '  %t = call i32 @llvm.amdgcn.workitem.id.x()' '  %a = getelementptr i32, ptr addrspace(1) %p, i32 %t' \
+      '  %b = getelementptr i32, ptr addrspace(1) %q, i32 %t' \
+      "  %c = $condition" \
+      '  br i1 %c, label %then, label %end' 'then:' '  store i32 1, ptr addrspace(1) %a' '  br label %end' 'end:' \
+      '  store i32 2, ptr addrspace(1) %b' '  ret void' '}' 'declare i32 @llvm.amdgcn.workitem.id.x()' >case.ll
+    record c case.ll $gfx900 2 0
+  done
+  [[ $(sql c "SELECT pass, hits FROM findings") == "the lowering of divergent control flow|2" ]]
+}
+
+@test "a value that is reloaded from the wrong lane is laid to the spilling of SGPRs" {
+  broken_llc 's/\(v_readlane_b32 .*,\) 0$/\1 63/' -amdgpu-spill-sgpr-to-vgpr=0
+  printf '%s\n' 'define amdgpu_kernel void @k(ptr addrspace(1) %p) {' '  %v = load i32, ptr addrspace(1) %p' \
+    "  call void asm sideeffect \"\", \"$(printf '~{s%d},' {0..100})~{s101},~{vcc}\"()" \
+    '  %w = add i32 %v, 1' '  store i32 %w, ptr addrspace(1) %p' '  ret void' '}' >case.ll
+  record c case.ll $gfx900 2 0
+  [[ $(sql c "SELECT pass FROM findings") == si-lower-sgpr-spills ]]
+}
+
+@test "whole-wave code that runs in too few lanes is laid to whole-quad mode" {
+  broken_llc 's/\(s_or_saveexec_b64 .*,\) -1/\1 0/'
+  printf '%s\n' 'define amdgpu_kernel void @k(ptr addrspace(1) %p) {' '  %t = call i32 @llvm.amdgcn.workitem.id.x()' \
+    '  %a = getelementptr i32, ptr addrspace(1) %p, i32 %t' '  %v = load i32, ptr addrspace(1) %a' \
+    '  %c = icmp ult i32 %t, 5' '  br i1 %c, label %then, label %end' 'then:' \
+    '  %i = call i32 @llvm.amdgcn.set.inactive.i32(i32 %v, i32 9)' '  %s = add i32 %i, 3' \
+    '  %d = call i32 @llvm.amdgcn.update.dpp.i32(i32 0, i32 %s, i32 257, i32 15, i32 15, i1 false)' \
+    '  %w = call i32 @llvm.amdgcn.strict.wwm.i32(i32 %d)' '  store i32 %w, ptr addrspace(1) %a' '  br label %end' \
+    'end:' '  ret void' '}' >case.ll
+  record c case.ll $gfx900 2 0
+  [[ $(sql c "SELECT pass FROM findings") == "SI Whole Quad Mode" ]]
+}

@@ -26,7 +26,8 @@ static bool examine_llvm(const Arguments *arguments, const char *choice) {
                          !info->dag_problem, "mir", !mir_problem));
   } else {
     print_text("LLVM %s, %s\n", info->version, info->path);
-    print_text("  %-16s %s\n", "checks", "crash, fatal-error, hang, verifier, ordering, hazard, abi, wrong-code");
+    print_text("  %-16s %s\n", "checks",
+               "crash, fatal-error, hang, verifier, ordering, hazard, abi, wrong-code");
     print_ability("chain check", info->dag_problem);
     print_ability("block coverage", info->coverage_problem);
     print_ability("MIR files", mir_problem);

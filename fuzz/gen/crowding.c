@@ -46,6 +46,17 @@ void write_pin(Builder *builder, const Operation *operation) {
   push(builder, value);
 }
 
+// Mixed precision: the four values become the elements of two pairs of halves.
+static void widen_halves(Builder *builder, Value values[static 4]) {
+  Type pair = type_with_lanes(F16, 2);
+  Value pairs[] = {operand_of(builder, 2, pair, WANT_ANY), new_input(builder, pair, false)};
+  for (unsigned i = 0; i < 4; i++) {
+    Value *whole = &pairs[i / 2], half = emit_value(builder, F16, whole, 1, "extractelement %s, i32 %u",
+                                                    typed(builder, *whole), i % 2);
+    values[i] = emit_cast(builder, "fpext", half, F32);
+  }
+}
+
 // Sums and products as clang marks them, in chains that do not depend on each other.
 void write_contracted_chains(Builder *builder, const Operation *operation) {
   static const char *const opcodes[] = {"fadd", "fadd", "fsub", "fmul", "fmul"};
@@ -56,6 +67,7 @@ void write_contracted_chains(Builder *builder, const Operation *operation) {
   for (unsigned i = 0; i < COUNT_OF(values); i++)
     values[i] =
         i < 2 ? operand_of(builder, i, type, WANT_ANY) : new_input(builder, type, rng_one_in(&rng, 6));
+  if (type_equal(type, F32) && rng_one_in(&rng, 4)) widen_halves(builder, values);
   const char *flags = operation_name(builder, operation);
   unsigned changed = 0;
   for (unsigned steps = 2 + rng_below(&rng, 8); steps--;) {

@@ -1,5 +1,6 @@
 #include "backend/compiler.h"
 
+#include "backend/coverage.h"
 #include "backend/install.h"
 #include "backend/llc.h"
 #include "backend/mailbox.h"
@@ -42,7 +43,7 @@ struct Compiler {
   int mailbox_file, log_file, coverage_file;
   Server servers[SERVER_KINDS];
   Map unknown_gpus;
-  bool is_seldom_used;
+  bool is_seldom_used, forgets_failures;
   double pace; // a running mean of the seconds for a unit of effort
 };
 
@@ -155,6 +156,8 @@ bool compiler_open_baseline(Compiler *compiler, const char *choice, Error *error
 
 void compiler_keep_small(Compiler *compiler) { compiler->is_seldom_used = true; }
 
+void compiler_forget_blocks_of_failures(Compiler *compiler) { compiler->forgets_failures = true; }
+
 Compiler *compiler_baseline(const Compiler *compiler) { return compiler->baseline; }
 
 void compiler_close(Compiler *compiler) {
@@ -219,6 +222,9 @@ static Compilation run_in_worker(Compiler *compiler, Arena *arena, const Case *s
     stop_server(server);
     return no_compilation(COMPILE_BROKEN, "the compile server was killed");
   }
+  if (compiler->forgets_failures && mailbox->status != COMPILE_OK)
+    coverage_forget(compiler->coverage_file, mailbox->fired,
+                    MIN(mailbox->fired_count, (uint32_t)MAILBOX_PROBES));
   return (Compilation){
       .status = mailbox->status,
       .signal = mailbox->signal,

@@ -21,6 +21,10 @@ void compiler_close(Compiler *compiler);
 // For one that is seldom used: it keeps nothing ready, so that its memory does not grow.
 void compiler_keep_small(Compiler *compiler);
 
+// A probe fires once, and an input that fails to compile is not kept. So its new blocks are left for a later
+// one.
+void compiler_forget_blocks_of_failures(Compiler *compiler);
+
 // Gives it another LLVM to be compared with, which is closed with it. NULL gives none.
 bool compiler_open_baseline(Compiler *compiler, const char *choice, Error *error);
 Compiler *compiler_baseline(const Compiler *compiler);

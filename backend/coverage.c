@@ -57,6 +57,15 @@ void coverage_rewind(int descriptor, uint32_t count) {
   munmap(file.start, file.size);
 }
 
+void coverage_forget(int descriptor, const uint32_t *blocks, uint32_t count) {
+  Mapping file = map_whole(descriptor);
+  if (!file.start) return;
+  CoverageHeader *header = (void *)file.start;
+  for (uint32_t i = 0; i < count; i++)
+    if (blocks[i] < file.text_size) file.text[blocks[i]] = COVERAGE_PROBE, header->counts.blocks--;
+  munmap(file.start, file.size);
+}
+
 // What is saved is the counts, one of these for each probe, and a checksum.
 typedef struct __attribute__((packed)) {
   uint32_t offset;

@@ -44,6 +44,9 @@ BlockList coverage_since(Arena *arena, int descriptor, uint32_t count);
 // Forgets those, so that they are counted again. No compilation may be running.
 void coverage_rewind(int descriptor, uint32_t count);
 
+// Forgets these, while other compilations may be running. The order of reaching is lost.
+void coverage_forget(int descriptor, const uint32_t *blocks, uint32_t count);
+
 // The state of every probe. It can be restored only into a file that the same library has just filled.
 Bytes coverage_save(Arena *arena, int descriptor);
 bool coverage_restore(int descriptor, Bytes saved);

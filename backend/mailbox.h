@@ -4,7 +4,7 @@
 
 #include "backend/compilation.h"
 
-enum { MAILBOX_WORD = 256, MAILBOX_OPTIONS = 8192, MAILBOX_FRAMES = 48 };
+enum { MAILBOX_WORD = 256, MAILBOX_OPTIONS = 8192, MAILBOX_FRAMES = 48, MAILBOX_PROBES = 1 << 17 };
 
 typedef struct {
   char triple[MAILBOX_WORD], cpu[MAILBOX_WORD], features[4 * MAILBOX_WORD];
@@ -28,10 +28,11 @@ typedef struct {
   bool needs_llc;   // an option is one that only llc itself knows
   bool is_worn_out; // the worker has grown, and should be replaced
   int signal;
-  uint32_t new_blocks;
+  uint32_t new_blocks, fired_count;
   int frame_count;
   void *frames[MAILBOX_FRAMES];
   size_t output_size, dags_size;
 
+  uint32_t fired[MAILBOX_PROBES]; // the offsets of the new blocks, if probes counted them
   char input[FILE_SIZE_LIMIT + 1], output[2 * FILE_SIZE_LIMIT], dags[FILE_SIZE_LIMIT];
 } Mailbox;

@@ -98,6 +98,7 @@ static bool start(Error *error) {
   if (!(harness.compiler = compiler_open(llvm, settings->coverage, error)) ||
       !(recorder->compiler = compiler_open(llvm, 0, error)))
     return false;
+  compiler_forget_blocks_of_failures(harness.compiler);
   const char *baseline = *settings->baseline ? settings->baseline : NULL;
   if (!compiler_open_baseline(harness.compiler, baseline, error) ||
       !compiler_open_baseline(recorder->compiler, baseline, error))
@@ -149,14 +150,21 @@ static uint64_t hash_form(const char *text) {
   return hash;
 }
 
+static const Listing *listing_of(const Verdict *verdict) {
+  return verdict->listing ?: listing_parse(verdict->arena, verdict->compilation.output);
+}
+
 // Returns how many were the first of their kind in the campaign.
-static unsigned count_emitted(const Verdict *verdict, const Config *config) {
-  const Gpu *gpu = gpu_find(config->cpu);
+static unsigned count_emitted(const Verdict *verdict, const Case *subject) {
+  const Gpu *gpu = gpu_find(subject->config.cpu);
+  // MIR goes to an llc, which has no probes. Without counters of its own, no corpus would hold any.
+  uint64_t source = subject->format == FORMAT_MIR ? GENERATION_COUNT : gpu ? gpu->generation : 0;
   uint8_t *is_counted = arena_alloc(&harness.arena, EMITTED_COUNTERS / 8);
   unsigned novel = 0;
-  FOR_EACH (statement, verdict->listing->statements) {
+  const Listing *listing = listing_of(verdict);
+  FOR_EACH (statement, listing->statements) {
     if (!statement->text) continue;
-    size_t counter = hash_pair(hash_form(statement->text), gpu ? gpu->generation : 0) % EMITTED_COUNTERS;
+    size_t counter = hash_pair(hash_form(statement->text), source) % EMITTED_COUNTERS;
     if (is_counted[counter / 8] >> counter % 8 & 1) continue;
     is_counted[counter / 8] |= (uint8_t)(1 << counter % 8);
     raise_counter(USEFUL_SLOTS + counter);
@@ -179,14 +187,11 @@ static unsigned yield_of(const Verdict *verdict, const Case *subject, bool *is_u
   }
   // An input that hits a bug would have descendants that hit it too, so only new blocks earn it a place.
   // Among the many functions that an llc is given, one is nearly sure to hit a bug, and few are passed on.
-  bool counts_forms = verdict->listing && (!verdict->findings.count || llvm->starts_for_each_case);
-  unsigned new_forms = counts_forms ? count_emitted(verdict, &subject->config) : 0;
-  *is_useful = verdict->listing && (verdict->compilation.new_blocks || new_forms);
+  bool has_compiled = verdict->compilation.status == COMPILE_OK,
+       counts_forms = has_compiled && (!verdict->findings.count || llvm->starts_for_each_case);
+  unsigned new_forms = counts_forms ? count_emitted(verdict, subject) : 0;
+  *is_useful = has_compiled && (verdict->compilation.new_blocks || new_forms);
   return llvm->coverage_problem ? new_forms : verdict->compilation.new_blocks;
-}
-
-static size_t count_instructions(const Verdict *verdict) {
-  return (verdict->listing ?: listing_parse(verdict->arena, verdict->compilation.output))->statements.count;
 }
 
 static void give_feedback(const Verdict *verdict, const Case *subject, const uint8_t *input, size_t size) {
@@ -195,7 +200,7 @@ static void give_feedback(const Verdict *verdict, const Case *subject, const uin
   unsigned yield = yield_of(verdict, subject, &is_useful);
   if (verdict->compilation.status == COMPILE_OK)
     steering_reward(&harness.board->reached.steering, subject->config.selector, input, size, yield,
-                    count_instructions(verdict));
+                    listing_of(verdict)->statements.count);
   // A seed that reaches nothing new may still have mutants that do.
   InputHeader header = gen_header(input, size);
   is_useful |= is_unchanged_seed(&header);

@@ -118,7 +118,7 @@ static void serve(unsigned warm_machines) {
   mailbox->status = COMPILE_BROKEN;
   mailbox->needs_llc = false;
   mailbox->signal = mailbox->frame_count = 0;
-  mailbox->new_blocks = 0;
+  mailbox->new_blocks = mailbox->fired_count = 0;
   mailbox->output_size = mailbox->dags_size = 0;
   Worker *worker = worker_for(mailbox->options);
   if (!worker) {

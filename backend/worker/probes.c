@@ -84,6 +84,7 @@ static void count_block(size_t offset) {
   unsigned number = coverage->counts.blocks++;
   if (number < COVERAGE_JOURNAL_SIZE) coverage->journal[number] = (uint32_t)offset;
   mailbox->new_blocks++;
+  if (mailbox->fired_count < MAILBOX_PROBES) mailbox->fired[mailbox->fired_count++] = (uint32_t)offset;
 }
 
 static bool map_coverage(int file, Error *problem) {

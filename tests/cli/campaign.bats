@@ -36,6 +36,15 @@ summary() { jq -s ".[-1] | $1"; }
   [[ $(summary ".cases == 6 and .blocks > $before" <<<"$output") == true ]]
 }
 
+@test "an input that becomes MIR earns its place in the corpus" {
+  mkdir -p c/corpus
+  printf 'gcn\002\0\0\042\0\0\0\0\0\0\0\0\0' >input
+  cp input "c/corpus/$(fnv_hash input)"
+  fuzz --dir c --prune --runs 3 --seed 1 --cpu gfx900
+  gcnfuzz gen --cpu gfx900 --out cases c/corpus
+  [[ -f cases/$(fnv_hash input).mir ]]
+}
+
 @test "pruning deletes inputs that reach nothing new" {
   mkdir -p c/corpus
   # Trailing bytes that make no whole record change nothing, so these are one program. A file is named by its hash.

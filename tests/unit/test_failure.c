@@ -1,10 +1,12 @@
 // Saved logs of failed compilations. The first line of each is the key that it has to get.
+#include "backend/coverage.h"
 #include "fuzz/bulk.h"
 #include "oracle/checks/failure.h"
 #include "tests/unit/helpers.h"
 #include "triage/cause/signature.h"
 
 #include <signal.h>
+#include <unistd.h>
 
 static const char *key_of(CompileStatus status, const char *log) {
   Verdict verdict = {.arena = &test_arena};
@@ -39,11 +41,32 @@ TEST(only_a_shader_with_too_many_arguments_is_the_users_error) {
   assert_false(failure_is_users_error("LLVM ERROR: unable to allocate function argument #0\n"));
 }
 
+static const char broken_text[] =
+    "; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900\ndeclare i32 @llvm.amdgcn.permlane64.i32(i32)\n"
+    "define i32 @f(i32 %a) {\n %b = call i32 @llvm.amdgcn.permlane64.i32(i32 %a)\n ret i32 %b\n}\n";
+static const char sound_text[] = "define i32 @f(i32 %a) {\n ret i32 %a\n}\n";
+
+TEST(a_failure_leaves_its_blocks_to_a_later_case) {
+  Case broken = case_from(broken_text), sound = case_from(sound_text);
+  int coverage = coverage_create(&(Error){0});
+  Compiler *compiler = compiler_open(NULL, coverage, &(Error){0});
+  assert_non_null(compiler);
+  compiler_forget_blocks_of_failures(compiler);
+  Compilation first = compiler_run(compiler, &test_arena, &broken, (CompileOptions){0});
+  uint32_t after_failure = coverage_blocks(coverage);
+  Compilation second = compiler_run(compiler, &test_arena, &broken, (CompileOptions){0}),
+              passed = compiler_run(compiler, &test_arena, &sound, (CompileOptions){0});
+  bool has_probes = !compiler_info(compiler)->coverage_problem;
+  compiler_close(compiler);
+  if (!has_probes) skip();
+  assert_int_equal(first.status, COMPILE_FAILED);
+  assert_true(second.new_blocks > first.new_blocks / 2);
+  assert_true(passed.new_blocks && coverage_blocks(coverage) >= after_failure + passed.new_blocks);
+  close(coverage);
+}
+
 TEST(a_failure_costs_only_its_case) {
-  Case broken = case_from(
-      "; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900\ndeclare i32 @llvm.amdgcn.permlane64.i32(i32)\n"
-      "define i32 @f(i32 %a) {\n %b = call i32 @llvm.amdgcn.permlane64.i32(i32 %a)\n ret i32 %b\n}\n");
-  Case sound = case_from("define i32 @f(i32 %a) {\n ret i32 %a\n}\n");
+  Case broken = case_from(broken_text), sound = case_from(sound_text);
   for (int i = 0; i < 2; i++) {
     const Verdict *verdict = judge_case(&test_arena, test_compiler(), &broken, judge_thoroughly);
     assert_int_equal(verdict->findings.count, 1);
@@ -89,5 +112,6 @@ RUN_TESTS(cmocka_unit_test(only_a_shader_with_too_many_arguments_is_the_users_er
           cmocka_unit_test(a_fallback_gives_the_failure_and_the_other_functions),
           cmocka_unit_test(saved_logs_get_their_keys),
           cmocka_unit_test(names_numbers_and_addresses_do_not_change_a_key),
+          cmocka_unit_test(a_failure_leaves_its_blocks_to_a_later_case),
           cmocka_unit_test(a_failure_costs_only_its_case),
           cmocka_unit_test(a_compilation_that_outlasts_its_time_is_a_hang))

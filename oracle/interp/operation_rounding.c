@@ -53,6 +53,11 @@ static Cell op_fmul(const Scalars *s) {
 static Cell rewritten_sum(const Scalars *s, double sum, double magnitude) {
   double nearly_infinite = float_power_of_two(float_layouts[format_of(s)].bias - 2);
   if (magnitude >= nearly_infinite && (s->flags & IR_REASSOC || isfinite(magnitude))) return cell_unknown();
+  // Where huge terms cancel, nearly every error that is tried overflows later on, and the runs then agree by
+  // chance.
+  bool cancels =
+      fabs(sum) < magnitude * float_power_of_two(3 - (int)float_layouts[format_of(s)].fraction_bits);
+  if (s->flags & IR_REASSOC && cancels && !is_moderate(s, magnitude)) return cell_unknown();
   return rounded(s, latitude_shift(sum, latitude_error(latitude_of(s), format_of(s), magnitude,
                                                        s->flags & IR_REASSOC ? 2 : 0.5)));
 }

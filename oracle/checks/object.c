@@ -133,7 +133,27 @@ static bool is_compared_descriptor_word(size_t offset) {
   return offset < SIZES_END || (offset >= INPUTS_START && offset < INPUTS_END);
 }
 
-static void compare_section(Verdict *verdict, Elf *direct, Elf *assembled, const char *name) {
+// The two compilations of a case.
+typedef struct {
+  Compiler *compiler;
+  const Case *subject;
+  const char *listing;
+  Compilation object;
+  double seconds;
+} Products;
+
+// Some passes go by the order of addresses, so two compilations can be right and yet be different programs.
+static bool come_out_again(Arena *arena, const Products *first) {
+  CompileOptions options = {.product = PRODUCT_OBJECT, .seconds = first->seconds, .fresh = true};
+  Compilation object = compiler_run(first->compiler, arena, first->subject, options);
+  options.product = PRODUCT_LISTING;
+  return object.output_size == first->object.output_size &&
+         !memcmp(object.output, first->object.output, object.output_size) &&
+         str_equal(compiler_run(first->compiler, arena, first->subject, options).output, first->listing);
+}
+
+static void compare_section(Verdict *verdict, const Products *products, Elf *direct, Elf *assembled,
+                            const char *name) {
   Arena *arena = verdict->arena;
   Section ours = find_section(direct, name), theirs = find_section(assembled, name);
   for (size_t at = 0; at + 4 <= MIN(ours.size, theirs.size); at += 4) {
@@ -158,13 +178,14 @@ static void compare_section(Verdict *verdict, Elf *direct, Elf *assembled, const
         line_at(theirs, at + 4) != statement->line)
       return verdict_skip(verdict, FAMILY_OBJECT, NULL,
                           "LLVM's assembler shortens a literal of this listing");
+    if (!come_out_again(arena, products))
+      return verdict_skip(verdict, FAMILY_OBJECT, NULL, "LLVM does not compile it the same way each time");
     const char *what =
         statement ? arena_strndup(arena, statement->text, strcspn(statement->text, " \t")) : name;
     Finding *finding = verdict_add(verdict, RULE_OBJECT,
                                    arena_printf(arena, "the object and the listing differ in %s", what));
     finding->detail = what;
     finding->pass = "AMDGPU Assembly Printer";
-
     finding->explanation = arena_printf(
         arena, "at %s + 0x%zx, -filetype=obj does not hold what the listing assembles to", name, at);
     finding->expected = text_hex(arena, word_at(theirs, at));
@@ -198,8 +219,9 @@ void object_check(Verdict *verdict, Compiler *compiler, const Case *subject, con
   elf_version(EV_CURRENT);
   Elf *ours = elf_memory((char *)direct.output, direct.output_size),
       *theirs = elf_memory((char *)assembled.output, assembled.output_size);
-  compare_section(verdict, ours, theirs, ".text");
-  if (verdict->outcome != OUTCOME_FINDING) compare_section(verdict, ours, theirs, ".rodata");
+  Products products = {compiler, subject, verdict->compilation.output, direct, seconds};
+  compare_section(verdict, &products, ours, theirs, ".text");
+  if (verdict->outcome != OUTCOME_FINDING) compare_section(verdict, &products, ours, theirs, ".rodata");
   elf_end(ours);
   elf_end(theirs);
 }

@@ -229,3 +229,15 @@ declare i32 @llvm.amdgcn.udot4(i32, i32, i32, i1)' >dot.ll
   run -1 gcnfuzz check --json "$ROOT/corpus/findings/trailing-zeros-of-zero-wrap.ll"
   [[ $(jq -r '.findings[0] | .first_wrong as $line | .at_fault[] | select(.line == $line).text' <<<"$output") == v_add_i32*32* ]]
 }
+
+@test "an object is not compared with the listing of another compilation" {
+  cat >llc <<SCRIPT
+#!/usr/bin/env bash
+[[ \$* == *-filetype=obj* && ! -e varied ]] && touch varied && exec $(llvm_prefix)/bin/llc "\$@" < <(sed 's/= add/= sub/')
+exec $(llvm_prefix)/bin/llc "\$@"
+SCRIPT
+  chmod +x llc
+  sound_case >case.ll
+  run -0 gcnfuzz check --llvm ./llc case.ll
+  [[ $output == *"not checked: object: LLVM does not compile it the same way each time"* ]]
+}

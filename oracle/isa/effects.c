@@ -86,11 +86,17 @@ static bool is_inline(const Operand *operand) {
          (bits > 0xffffffff && !(uint32_t)bits);
 }
 
-static void note_literal(Reader *reader, uint64_t value) {
+// A 16-bit operand reads the low half of the one literal, and the listing shows only that.
+static bool may_be_one_literal(const char *mnemonic, uint64_t a, uint64_t b) {
+  return a == b ||
+         ((strstr(mnemonic, "16") || str_after(mnemonic, "v_align")) && MIN(a, b) == (uint16_t)MAX(a, b));
+}
+
+static void note_literal(Reader *reader, const Half *half, uint64_t value) {
   Effects *effects = &reader->effects;
   effects->traits |= TRAIT_LITERAL;
   for (unsigned i = 0; i < effects->literal_count; i++)
-    if (reader->literals[i] == value) return;
+    if (may_be_one_literal(half->opcode->name, reader->literals[i], value)) return;
   if (effects->literal_count < MAX_LITERALS) reader->literals[effects->literal_count++] = value;
 }
 
@@ -101,11 +107,11 @@ static void read_constant(Reader *reader, const Half *half, const Operand *opera
     float single = (float)operand->real;
     uint32_t bits;
     memcpy(&bits, &single, sizeof bits);
-    note_literal(reader, bits);
+    note_literal(reader, half, bits);
   } else if (operand->kind == OPERAND_INTEGER && !is_inline(operand)) {
-    note_literal(reader, (uint32_t)operand->integer);
+    note_literal(reader, half, (uint32_t)operand->integer);
   } else if (operand->kind == OPERAND_EXPRESSION) {
-    if (strchr(name, '@')) note_literal(reader, UINT64_MAX);
+    if (strchr(name, '@')) note_literal(reader, half, UINT64_MAX);
     if (str_in_list(name, "vccz execz")) reader->effects.traits |= TRAIT_READS_ZERO_FLAG;
     if (str_equal(name, "lds_direct")) reader->effects.traits |= TRAIT_READS_LDS;
   }

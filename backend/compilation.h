@@ -49,6 +49,7 @@ typedef struct {
   const char *log;  // LLVM's standard error, in llc's format
   const char *dags; // SelectionDAG dumps, each after a DAG_HEADER line
   uint32_t new_blocks;
+  bool prints_no_code; // it was rejected for that alone, after all its passes had run
 } Compilation;
 
 // Followed by the combine level: 0 is the DAG as it was built.

@@ -215,7 +215,8 @@ Compilation llc_run(Arena *arena, Llc *program, const Case *subject, CompileOpti
   if (compilation.status == COMPILE_OK && !is_llcs_output(&compilation, options.product)) {
     // MIR without a function gives no output at all.
     if (subject->format != FORMAT_MIR)
-      compilation.status = COMPILE_REJECTED, compilation.log = "with these options llc prints no code";
+      compilation.status = COMPILE_REJECTED, compilation.log = "with these options llc prints no code",
+      compilation.prints_no_code = true;
     return confirm_failure(arena, llc, compilation);
   }
   bool has_failed = compilation.status == COMPILE_FAILED;

@@ -17,6 +17,7 @@
   X(BARE_EXPONENTIAL, 17, 0)       /* llvm.amdgcn.exp2 */ \
   X(DISJOINT_OR, 18, 0)                                                                                      \
   X(BFLOAT_ARITHMETIC, 18, 0)      /* and bfloat in registers, in SelectionDAG */                            \
+  X(DEBUG_RECORDS, 19, 0)          /* and intrinsics need no declaration */                                  \
   X(OVERLOADED_LANE_READS, 19, 0)                                                                            \
   X(ANY_FAT_ACCESSES, 20, 0)       /* through a fat buffer pointer */ \
   X(ATTENTION_SCHEDULE, 19, 0)     /* llvm.amdgcn.iglp.opt has three strategies */ \

@@ -168,7 +168,7 @@ static void print_closing(Display *display) {
     print_text("  inconclusive %s times: %s\n", row_text(reason, "count"), row_text(reason, "reason"));
   if (campaign.board->unrun)
     print_text(
-        "  %llu cases, of MIR or with any of LLVM's intrinsics, were checked only for failures, hazards and waits\n",
+        "  %llu cases, of MIR, with any of LLVM's intrinsics or with no code printed, were checked only for failures, hazards and waits\n",
         (unsigned long long)campaign.board->unrun);
   if (campaign.board->rejected)
     print_text("  left out %llu cases that LLVM does not take\n",

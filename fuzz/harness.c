@@ -154,6 +154,13 @@ static const Listing *listing_of(const Verdict *verdict) {
   return verdict->listing ?: listing_parse(verdict->arena, verdict->compilation.output);
 }
 
+// Returns whether it is the first time in the campaign.
+static bool count_form(size_t counter) {
+  raise_counter(USEFUL_SLOTS + counter);
+  return !harness.board->reached.emitted[counter] &&
+         !atomic_exchange(&harness.board->reached.emitted[counter], true);
+}
+
 // Returns how many were the first of their kind in the campaign.
 static unsigned count_emitted(const Verdict *verdict, const Case *subject) {
   const Gpu *gpu = gpu_find(subject->config.cpu);
@@ -167,9 +174,7 @@ static unsigned count_emitted(const Verdict *verdict, const Case *subject) {
     size_t counter = hash_pair(hash_form(statement->text), source) % EMITTED_COUNTERS;
     if (is_counted[counter / 8] >> counter % 8 & 1) continue;
     is_counted[counter / 8] |= (uint8_t)(1 << counter % 8);
-    raise_counter(USEFUL_SLOTS + counter);
-    novel += !harness.board->reached.emitted[counter] &&
-             !atomic_exchange(&harness.board->reached.emitted[counter], true);
+    novel += count_form(counter);
   }
   return novel;
 }
@@ -185,6 +190,10 @@ static unsigned yield_of(const Verdict *verdict, const Case *subject, bool *is_u
                  harness.last_hash % (1 + harness.board->changed / KEPT_CHANGES) == 0;
     return differs;
   }
+  // Such a case leaves neither blocks nor instructions to tell by, so one is kept for each configuration.
+  if (verdict->compilation.prints_no_code)
+    return *is_useful =
+               count_form(hash_string(config_command(&harness.arena, &subject->config)) % EMITTED_COUNTERS);
   // An input that hits a bug would have descendants that hit it too, so only new blocks earn it a place.
   // Among the many functions that an llc is given, one is nearly sure to hit a bug, and few are passed on.
   bool has_compiled = verdict->compilation.status == COMPILE_OK,
@@ -293,7 +302,8 @@ static void judge_input(const uint8_t *input, size_t size) {
                       : verdict->outcome == OUTCOME_INCONCLUSIVE ? verdict->reason
                       : !is_confirmed                            ? "a slow compilation"
                                                                  : NULL;
-  bool is_unrun = has_compiled && (subject.format == FORMAT_MIR ? !doubt : options.is_static);
+  bool is_unrun = verdict->compilation.prints_no_code ||
+                  (has_compiled && (subject.format == FORMAT_MIR ? !doubt : options.is_static));
   board->unrun += is_unrun;
   board_count_case(board, subject.config.cpu, is_unrun ? NULL : doubt);
   board_count_change(board, verdict->change.instructions);

@@ -45,6 +45,8 @@ static Case shuffled(Arena *arena, Compiler *compiler, Case made) {
                                       (CompileOptions){.seconds = compiler_quick_seconds(compiler, &early)});
   if (compiled.status != COMPILE_OK) return made;
   config_add_option(arena, &late.config, "-start-before=" MUTATE_MIR_PASS);
+  // Bug reports and LLVM's tests rely on printing MIR, which is tried with all that the last passes add.
+  if (made.seed % 4 == 0) config_add_option(arena, &late.config, "-stop-after=branch-relaxation");
   late.format = FORMAT_MIR;
   late.text = mutate_mir(arena, compiled.output, &(Rng){made.seed});
   late.size = strlen(late.text);

@@ -411,6 +411,7 @@ Value emit_load(Builder *builder, Type type, Address address, const char *flavou
 }
 
 void emit_store(Builder *builder, Value value, Address address, const char *flavour, const char *suffix) {
-  emit(builder, "store %s%s, %s, align %u%s", flavour, typed(builder, value),
-       address_operand(builder, address, type_name(builder, value.type)), address.alignment, suffix);
+  emit(builder, "store %s%s, %s, align %u%s%s", flavour, typed(builder, value),
+       address_operand(builder, address, type_name(builder, value.type)), address.alignment, suffix,
+       debug_place(builder));
 }

@@ -123,7 +123,7 @@ typedef struct {
   const Generation *generation;
   int release;
   bool lacks_old_floats; // as in Scope
-  bool is_mainstream, has_rows, has_shared_variables;
+  bool is_mainstream, has_rows, has_debug_info, has_shared_variables;
   const struct Catalogue *catalogue; // or NULL
   unsigned wave_size;
   Text module;
@@ -278,6 +278,21 @@ Value resource_words(Builder *builder, unsigned count);
 
 // With its fences.
 void emit_barrier(Builder *builder);
+
+// ---- debug.c: each gives nothing unless the program has debug information ----
+
+// What ends an instruction to give it a place in the source.
+const char *debug_place(Builder *builder);
+void debug_note_value(Builder *builder, Value value);
+
+// What ends the head of the function.
+const char *debug_describe_function(Builder *builder);
+
+// ---- oddities.c: only for surveys ----
+
+const char *oddity_shader(Builder *builder, const Record *record);
+void oddity_add_attributes(Builder *builder, Text *text);
+void oddity_add_definitions(Builder *builder);
 
 // ---- flow.c and function.c ----
 

@@ -1,92 +1,7 @@
 #include "fuzz/gen/config.h"
 
+#include "fuzz/gen/choices.h"
 #include "support/text.h"
-
-// A feature or an option, for the releases from `since` on. Inputs hold positions in these tables, so new
-// rows go at their ends.
-typedef struct {
-  const char *text;
-  int since;
-  GpuSet gpus;
-  int until; // the last release that has it, or 0
-} Choice;
-
-static const Choice features[] = {
-    {"+enable-flat-scratch", 14, GPUS(GFX9, GFX103)},
-    {"+cumode", 0, GPU_GROUP_PROCESSORS},
-    {"+unaligned-access-mode", 12, GPUS_FROM(GFX8)},
-    {"-unaligned-access-mode", 12, GPUS_FROM(GFX8)},
-    {"-flat-for-global", 0, GPUS_ONLY(GFX7)},
-    {"-promote-alloca", 0, GPUS_ALL},
-    {"+real-true16", 21, GPUS(GFX11, GFX12)},
-    {"-real-true16", 21, GPUS_FROM(GFX11)},
-    {"+max-private-element-size-16", 0, GPUS(GFX6, GFX103)},
-    {"+enable-ds128", 0, GPUS_FROM(GFX7)},
-    {"-xnack", 0, GPUS(GFX9, GFX950)},
-    {"+precise-memory", 19, GPUS_ALL},
-};
-
-// Each has a worker of its own, which starts cold, so they are drawn rarely.
-static const Choice options[] = {
-    {"-amdgpu-scalarize-global-loads=0", 0, GPUS_ALL},
-    {"-amdgpu-load-store-vectorizer=0", 0, GPUS_ALL},
-    {"-amdgpu-codegenprepare-widen-constant-loads", 0, GPUS_ALL},
-    {"-amdgpu-codegenprepare-expand-div64", 11, GPUS_ALL},
-    {"-amdgpu-early-ifcvt", 0, GPUS_ALL},
-    {"-amdgpu-atomic-optimizer-strategy=DPP", 17, GPUS_FROM(GFX8)},
-    {"-amdgpu-atomic-optimizer-strategy=None", 17, GPUS_ALL},
-    {"-amdgpu-spill-sgpr-to-vgpr=0", 0, GPUS_ALL},
-    {"-amdgpu-use-divergent-register-indexing", 0, GPUS_ALL},
-    {"-amdgpu-vgpr-index-mode", 0, GPUS(GFX8, GFX950)},
-    {"-amdgpu-sched-strategy=max-ilp", 20, GPUS_ALL},
-    {"-amdgpu-sched-strategy=max-memory-clause", 20, GPUS_ALL},
-    {"-amdgpu-sched-strategy=iterative-minreg", 21, GPUS_ALL},
-    {"-amdgpu-s-branch-bits=5", 0, GPUS_ALL},
-    {"-amdgpu-codegenprepare-force-break-large-phis", 17, GPUS_ALL},
-    {"-amdgpu-scalar-ir-passes=0", 0, GPUS_ALL},
-    {"-misched=si", 0, GPUS_ALL},
-    {"-misched=gcn-iterative-minreg", 16, GPUS_ALL},
-    {"-misched=gcn-iterative-ilp", 16, GPUS_ALL},
-    {"-misched=gcn-iterative-max-occupancy-experimental", 16, GPUS_ALL},
-    {"-amdgpu-enable-max-ilp-scheduling-strategy", 16, GPUS_ALL, 19},
-    {"-amdgpu-igrouplp-exact-solver-cutoff=8", 16, GPUS_FROM(GFX908)},
-    {"-amdgpu-schedule-relaxed-occupancy", 17, GPUS_ALL},
-    {"-amdgpu-use-amdgpu-trackers", 20, GPUS_ALL},
-    {"-amdgpu-enable-power-sched", 15, GPU_AGPRS, 19},
-    {"-enable-misched=0", 0, GPUS_ALL},
-    {"-enable-post-misched=0", 0, GPUS_ALL},
-    {"-amdgpu-set-wave-priority", 15, GPUS_ALL},
-    {"-amdgpu-lower-module-lds-strategy=table", 17, GPUS_FROM(GFX7)},
-    {"-amdgpu-lower-module-lds-strategy=module", 17, GPUS_ALL},
-    {"-amdgpu-mfma-vgpr-form", 22, GPU_UNIFIED_AGPRS},
-    {"-amdgpu-mfma-padding-ratio=50", 15, GPU_AGPRS},
-    {"-amdgpu-spill-vgpr-to-agpr=0", 11, GPU_AGPRS},
-    {"-amdgpu-prealloc-sgpr-spill-vgprs", 18, GPUS_ALL},
-    {"-amdgpu-loop-prefetch", 18, GPUS_FROM(GFX12)},
-    {"-amdgpu-nsa-threshold=2", 16, GPUS_FROM(GFX101)},
-    {"-amdgpu-function-calls=0", 11, GPUS_ALL},
-    {"-enable-ipra", 0, GPUS_ALL},
-    {"-regbankselect-greedy", 0, GPUS_ALL},
-    {"-structurizecfg-skip-uniform-regions", 0, GPUS_ALL},
-    {"-disable-promote-alloca-to-vector", 0, GPUS_ALL},
-    {"-amdgpu-codegenprepare-disable-idiv-expansion", 11, GPUS_ALL},
-    {"-amdgpu-codegenprepare-disable-fdiv-expansion", 17, GPUS_ALL},
-    {"-amdgpu-codegenprepare-mul24=0", 11, GPUS_ALL},
-    {"-amdgpu-opt-vgpr-liverange=0", 13, GPUS_ALL},
-    {"-amdgpu-enable-single-use-vdst", 18, GPUS(GFX11, GFX12), 19},
-    {"-early-live-intervals", 0, GPUS_ALL},
-    {"-fp-contract=fast", 0, GPUS_ALL},
-    {"-amdgpu-early-ifcvt -stress-early-ifcvt", 0, GPUS_ALL},
-    {"-amdgpu-igrouplp-exact-solver -amdgpu-igrouplp-exact-solver-max-branches=200", 16, GPUS_FROM(GFX908)},
-    {"-amdgpu-set-wave-priority -amdgpu-set-wave-priority-valu-insts-threshold=4", 16, GPUS_ALL},
-    {"-amdgpu-s-branch-bits=4 -amdgpu-long-branch-factor=0", 17, GPUS_ALL},
-    {"-vgpr-regalloc=basic -sgpr-regalloc=basic", 14, GPUS_ALL},
-    {"-amdhsa-code-object-version=4", 15, GPUS_ALL},
-    {"-amdgpu-stress-function-calls", 0, GPUS_ALL},
-    {"-amdgpu-waitcnt-forcezero", 0, GPUS_UNTIL(GFX12)},
-};
-
-const size_t gen_feature_count = COUNT_OF(features), gen_option_count = COUNT_OF(options);
 
 enum { HSA_TRIPLES = 5 };
 static const char *const triples[] = {"amdgcn-amd-amdhsa",  "amdgcn-amd-amdhsa", "amdgcn-amd-amdhsa",
@@ -120,15 +35,6 @@ static unsigned allowed(unsigned mask, unsigned wish, unsigned count) {
   return wish % count;
 }
 
-static const char *choice_for(const Choice *choices, size_t count, size_t index, int release,
-                              const char *cpu) {
-  return index < count && release >= choices[index].since &&
-                 (!choices[index].until || release <= choices[index].until) &&
-                 gpu_named_has(cpu, choices[index].gpus)
-             ? choices[index].text
-             : NULL;
-}
-
 static void add_feature(Arena *arena, Config *config, const char *feature) {
   if (feature && !config_feature(config->features, feature + 1)) config_add_feature(arena, config, feature);
 }
@@ -156,13 +62,10 @@ Config gen_config(Arena *arena, const Scope *scope, const InputHeader *header) {
     config.triple = triples[COUNT_OF(triples) - 1 - header->triple % 3];
   if (gpu_named_has(config.cpu, GPU_WAVE32 & GPU_WAVE64) && header->wave_size % 4 == 3)
     add_feature(arena, &config, "+wavefrontsize64");
-  add_feature(arena, &config,
-              choice_for(features, input_version(header)->features, header->feature - 1u, scope->release,
-                         config.cpu));
+  add_feature(arena, &config, choice_text(choice_of_feature(header), scope->release, config.cpu));
   if (gpu_named_has(config.cpu, GPU_SPLIT_GROUPS) && header->wave_size % 8 == 7)
     add_feature(arena, &config, "+tgsplit");
-  const char *option =
-      choice_for(options, input_version(header)->options, header->option - 1u, scope->release, config.cpu);
+  const char *option = choice_text(choice_of_option(header), scope->release, config.cpu);
   config.options = text_split(arena, option ?: "", " ");
   if (lowers_arguments_in_dag(header)) VEC_PUSH(arena, config.options, "-amdgpu-ir-lower-kernel-arguments=0");
   if ((header->checks & CHECK_VERIFIER) == CHECK_VERIFIER)
@@ -214,6 +117,30 @@ static void make_mainstream(const Scope *scope, Rng *rng, InputHeader *header) {
   header->checks &= (uint8_t)~CHECK_DAG_ARGUMENTS;
 }
 
+// One that this GPU and release have, if a few tries find it.
+static void draw_choice(const Scope *scope, Rng *rng, InputHeader *header, uint8_t *field, size_t count,
+                        const Choice *(*choice_of)(const InputHeader *)) {
+  for (int tries = 8; tries--;) {
+    *field = (uint8_t)(1 + rng_below(rng, count));
+    if (choice_text(choice_of(header), scope->release, gpu_table[header->gpu].name)) return;
+  }
+}
+
+static void make_unusual(const Scope *scope, Rng *rng, InputHeader *header) {
+  header->feature = header->option = 0;
+  if (rng_one_in(rng, 6))
+    draw_choice(scope, rng, header, &header->feature, gen_feature_count, choice_of_feature);
+  if (rng_one_in(rng, 4))
+    draw_choice(scope, rng, header, &header->option, gen_option_count, choice_of_option);
+  if (rng_one_in(rng, 24)) header->level |= LEVEL_SHUFFLES;
+  if (!rng_one_in(rng, 4)) return;
+  // Most intrinsics are for graphics, and each selector has its own code for each.
+  header->level |= LEVEL_SURVEYS;
+  header->selector = (uint8_t)allowed(scope->selectors, rng_one_in(rng, 2), 2);
+  if (rng_one_in(rng, 3))
+    header->triple = (uint8_t)(HSA_TRIPLES + rng_below(rng, COUNT_OF(triples) - HSA_TRIPLES));
+}
+
 static InputHeader draw_header(const Scope *scope, Rng *rng, bool is_mainstream) {
   static const uint8_t levels[] = {0, 1, 2, 2, 2, 2, 3, 3};
   InputHeader header = {.magic = {'g', 'c', 'n'}, .version = INPUT_VERSION};
@@ -225,14 +152,13 @@ static InputHeader draw_header(const Scope *scope, Rng *rng, bool is_mainstream)
   header.selector = (uint8_t)allowed(scope->selectors, rng_one_in(rng, 3), 2);
   // Most users compile for HSA, and what the other triples change is soon reached.
   if (rng_one_in(rng, 2)) header.triple = (uint8_t)rng_below(rng, HSA_TRIPLES);
-  header.feature = rng_one_in(rng, 6) ? (uint8_t)(1 + rng_below(rng, COUNT_OF(features))) : 0;
-  header.option = rng_one_in(rng, 8) ? (uint8_t)(1 + rng_below(rng, COUNT_OF(options))) : 0;
   if (is_mainstream)
     make_mainstream(scope, rng, &header);
   else
-    header.level |= rng_one_in(rng, 6) ? LEVEL_SURVEYS : 0;
+    make_unusual(scope, rng, &header);
   header.level |= rng_one_in(rng, 8) ? LEVEL_ROWS : 0;
-  header.level |= !is_mainstream && rng_one_in(rng, 24) ? LEVEL_SHUFFLES : 0;
+  if (rng_one_in(rng, header.selector == SELECTOR_DAG ? 8 : 32) && !(header.level & LEVEL_SHUFFLES))
+    header.level |= LEVEL_DEBUGS;
   return header;
 }
 

@@ -5,8 +5,6 @@
 #include "fuzz/gen/scope.h"
 #include "support/hash.h"
 
-extern const size_t gen_feature_count, gen_option_count;
-
 Config gen_config(Arena *arena, const Scope *scope, const InputHeader *header);
 
 // Whether the input asks for a sampled check.

@@ -9,8 +9,9 @@ void write_live_values(Builder *builder, const Operation *operation) {
                                        " \"amdgpu-num-sgpr\"=\"56\"", NULL};
   Rng rng = record_rng(builder);
   bool is_uniform = rng_one_in(&rng, 2);
-  Type type = type_with_lanes(I32, 2u << rng_below(&rng, 4));
-  for (unsigned count = 3 + rng_below(&rng, 6); count--;)
+  Type type = type_with_lanes(I32, 4u << rng_below(&rng, 3));
+  // From a few too many under a limit, to twice as many as there are SGPRs.
+  for (unsigned count = MIN((24 + rng_below(&rng, 192)) / type.lanes, 16u); count--;)
     push(builder, emit_load(builder, type, address_of_input(builder, type, is_uniform), "volatile ", ""));
   if (builder->function.prototype.convention == CONVENTION_KERNEL)
     builder->function.register_limit = RNG_PICK(&rng, limits);

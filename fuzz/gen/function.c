@@ -162,7 +162,10 @@ void function_open(Builder *builder, const Record *record) {
   char initial = "fgh"[!is_first_version(builder) ? record->constant[1] / 4 % 3 : 0];
   Prototype prototype = {builder_format(builder, "%c%u", initial, builder->functions++),
                          conventions[choice].name, conventions[choice].convention, .result.attributes = ""};
-  if (prototype.convention != CONVENTION_KERNEL && record->constant[0] >> 5)
+  if (builder->catalogue && os != OS_HSA && record->variant >> 6)
+    prototype.convention = CONVENTION_SHADER, prototype.convention_name = oddity_shader(builder, record);
+  if (prototype.convention != CONVENTION_KERNEL && record->constant[0] >> 5 &&
+      !strstr(prototype.convention_name, "chain"))
     prototype.result = shape_from(builder, record, MAX_RESULT_VGPRS);
   if (prototype.convention == CONVENTION_SHADER && prototype.result.count)
     prototype.result = (Shape){{type_with_lanes(F32, record->type % 4 ? 0 : 4)}, 1, ""};
@@ -238,7 +241,9 @@ static const char *attributes_of(Builder *builder) {
   if (is_kernel && !function->calls && !function->may_use_any_input &&
       gpu_has(builder->generation, GPU_APERTURE_REGISTERS) && record->constant[0] % 8)
     text_add(&text, " \"amdgpu-no-implicitarg-ptr\" \"amdgpu-no-queue-ptr\"");
+  if (builder->catalogue) oddity_add_attributes(builder, &text);
   if (is_kernel && !is_first_version(builder)) add_language_attributes(builder, &text);
+  text_add(&text, debug_describe_function(builder));
   return text_string(&text);
 }
 
@@ -331,9 +336,9 @@ void write_call(Builder *builder, const Operation *operation) {
                  function->prototype.convention == callee->convention && !function->has_stack_objects &&
                  !has_result_pointer(function);
   if (is_tail) store_unused(builder, 0);
-  const char *call = builder_format(builder, "%scall %s%s%s %s(%s)", is_tail ? "tail " : "",
+  const char *call = builder_format(builder, "%scall %s%s%s %s(%s)%s", is_tail ? "tail " : "",
                                     callee->convention_name, result->attributes, shape_name(builder, result),
-                                    target, text_join(builder->arena, arguments, ", "));
+                                    target, text_join(builder->arena, arguments, ", "), debug_place(builder));
   Value whole = {result->count ? emit_named(builder, "%s", call) : (emit(builder, "%s", call), NULL),
                  result->members[0], .may_be_open = callee->may_be_open};
   function->calls++;

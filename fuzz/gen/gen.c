@@ -59,13 +59,15 @@ static const char *write_module(Arena *arena, const InputHeader *header, const C
                      .is_mainstream = input_has(header, LEVEL_MAINSTREAM),
                      .has_rows = input_has(header, LEVEL_ROWS) && config_os(config) == OS_HSA &&
                                  release_has(scope->release, RELEASE_OPAQUE_POINTERS),
+                     .has_debug_info = input_has(header, LEVEL_DEBUGS) &&
+                                       release_has(scope->release, RELEASE_DEBUG_RECORDS),
                      .catalogue = input_has(header, LEVEL_SURVEYS) ? scope->catalogue : NULL,
-
                      .module.arena = arena,
                      .declarations.arena = arena};
   builder.wave_size = config_wave_size(builder.generation, config->features);
   for (size_t i = 0; i < MAX(count, (size_t)1); i++) write_record(&builder, count ? &records[i] : &blank);
   function_close(&builder);
+  if (builder.catalogue && config_os(config) == OS_HSA) oddity_add_definitions(&builder);
   text_add(&builder.module, text_string(&builder.declarations));
   return text_string(&builder.module);
 }

@@ -15,7 +15,7 @@ typedef struct {
 static const InputVersion input_versions[] = {
     // clang-format off
     {.operations = 102, .gpus = 73, .generations = 12, .features = 12, .options = 16, .records = 200, .functions = 12},
-    {.operations = 152, .gpus = 75, .generations = 13, .features = 12, .options = 56, .records = 1024, .functions = 96},
+    {.operations = 163, .gpus = 75, .generations = 13, .features = 14, .options = 70, .records = 1024, .functions = 96},
     // clang-format on
 };
 
@@ -29,6 +29,7 @@ typedef enum {
   LEVEL_SURVEYS = 1 << 4,   // it may call any intrinsic that LLVM has
   LEVEL_SHUFFLES = 1 << 5,  // its MIR is changed before the last passes
   LEVEL_ROWS = 1 << 6,      // its threads are numbered in three dimensions
+  LEVEL_DEBUGS = 1 << 7,    // it has debug information
 } LevelFlag;
 
 // What follows the header.

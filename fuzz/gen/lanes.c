@@ -182,15 +182,23 @@ void write_wave_scan(Builder *builder, const Operation *operation) {
 
 // ---- Whole-wave mode ----------------------------------------------------------------------------------
 
-static Value whole_wave_step(Builder *builder, Value a, Value b, Rng *rng) {
-  static const char *const opcodes[] = {"add", "xor", "mul", "sub"};
-  if (rng_one_in(rng, 2))
-    return emit_binary(builder, RNG_PICK(rng, opcodes), a, convert(builder, b, a.type, false));
-  if (a.type.bits == 64)
-    return emit_binary(builder, "lshr", a, constant_of(builder, I64, 1 + rng_below(rng, 40)));
-  if (rng_one_in(rng, 2)) return swizzle(builder, a, rng);
+// A wide value of two narrow ones, or a narrow one of a wide one's middle.
+static Value change_width(Builder *builder, Value a, Value b, Rng *rng) {
+  if (a.type.bits == 64) {
+    Value amount = rng_one_in(rng, 2) ? constant_of(builder, I64, 1 + rng_below(rng, 40))
+                                      : emit_binary(builder, "and", convert(builder, b, I64, false),
+                                                    constant_of(builder, I64, 31));
+    return convert(builder, emit_binary(builder, "lshr", a, amount), I32, false);
+  }
   Value high = emit_binary(builder, "shl", convert(builder, b, I64, false), constant_of(builder, I64, 32));
   return emit_binary(builder, "or", convert(builder, a, I64, false), high);
+}
+
+static Value whole_wave_step(Builder *builder, Value a, Value b, Rng *rng) {
+  static const char *const opcodes[] = {"add", "xor", "mul", "sub"};
+  if (rng_one_in(rng, 2)) return change_width(builder, a, b, rng);
+  if (a.type.bits == 32 && rng_one_in(rng, 3)) return swizzle(builder, a, rng);
+  return emit_binary(builder, RNG_PICK(rng, opcodes), a, convert(builder, b, a.type, false));
 }
 
 // All lanes compute something from values that the idle ones are given, and the active ones read their
@@ -202,10 +210,10 @@ void write_whole_wave(Builder *builder, const Operation *operation) {
   for (unsigned i = 0; i < COUNT_OF(values); i++) {
     Value own = operand_of(builder, i, I32, WANT_ANY);
     values[i] = EMIT_AMDGCN(builder, I32, "set.inactive.i32", own, record_constant(builder, I32, i));
-    if (rng_one_in(&rng, 2)) values[i] = emit_binary(builder, "add", values[i], lane_in_wave(builder));
+    if (!rng_one_in(&rng, 4)) values[i] = emit_binary(builder, "add", values[i], lane_in_wave(builder));
   }
-  for (unsigned steps = 1 + rng_below(&rng, 5); steps--;) {
-    unsigned changed = steps ? rng_below(&rng, 2) : 0;
+  for (unsigned steps = 1 + rng_below(&rng, 6); steps--;) {
+    unsigned changed = steps && rng_one_in(&rng, 3);
     values[changed] = whole_wave_step(builder, values[changed], values[!changed], &rng);
   }
   Value moved =

@@ -5,14 +5,27 @@
 
 enum { GPU_TYPED_BFLOAT_MATRICES = GPUS_ONLY(GFX950) | GPUS_FROM(GFX1250) }; // the others take integers
 
+// Only the scaled form of those that choose their elements has an intrinsic.
+static bool is_usable(const Builder *builder, const MatrixShape *shape) {
+  return gpu_has(builder->generation, shape->gpus) &&
+         (shape->elements[MATRIX_A] != ELEMENT_CHOSEN || shape->flags & MATRIX_SCALED);
+}
+
+// Each kind of element has its own pipeline and hazards, so it is drawn as often, however few shapes it has.
 static const MatrixShape *choose_shape(const Builder *builder, unsigned number) {
-  VEC(const MatrixShape *) shapes = {0};
-  for (const MatrixShape *shape = matrix_shapes; shape < matrix_shapes + matrix_shape_count; shape++)
-    // Only the scaled form of those that choose their elements has an intrinsic.
-    if (gpu_has(builder->generation, shape->gpus) &&
-        (shape->elements[MATRIX_A] != ELEMENT_CHOSEN || shape->flags & MATRIX_SCALED))
-      VEC_PUSH(builder->arena, shapes, shape);
-  return shapes.count ? shapes.at[number % shapes.count] : NULL;
+  const MatrixShape *end = matrix_shapes + matrix_shape_count;
+  uint64_t elements = 0;
+  for (const MatrixShape *shape = matrix_shapes; shape < end; shape++)
+    elements |= (uint64_t)is_usable(builder, shape) << shape->elements[MATRIX_A];
+  if (!elements) return NULL;
+  Rng rng = {number};
+  for (unsigned skipped = rng_below(&rng, __builtin_popcountll(elements)); skipped--;)
+    elements &= elements - 1;
+  for (;;) {
+    const MatrixShape *shape = &matrix_shapes[rng_below(&rng, matrix_shape_count)];
+    if (is_usable(builder, shape) && (int)shape->elements[MATRIX_A] == __builtin_ctzll(elements))
+      return shape;
+  }
 }
 
 static Type type_of(const MatrixOperation *operation, MatrixRole role) {
@@ -98,13 +111,18 @@ static Value multiply(Builder *builder, const MatrixOperation *operation, const 
 }
 
 // A function has groups of instructions or a whole strategy, but not both.
-static void schedule_by_strategy(Builder *builder, Rng *rng) {
+static void schedule_by_strategy(Builder *builder, bool reads_local_memory, Rng *rng) {
+  enum { SMALL_PRODUCT, ONE_WAVE, ATTENTION };
   if (builder->function.has_schedule || !gpu_has(builder->generation, GPU_AGPRS)) return;
   builder->function.has_schedule = true;
+  // With fewer than four reads of LDS, LLVM never finishes the one for a single wave.
+  unsigned strategy = reads_local_memory || rng_one_in(rng, 32) ? ONE_WAVE
+                      : rng_one_in(rng, 2)                      ? ATTENTION
+                                                                : SMALL_PRODUCT;
   EMIT_AMDGCN(builder, VOID, "iglp.opt",
               int_constant(builder, release_has(builder->release, RELEASE_ATTENTION_SCHEDULE)
-                                        ? rng_below(rng, 3)
-                                        : 0));
+                                        ? strategy
+                                        : SMALL_PRODUCT));
 }
 
 // Weights made of earlier sums, as attention has them between its two products.
@@ -132,6 +150,13 @@ static Value factor(Builder *builder, Type type, MatrixRole role, Rng *rng) {
              : value;
 }
 
+// Volatile, so that each stays an instruction of its own.
+static Value factor_from_local_memory(Builder *builder, Type type) {
+  Address address = address_in(builder, pointer_into(builder, SPACE_LOCAL), PLACE_LANE_SLOT,
+                               padded_size(type), padded_size(type));
+  return emit_load(builder, type, address, "volatile ", "");
+}
+
 static bool suits_attention(const Builder *builder, const MatrixOperation *operation) {
   Type weights = type_of(operation, MATRIX_B);
   return release_has(builder->release, RELEASE_BARE_EXPONENTIAL) && weights.is_float && weights.bits == 16 &&
@@ -143,7 +168,7 @@ void write_matrix_product(Builder *builder, const Operation *unused) {
   Rng rng = record_rng(builder);
   // The same type byte gives the same shape, so that products of one function feed each other.
   MatrixOperation operation = {
-      choose_shape(builder, builder->record->type + 97u * (builder->function.record.constant[0] % 8)),
+      choose_shape(builder, builder->record->type + 256u * builder->function.record.constant[0]),
       builder->generation, builder->wave_size};
   if (!operation.shape) return;
   choose_modifiers(&operation, &rng);
@@ -165,9 +190,14 @@ void write_matrix_product(Builder *builder, const Operation *unused) {
   }
   Type second = type_of(&operation, MATRIX_B);
   bool attends = suits_attention(builder, &operation) && rng_one_in(&rng, 3);
-  for (unsigned i = 0, length = 1 + attends * 2 + rng_below(&rng, 3); i < length; i++) {
+  bool is_staged = !attends && padded_size(second) <= 16 && rng_one_in(&rng, 4) &&
+                   config_feature(builder->config->features, "tgsplit") <= 0;
+  for (unsigned i = 0, length = 1 + attends * 2 + is_staged + rng_below(&rng, 3); i < length; i++) {
     for (MatrixRole role = MATRIX_A; role <= MATRIX_B; role++)
-      if (!i || rng_one_in(&rng, 2)) matrices[role] = factor(builder, type_of(&operation, role), role, &rng);
+      if (is_staged)
+        matrices[role] = factor_from_local_memory(builder, type_of(&operation, role));
+      else if (!i || rng_one_in(&rng, 2))
+        matrices[role] = factor(builder, type_of(&operation, role), role, &rng);
     if (attends && i % 2) {
       push(builder, matrices[MATRIX_C]);
       matrices[MATRIX_B] = weights_from(builder, matrices[MATRIX_C], second, -1);
@@ -175,7 +205,7 @@ void write_matrix_product(Builder *builder, const Operation *unused) {
     }
     matrices[MATRIX_C] = multiply(builder, &operation, matrices, &rng);
   }
-  if (attends && rng_one_in(&rng, 2)) schedule_by_strategy(builder, &rng);
+  if ((attends || is_staged) && rng_one_in(&rng, 2)) schedule_by_strategy(builder, is_staged, &rng);
   push(builder, matrices[MATRIX_C]);
 }
 
@@ -206,7 +236,7 @@ void write_attention(Builder *builder, const Operation *unused) {
       sums[i] = multiply(builder, &operation, (Value[]){row, weight, sums[i]}, &rng);
     }
   }
-  if (!rng_one_in(&rng, 4)) schedule_by_strategy(builder, &rng);
+  if (!rng_one_in(&rng, 4)) schedule_by_strategy(builder, false, &rng);
   for (unsigned i = 0; i < count; i++) push(builder, sums[i]);
 }
 
@@ -217,7 +247,7 @@ void write_schedule(Builder *builder, const Operation *operation) {
   builder->function.prototype.is_convergent = true;
   if (str_equal(name, "s.setprio"))
     return (void)EMIT_AMDGCN(builder, VOID, name, constant_of(builder, I16, rng_below(&rng, 4)));
-  if (str_equal(name, "iglp.opt")) return schedule_by_strategy(builder, &rng);
+  if (str_equal(name, "iglp.opt")) return schedule_by_strategy(builder, false, &rng);
   if (builder->function.has_schedule) return;
   builder->function.has_schedule = true;
   // Groups of several pipelines in turn send LLVM 22's scheduler round in circles, which costs seconds.

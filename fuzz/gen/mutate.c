@@ -1,5 +1,6 @@
 #include "fuzz/gen/mutate.h"
 
+#include "fuzz/gen/choices.h"
 #include "fuzz/gen/gen.h"
 #include "fuzz/gen/mutate_ir.h"
 #include "fuzz/gen/operations.h"
@@ -78,7 +79,8 @@ typedef struct {
 } Swarm;
 
 static Swarm draw_swarm(Mutator *mutator, const InputHeader *header) {
-  // In hundredths: how often a function has the group at all, in general and in the mainstream profile.
+  // In hundredths: how often a function has the group at all, in general and where it is shaped like a
+  // kernel.
   // clang-format off
   static const uint8_t presence[GROUP_COUNT][2] = {
       [GROUP_ARITHMETIC] = {55, 50}, [GROUP_LOGIC] = {55, 40}, [GROUP_SHIFT] = {40, 35}, [GROUP_MULTIPLY] = {25, 25},
@@ -86,19 +88,25 @@ static Swarm draw_swarm(Mutator *mutator, const InputHeader *header) {
       [GROUP_CAST] = {45, 35}, [GROUP_SELECT] = {28, 28}, [GROUP_VECTOR] = {22, 22}, [GROUP_TARGET] = {8, 6},
       [GROUP_FLOAT] = {18, 30}, [GROUP_FLOAT_LIBRARY] = {6, 8}, [GROUP_MEMORY] = {35, 15}, [GROUP_ATOMIC] = {12, 8},
       [GROUP_LANES] = {8, 8}, [GROUP_BRANCH] = {20, 28}, [GROUP_LOOP] = {14, 28}, [GROUP_CALL] = {18, 12},
-      [GROUP_TILE] = {4, 45}, [GROUP_LOCAL] = {2, 22}, [GROUP_PERMUTE] = {10, 22}, [GROUP_MATRIX] = {2, 20},
-      [GROUP_RESOURCE] = {6, 10}, [GROUP_SPECIAL] = {5, 12}, [GROUP_CROWDING] = {3, 8}, [GROUP_CHAINS] = {3, 20}};
+      [GROUP_TILE] = {4, 45}, [GROUP_LOCAL] = {2, 22}, [GROUP_PERMUTE] = {14, 22}, [GROUP_MATRIX] = {2, 26},
+      [GROUP_RESOURCE] = {10, 10}, [GROUP_SPECIAL] = {5, 12}, [GROUP_CROWDING] = {3, 8}, [GROUP_CHAINS] = {3, 20},
+      [GROUP_SCHEDULE] = {0, 8}};
   // clang-format on
   Rng *rng = &mutator->rng;
   Swarm swarm = {.type_count = 1 + rng_below(rng, MAX_PALETTE),
                  .tallies = mutator->steering ? &mutator->steering->by_selector[header->selector % 2] : NULL,
                  .generation = gpu_generation(&gpu_table[header->gpu % gpu_count]),
                  .is_mainstream = input_has(header, LEVEL_MAINSTREAM)};
+  // Kernels are compiled in unusual ways too.
+  bool is_like_kernel = swarm.is_mainstream || rng_one_in(rng, 4);
   for (unsigned total = 0; !total;)
     for (Group group = 0; group < GROUP_COUNT; group++)
       total += swarm.weights[group] =
-          rng_below(rng, 100) < presence[group][swarm.is_mainstream] ? 1 + rng_below(rng, 4) : 0;
-  if (input_has(header, LEVEL_SURVEYS)) swarm.weights[GROUP_SURVEY] = 3;
+          rng_below(rng, 100) < presence[group][is_like_kernel] ? 1 + rng_below(rng, 4) : 0;
+  if (input_has(header, LEVEL_SURVEYS)) swarm.weights[GROUP_SURVEY] = 4;
+  const Choice *const choices[] = {choice_of_feature(header), choice_of_option(header)};
+  FOR_ARRAY (choice, choices)
+    if (*choice && !rng_one_in(rng, 4)) swarm.weights[(*choice)->group] = 4;
   for (unsigned i = 0; i < MAX_PALETTE; i++) {
     do
       swarm.types[i] =
@@ -202,6 +210,12 @@ static void add_bulk(Mutator *mutator, Draft *draft) {
     append_function(mutator, draft, NULL);
 }
 
+// Some limits are met only in a long function: of registers, of offsets, and of how far a pass looks.
+static void join_functions(Draft *draft) {
+  for (size_t i = draft->count; i-- > 1;)
+    if (opens_function(&draft->records[i])) erase(draft, i, 1);
+}
+
 size_t mutate_fresh(Mutator *mutator, uint8_t *input, size_t capacity) {
   Draft draft = {.header = gen_random_header(mutator->scope, &mutator->rng)};
   // What functions share, such as variables and callees, shows only if they use the same features.
@@ -212,6 +226,7 @@ size_t mutate_fresh(Mutator *mutator, uint8_t *input, size_t capacity) {
                 count = 2 + rng_below(&mutator->rng, input_has(&draft.header, LEVEL_MAINSTREAM) ? 3 : 5);
        i < count; i++)
     append_function(mutator, &draft, shared);
+  if (rng_one_in(&mutator->rng, 12)) join_functions(&draft);
   add_bulk(mutator, &draft);
   return write_draft(&draft, input, capacity);
 }

@@ -146,7 +146,7 @@ const Operation gen_operations[] = {
     ROW(136, CROWDING, 1, clobber, .names = "s s v", .since = 15, .is_exotic = true),
     ROW(137, CHAINS, 4, contracted_chains, .names = "contract contract exact"),
     ROW(138, CHAINS, 1, contracted_chains, .names = "fast afn nsz reassoc"),
-    ROW(139, SURVEY, 1, surveyed_call, .since = 15),
+    ROW(139, SURVEY, 8, surveyed_call, .since = 15),
     ROW(140, RESOURCE, 3, fat_pointer_access, .names = "load load load store store add umax cmpxchg", .since = 19, .gpus = GPUS_FROM(GFX7), .is_exotic = true),
     ROW(141, FLOAT_LIBRARY, 6, approximation, .names = "div div rcp rsq sqrt exp exp2 log log2 log10", .since = 18),
     ROW(142, FLOAT_LIBRARY, 1, fraction, .since = 17),
@@ -159,6 +159,17 @@ const Operation gen_operations[] = {
     ROW(149, MATRIX, 1, pin, .names = "a v", .since = 15, .gpus = GPU_AGPRS),
     ROW(150, MATRIX, 1, attention, .since = 17, .gpus = GPUS(GFX908, GFX950) | GPUS(GFX11, GFX12)),
     ROW(151, LOCAL, 2, staging, .since = 15),
+    ROW(152, SCHEDULE, 4, matrix_product, .since = 16, .gpus = GPU_AGPRS),
+    ROW(153, SCHEDULE, 1, attention, .since = 17, .gpus = GPU_AGPRS),
+    ROW(154, SCHEDULE, 3, staging, .since = 15, .gpus = GPU_AGPRS),
+    ROW(155, SCHEDULE, 1, uniform_loop, .gpus = GPU_AGPRS),
+    ROW(156, SCHEDULE, 3, schedule, .names = "sched.group.barrier iglp.opt", .since = 16, .gpus = GPU_AGPRS),
+    ROW(157, SURVEY, 4, surveyed_call, .names = "image.*", .since = 15),
+    ROW(158, SURVEY, 3, surveyed_call, .names = "raw.* struct.* s.buffer.*", .since = 15),
+    ROW(159, SURVEY, 4, surveyed_call, .names = "kill wqm* softwqm* strict.* ps.live live.mask exp exp.* interp.* lds.*", .since = 15),
+    ROW(160, SURVEY, 2, surveyed_call, .names = "ds.* global.* flat.* s.barrier* s.*.barrier*", .since = 15),
+    ROW(161, SURVEY, 2, surveyed_call, .names = "[fi]cmp.* ballot.* class.* fmed3.* div.* r[cs][pq].* set.inactive* *.dpp*", .since = 15),
+    ROW(162, SURVEY, 5, oddity, .since = 19),
 };
 // clang-format on
 

@@ -34,6 +34,7 @@ typedef enum {
   GROUP_SPECIAL,
   GROUP_CROWDING,
   GROUP_CHAINS,
+  GROUP_SCHEDULE,
   GROUP_SURVEY,
   GROUP_COUNT
 } Group;
@@ -42,7 +43,7 @@ typedef struct Operation {
   Group group;
   unsigned weight; // within its group
   void (*write)(Builder *, const struct Operation *);
-  const char *names; // the record's variant picks one of these opcodes or intrinsics
+  const char *names; // the record's variant picks one of these opcodes or intrinsics; a survey has patterns
   unsigned arity;
   int since;      // the first release that has it
   GpuSet gpus;    // those that have it; 0 means all
@@ -99,6 +100,6 @@ Writer write_dpp, write_shuffle_of_lanes, write_row_permutation, write_row_swap,
     write_vote, write_wave_scan, write_whole_wave;
 Writer write_matrix_product, write_attention, write_schedule;
 
-// signatures.c, survey.c and crowding.c
-Writer write_from_signature, write_surveyed_call, write_pin, write_live_values, write_clobber,
+// signatures.c, survey.c, oddities.c and crowding.c
+Writer write_from_signature, write_surveyed_call, write_oddity, write_pin, write_live_values, write_clobber,
     write_contracted_chains;

@@ -113,9 +113,12 @@ void write_image_access(Builder *builder, const Operation *operation) {
         sampler = samples ? resource_words(builder, 4) : resource;
   for (unsigned i = 0; i < count; i++)
     coordinates[i] = operand_of(builder, i % 3, samples ? F32 : I32, WANT_ANY);
-  for (unsigned accesses = 1 + rng_below(&rng, 3); accesses--;) {
-    unsigned channels = gathers ? 1u << rng_below(&rng, 4) : 1 + rng_below(&rng, 15),
-             width = gathers ? 4 : (unsigned)__builtin_popcount(channels);
+  for (unsigned accesses = 1 + rng_below(&rng, 3), taken = 0; accesses--;) {
+    unsigned channels = gathers ? 1u << rng_below(&rng, 4) : 1 + rng_below(&rng, 15);
+    // A program seldom asks twice for one channel.
+    if (channels & ~taken && !rng_one_in(&rng, 4)) channels &= ~taken;
+    taken |= channels;
+    unsigned width = gathers ? 4 : (unsigned)__builtin_popcount(channels);
     Type type = type_with_lanes(F32, width > 1 ? width : 0);
     Arguments arguments = {0};
     arguments_add(builder, &arguments, int_constant(builder, channels));

@@ -24,7 +24,7 @@ typedef struct {
 
 static Part number_spelt(const char *word) { return (Part){type_spelt(word)}; }
 
-static Part choose_overload(Builder *builder, OverloadKind kind, Rng *rng) {
+static Part choose_overload(Builder *builder, OverloadKind kind, bool is_coordinate, Rng *rng) {
   static const char *const choices[] = {
       [OVERLOAD_ANY] =
           "i32 i32 f32 f32 f32 v2f32 v3f32 v4f32 v4f32 v2i32 v4i32 v8i32 f16 v2f16 v3f16 v4f16 i64 f64 i16 i8",
@@ -35,7 +35,9 @@ static Part choose_overload(Builder *builder, OverloadKind kind, Rng *rng) {
   static const AddressSpace spaces[] = {SPACE_FLAT,  SPACE_GLOBAL,   SPACE_GLOBAL, SPACE_LOCAL,
                                         SPACE_LOCAL, SPACE_CONSTANT, SPACE_PRIVATE};
   if (kind == OVERLOAD_POINTER) return (Part){.space = RNG_PICK(rng, spaces)};
-  StringList words = text_split(builder->arena, choices[kind], " ");
+  const char *coordinates = kind == OVERLOAD_FLOAT ? "f32 f32 f16" : "i32 i32 i16";
+  StringList words =
+      text_split(builder->arena, is_coordinate && kind != OVERLOAD_VECTOR ? coordinates : choices[kind], " ");
   return number_spelt(words.at[rng_below(rng, words.count)]);
 }
 
@@ -51,7 +53,7 @@ static Part part_for(Builder *builder, Call *call, const IrType *type, Rng *rng)
     // An image's resources are overloaded too, and follow its coordinates.
     bool is_resource = kind == OVERLOAD_ANY && slot && strstr(call->name, ".image.");
     call->overloads[slot] = !is_resource
-                                ? choose_overload(builder, kind, rng)
+                                ? choose_overload(builder, kind, slot && strstr(call->name, ".image."), rng)
                                 : number_spelt(call->overloads[slot - 1].type.lanes == 8 ? "v4i32" : "v8i32");
     call->chosen |= 1u << slot;
   }
@@ -104,12 +106,26 @@ static void add_suffixes(Builder *builder, Call *call) {
   }
 }
 
-static bool draw_call(Builder *builder, Call *call, Rng *rng) {
-  const IntrinsicFamily *family =
-      &builder->catalogue->families.at[rng_below(rng, builder->catalogue->families.count)];
+static const IntrinsicFamily *draw_family(const Catalogue *catalogue, const char *patterns, Rng *rng) {
+  for (size_t tries = 8 * catalogue->families.count;; tries--) {
+    const IntrinsicFamily *family = &catalogue->families.at[rng_below(rng, catalogue->families.count)];
+    if (!patterns || !tries ||
+        str_in_patterns(str_after(family->at[0]->name, "llvm.amdgcn.") ?: "", patterns))
+      return family;
+  }
+}
+
+// An image's load can say whether it failed, in a further result.
+static bool ask_for_status(Call *call, Rng *rng) {
+  if (call->result_count != 1 || !rng_one_in(rng, 4)) return false;
+  call->results[call->result_count++] = (Part){I32};
+  return true;
+}
+
+static bool draw_call(Builder *builder, const char *patterns, Call *call, Rng *rng) {
   // Large families get somewhat more than their one share.
-  const IntrinsicFamily *other =
-      &builder->catalogue->families.at[rng_below(rng, builder->catalogue->families.count)];
+  const IntrinsicFamily *family = draw_family(builder->catalogue, patterns, rng),
+                        *other = draw_family(builder->catalogue, patterns, rng);
   if (other->count > family->count) family = other;
   const IrFunction *declared = family->at[rng_below(rng, family->count)];
   const IrType *result = declared->result;
@@ -118,19 +134,25 @@ static bool draw_call(Builder *builder, Call *call, Rng *rng) {
   if (call->result_count > MOST_PARTS || declared->parameters.count > MOST_PARTS) return false;
   for (unsigned i = 0; i < call->result_count; i++)
     call->results[i] = part_for(builder, call, result->fields ? result->fields[i] : result, rng);
-  bool wants_channels = strstr(call->name, ".image.") && !strstr(call->name, ".atomic.");
+  bool wants_channels = strstr(call->name, ".image.") && !strstr(call->name, ".atomic."),
+       has_status = wants_channels && ask_for_status(call, rng);
   for (size_t i = 0; i < declared->parameters.count; i++) {
     const IrParameter *parameter = &declared->parameters.at[i];
     Part *part = &call->arguments[i];
     *part = part_for(builder, call, parameter->value.type, rng);
     if (!strstr(span_text(builder->arena, parameter->text), "immarg") || !part->type.bits) continue;
     uint64_t constant = wants_channels ? choose_channels(call, rng) : choose_constant(rng);
+    // The last two of an image's are the kind of status and the cache policy.
+    if (strstr(call->name, ".image.") && i + 2 == declared->parameters.count)
+      constant = has_status ? 1 + rng_below(rng, 3) : 0;
     // In an atomic's cache policy, the lowest bit says whether it returns, which is the compiler's to say.
     if (strstr(call->name, ".atomic.") && i + 1 == declared->parameters.count) constant &= ~1ull;
     part->constant = constant_of(builder, part->type, constant).name;
     wants_channels = false;
   }
   add_suffixes(builder, call);
+  // LLVM puts the suffixes right, so they only have to differ.
+  if (has_status) call->name = builder_format(builder, "%s.status", call->name);
   return true;
 }
 
@@ -196,6 +218,10 @@ static const char *program_operand(Builder *builder, const Call *call, unsigned 
   Part part = call->arguments[index];
   bool is_words =
       part.type.bits == 32 && !part.type.is_float && (part.type.lanes == 4 || part.type.lanes == 8);
+  if (type_equal(part.type, I1) && builder->record->variant % 4 == 1)
+    return emit_compare(builder, builder->record->variant & 4 ? "oge" : "ult",
+                        operand_of(builder, 0, F32, WANT_ANY), operand_of(builder, 1, F32, WANT_ANY))
+        .name;
   if (!part.type.bits) return pointer_operand(builder, part.space);
   return is_words && (strstr(call->name, "image.") || strstr(call->name, "buffer.")) &&
                  builder->record->variant % 4
@@ -218,7 +244,6 @@ static void call_in_program(Builder *builder, const Call *call) {
 }
 
 void write_surveyed_call(Builder *builder, const Operation *operation) {
-  (void)operation;
   // A try costs a compilation, and often a worker.
   enum { TRIES = 2, TRIES_IN_MODULE = 8 };
   Rng rng = record_rng(builder);
@@ -226,7 +251,7 @@ void write_surveyed_call(Builder *builder, const Operation *operation) {
   bool is_found = false;
   for (unsigned i = 0;
        builder->catalogue && i < TRIES && !is_found && builder->tried_calls++ < TRIES_IN_MODULE; i++)
-    is_found = draw_call(builder, &call, &rng) && compiles_alone(builder, &call);
+    is_found = draw_call(builder, operation->names, &call, &rng) && compiles_alone(builder, &call);
   if (!is_found) return;
   Function *function = &builder->function;
   function->prototype.is_convergent = function->needs_many_registers = function->may_use_any_input = true;

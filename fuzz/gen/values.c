@@ -202,6 +202,7 @@ Value convert(Builder *builder, Value value, Type type, bool is_signed) {
 
 void push(Builder *builder, Value value) {
   value.is_used = false;
+  debug_note_value(builder, value);
   VEC_PUSH(builder->arena, builder->function.values, value);
 }
 

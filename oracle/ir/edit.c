@@ -208,6 +208,18 @@ static void delete_unreferenced(IrEditor *editor, const Definitions *definitions
     if (!(*definition)->is_live) edit_delete_line(editor, (*definition)->text);
 }
 
+// A debug record keeps no value alive, and goes with its own.
+static void sweep_debug_records(IrEditor *editor, const IrFunction *function,
+                                const Definitions *definitions) {
+  for (const char *at = function->text.start; (at = strstr(at + 1, "#dbg_")) && at < function->text.end;) {
+    IrSpan record = {at, strchrnul(at, '\n')};
+    FOR_NAMES (name, record, "%") {
+      const Definition *definition = map_get(&definitions->by_name, name.start, length_of(name));
+      if (!definition || !definition->is_live) edit_delete_line(editor, record);
+    }
+  }
+}
+
 const char *edit_sweep_code(Arena *arena, const char *text) {
   IrEditor editor = edit_start(arena, text);
   FOR_EACH (function, editor.module->functions) sweep_blocks(&editor, *function);
@@ -216,7 +228,10 @@ const char *edit_sweep_code(Arena *arena, const char *text) {
     Definitions definitions = {0};
     FOR_INSTRS (instr, *function)
       define(arena, &definitions, instr->result_name, instr->text, has_effect(instr));
+    FOR_EACH (parameter, (*function)->parameters)
+      define(arena, &definitions, parameter->value.text, parameter->value.text, true);
     delete_unreferenced(&editor, &definitions, "%");
+    sweep_debug_records(&editor, *function, &definitions);
   }
   return edit_finish(&editor);
 }

@@ -133,6 +133,16 @@ END
   run -3 gcnfuzz reduce sound.ll
 }
 
+@test "reduce drops debug information that the bug does not need" {
+  local case=$ROOT/corpus/regressions/sdiv64-narrowed-overflow.ll
+  { grep '^; RUN' "$case" && opt-22 -S -passes=debugify "$case"; } >debug.ll
+  grep -q '#dbg_value' debug.ll
+  run -0 gcnfuzz reduce --llvm 22 debug.ll --out small.ll
+  (($(grep -c '^  ' small.ll) <= 8))
+  run -1 grep -E 'dbg|!DI|source_filename|datalayout' small.ll
+  run -1 gcnfuzz check --llvm 22 small.ll
+}
+
 @test "reduce keeps the caller of a function that only passes a value on" {
   { cat "$ROOT/corpus/findings/stack-i1-argument-unmasked.ll" && cat <<'IR'; } >pair.ll
 define i32 @caller(i32 %a, i32 %b) {

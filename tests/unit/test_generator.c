@@ -1,4 +1,5 @@
 // Any bytes give a valid program that terminates, and nearby bytes a nearby program.
+#include "fuzz/gen/choices.h"
 #include "fuzz/gen/config.h"
 #include "fuzz/gen/gen.h"
 #include "fuzz/gen/mutate_ir.h"
@@ -156,7 +157,9 @@ TEST(programs_have_every_promised_feature) {
                                          "llvm.trap",
                                          "iglp.opt",
                                          "\"=v,0\"",
-                                         "-misched="};
+                                         "-misched=",
+                                         "#dbg_value",
+                                         "+si-scheduler"};
   Scope scope = {.release = 22};
   Mutator mutator = {.scope = &scope, .rng = {4}};
   Text all = {.arena = &test_arena};
@@ -318,6 +321,52 @@ TEST(a_survey_calls_intrinsics_that_have_no_meaning_here) {
   assert_true(meaningless > 3);
 }
 
+TEST(every_oddity_is_valid) {
+  Scope scope = newest_scope();
+  Rng rng = {12};
+  uint8_t oddity = 0;
+  while (gen_operations[oddity].write != write_oddity) oddity++;
+  Text all = {.arena = &test_arena};
+  for (unsigned i = 0; i < 80; i++) {
+    struct {
+      InputHeader header;
+      Record records[12];
+    } input = {gen_header_for(&(Config){i % 4 ? "amdgcn-amd-amdhsa" : "amdgcn-amd-amdpal", "gfx908", ""})};
+    input.header.level |= LEVEL_SURVEYS | (i % 2 ? LEVEL_DEBUGS : 0);
+    FOR_ARRAY (record, input.records) {
+      memcpy(record, &(uint64_t){rng_next(&rng)}, sizeof *record);
+      record->operation = (record - input.records) % 6 ? oddity : 0;
+    }
+    Case made =
+        program_for_input(&test_arena, test_compiler(), &scope, (const uint8_t *)&input, sizeof input);
+    expect_valid(&test_arena, &made);
+    text_add(&all, made.text);
+  }
+  static const char *const wanted[] = {"read_register", "{a[0:3]}", "global_ctors", "amdgpu_hs",
+                                       "amdgpu-ieee"};
+  FOR_ARRAY (piece, wanted)
+    if (!strstr(all.data, *piece)) fail_msg("no program has `%s`", *piece);
+}
+
+TEST(an_option_comes_with_the_operations_that_it_bears_on) {
+  Scope scope = {.release = 22};
+  Mutator mutator = {.scope = &scope, .rng = {13}};
+  unsigned cases[2] = {0}, with_atomics[2] = {0};
+  for (unsigned i = 0; i < 6000; i++) {
+    uint8_t input[CAPACITY];
+    Record records[MAX_RECORDS];
+    size_t size = mutate_fresh(&mutator, input, CAPACITY), atomics = 0;
+    InputHeader header = gen_header(input, size);
+    bool bears_on_them = choice_of_option(&header) && choice_of_option(&header)->group == GROUP_ATOMIC;
+    for (size_t at = gen_records(input, size, records); at--;)
+      atomics += gen_operations[records[at].operation].group == GROUP_ATOMIC;
+    cases[bears_on_them]++;
+    with_atomics[bears_on_them] += atomics > 0;
+  }
+  assert_true(cases[true] > 10);
+  assert_true(with_atomics[true] * cases[false] > 2 * with_atomics[false] * cases[true]);
+}
+
 TEST(changed_mir_is_read_back_and_compiled) {
   Scope scope = newest_scope();
   Mutator mutator = {.scope = &scope, .rng = {11}};
@@ -362,6 +411,8 @@ RUN_TESTS(cmocka_unit_test(the_newest_input_version_counts_every_row),
           cmocka_unit_test(steering_draws_more_of_what_reaches_new_blocks),
           cmocka_unit_test(seeds_are_mutated_as_ir),
           cmocka_unit_test(a_survey_calls_intrinsics_that_have_no_meaning_here),
+          cmocka_unit_test(every_oddity_is_valid),
+          cmocka_unit_test(an_option_comes_with_the_operations_that_it_bears_on),
           cmocka_unit_test(changed_mir_is_read_back_and_compiled),
           cmocka_unit_test(mir_keeps_its_control_flow_and_gets_new_dependences),
           cmocka_unit_test(a_seed_is_also_tried_on_other_types_and_uniformity))

@@ -51,6 +51,52 @@ static bool is_called(const IrEditor *editor, const IrFunction *function) {
 // Where a function's name starts, and its parameters.
 static const char *name_of(const IrFunction *function) { return strchr(function->text.start, '@'); }
 
+// ---- Debug information and other notes ----------------------------------------------------------------
+
+static bool drop_debug_info(IrEditor *editor, size_t index) {
+  static const char attachment[] = " !dbg ";
+  if (index) return false;
+  for (const char *line = editor->text, *end; *line; line = end + (*end == '\n')) {
+    end = strchrnul(line, '\n');
+    const char *start = line + strspn(line, " "),
+               *note = memmem(line, (size_t)(end - line), attachment, strlen(attachment));
+    if (str_after(start, "#dbg_") || str_after(start, "call void @llvm.dbg.") ||
+        str_after(start, "!llvm.dbg.cu")) {
+      edit_delete_line(editor, (IrSpan){start, end});
+    } else if (note) {
+      const char *node = note + strlen(attachment);
+      edit_replace(editor,
+                   (IrSpan){note - (note[-1] == ','), str_after(node, "!DI")
+                                                          ? strchrnul(node, ')') + 1
+                                                          : node + 1 + strspn(node + 1, "0123456789")},
+                   "");
+    }
+  }
+  return true;
+}
+
+// Named metadata, and what opt says of the file and the target, which the RUN line says too.
+static bool drop_module_line(IrEditor *editor, size_t index) {
+  size_t place = index / SHRINK_VARIANTS;
+  for (const char *line = editor->text, *end; *line; line = end + (*end == '\n')) {
+    end = strchrnul(line, '\n');
+    bool is_optional = (*line == '!' && isalpha((unsigned char)line[1])) ||
+                       str_after(line, "source_filename") || str_after(line, "target ");
+    if (!is_optional || place--) continue;
+    if (index % SHRINK_VARIANTS == 0) edit_delete_line(editor, (IrSpan){line, end});
+    return true;
+  }
+  return false;
+}
+
+static bool drop_debug_record(IrEditor *editor, size_t index) {
+  const char *record = editor->text;
+  for (size_t i = 0; record && i <= index / SHRINK_VARIANTS; i++) record = strstr(record + 1, "#dbg_");
+  if (record && index % SHRINK_VARIANTS == 0)
+    edit_delete_line(editor, (IrSpan){record, strchrnul(record, '\n')});
+  return record;
+}
+
 // ---- Effects ------------------------------------------------------------------------------------------
 
 static bool is_removable(const IrInstr *instr) {
@@ -322,6 +368,7 @@ static bool round_width(IrEditor *editor, size_t index) {
   return true;
 }
 
-const Shrinker shrinkers[] = {keep_one_effect,      drop_result,     fold_branch, drop_effect,
-                              output_earlier_value, drop_word,       cut_off,     bypass,
-                              merge_blocks,         drop_parameters, round_width, NULL};
+const Shrinker shrinkers[] = {
+    drop_debug_info,      keep_one_effect, drop_result,       fold_branch,      drop_effect,
+    output_earlier_value, drop_word,       cut_off,           bypass,           merge_blocks,
+    drop_parameters,      round_width,     drop_debug_record, drop_module_line, NULL};

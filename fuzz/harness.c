@@ -340,6 +340,7 @@ void harness_run(const uint8_t *input, size_t size) {
   held->is_unfinished = true;
   judge_input(input, size);
   held->is_unfinished = false;
+  recorder_wind_up(&harness.recorder, &harness.arena, harness.job, board->settings.jobs);
   if (++cases % CASES_BETWEEN_REDUCTIONS == 0) {
     recorder_catch_up(&harness.recorder, &harness.arena, harness.job, board->settings.jobs);
     // Or the heap would stay as large as the largest case so far has made it.

@@ -36,9 +36,13 @@ static void record_failure(Tally *tally, Trial *failed, unsigned data_set) {
   TrialPlan plan = failed->plan;
   plan.suspect = (unsigned)(first_look->thread + 1);
   failed->verdict = verdict;
-  if ((first_look->rule == RULE_VALUE && !races_check(failed)) ||
-      !apply_checks(trial_run(failed->arena, failed->program, plan), tally, verdict))
-    verdict->findings.at[verdict->findings.count - 1]->data_set = data_set;
+  if ((first_look->rule != RULE_VALUE || races_check(failed)) &&
+      apply_checks(trial_run(failed->arena, failed->program, plan), tally, verdict))
+    return;
+  Finding *finding = verdict->findings.at[verdict->findings.count - 1];
+  finding->data_set = data_set;
+  if (rule_has(finding->rule, ABOUT_VALUES) || finding->rule == RULE_EXEC)
+    trial_blame_waking(failed, finding);
 }
 
 void judge_decide(Judging *judging, Outcome outcome, const char *reason) {

@@ -43,6 +43,12 @@ const Culprit *finding_first_wrong(const Finding *finding) {
   return NULL;
 }
 
+bool finding_wakes_lanes(const Finding *finding) {
+  const Culprit *wrong = finding_first_wrong(finding);
+  return wrong && str_after(wrong->text, "s_or_") &&
+         (strstr(wrong->text, " exec") == strchr(wrong->text, ' ') || strstr(wrong->text, "saveexec"));
+}
+
 void finding_describe(const Finding *finding, Text *text) {
   enum { MAX_CULPRITS = 40 };
   Arena *arena = text->arena;

@@ -92,5 +92,8 @@ void verdict_skip(Verdict *verdict, RuleFamily family, const char *function, con
 // The culprit on the line `first_wrong`, or NULL.
 const Culprit *finding_first_wrong(const Finding *finding);
 
+// Whether that one turns on a lane that never entered the function.
+bool finding_wakes_lanes(const Finding *finding);
+
 // Adds the evidence, as indented lines for a person to read.
 void finding_describe(const Finding *finding, Text *text);

@@ -8,6 +8,7 @@
 #include "triage/cause/signature.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 // A job is done only while all triage has had less than its share of the campaign's time, so the shares are
 // also priorities: a hit like no other comes first, above all with the selector and on a GPU that people use,
@@ -15,11 +16,21 @@
 static const double ORDINARY_SHARE = 0.5, CATCHING_UP_SHARE = 0.35, UNKNOWN_SHARE = 0.25,
                     PROBATION_SHARE = 0.2, BACKLOG_SHARE = 0.12, SAMPLING_SHARE = 0.06;
 
+// The most of a campaign's end that goes to what is still waiting.
+static const double WINDING_UP_SHARE = 0.25;
+
 enum { SECONDS_PER_REDUCTION = 20, SECONDS_IN_HASTE = 4, PATTERNS_PER_FINDING = 64, PROBATION = 4 };
 
 static bool has_time(const Recorder *recorder, double share, double allowance) {
   return !time_is_up(recorder->limit) &&
          recorder->spent < allowance + share * (process_clock() - recorder->started);
+}
+
+// Most reductions take a second or two, and a young campaign would spend all its time on the few others.
+static double seconds_for_reduction(const Recorder *recorder) {
+  enum { PARTS_OF_AGE = 40 };
+  if (!recorder->started) return SECONDS_PER_REDUCTION;
+  return fmin(SECONDS_IN_HASTE + (process_clock() - recorder->started) / PARTS_OF_AGE, SECONDS_PER_REDUCTION);
 }
 
 static double share_for_unknown(const char *selector, const char *cpu) {
@@ -43,6 +54,7 @@ static int64_t id_for_key(Db *db, Arena *arena, const char *key) {
 // Reduces and bisects. If the time runs out, the entry has the smaller case but is not marked as reduced.
 static Entry analyse(Recorder *recorder, Arena *arena, const Specimen *hit, double seconds) {
   double start = process_clock();
+  recorder->analyses++;
   Specimen specimen = *hit;
   TimeLimit limit = {MIN(recorder->limit.deadline, start + seconds), recorder->limit.stop};
   reduce_specimen(arena, recorder->compiler, &specimen, limit);
@@ -164,9 +176,10 @@ static const Row *resembling_example(Db *db, Arena *arena, const Specimen *hit) 
 }
 
 // Confirming a hang takes the whole time limit, which a short campaign can spare only if they keep coming.
-static bool may_confirm_hang(Recorder *recorder) {
+static bool may_confirm_hang(Recorder *recorder, const Config *config) {
   enum { INSISTENCE = 8 };
-  return has_time(recorder, PROBATION_SHARE, recorder->allowance - COMPILE_DEFAULT_SECONDS) ||
+  double allowance = config->selector == SELECTOR_DAG ? recorder->allowance : 0;
+  return has_time(recorder, PROBATION_SHARE, allowance - COMPILE_DEFAULT_SECONDS) ||
          ++recorder->slow_compilations % INSISTENCE == 0;
 }
 
@@ -175,12 +188,13 @@ static HitResult add_by_key(Recorder *recorder, Arena *arena, const Specimen *hi
   const char *key = signature_of(arena, hit, "").key;
   int64_t id = id_for_key(recorder->db, arena, key);
   if (id) return count_hit(recorder, arena, id, hit);
-  if (hit->finding->kind == KIND_HANG && !may_confirm_hang(recorder)) return HIT_NOT_CONFIRMED;
+  if (hit->finding->kind == KIND_HANG && !may_confirm_hang(recorder, &hit->subject.config))
+    return HIT_NOT_CONFIRMED;
   if (kind_is_failure(hit->finding->kind)) return file_unreduced(recorder, arena, hit, key);
   // Broken rules are few, and a whole case often holds another bug, which would hide that this one is fixed.
   // But one that depends on its registers loses little after the first seconds, however long it is tried.
   bool is_hasty = !has_time(recorder, UNKNOWN_SHARE, recorder->allowance);
-  Entry entry = analyse(recorder, arena, hit, is_hasty ? SECONDS_IN_HASTE : SECONDS_PER_REDUCTION);
+  Entry entry = analyse(recorder, arena, hit, is_hasty ? SECONDS_IN_HASTE : seconds_for_reduction(recorder));
   entry.key = key;
   return file_entry(recorder, arena, &entry, hit);
 }
@@ -204,7 +218,7 @@ HitResult recorder_add(Recorder *recorder, Arena *arena, const Specimen *hit) {
   } else if (!may_reduce) {
     return file_provisionally(recorder, arena, hit);
   }
-  Entry entry = analyse(recorder, arena, hit, SECONDS_PER_REDUCTION);
+  Entry entry = analyse(recorder, arena, hit, seconds_for_reduction(recorder));
   if (!entry.is_reduced)
     return example ? count_hit(recorder, arena, row_integer(example, "finding"), hit)
                    : file_provisionally(recorder, arena, &entry.specimen);
@@ -248,7 +262,7 @@ int64_t recorder_reduce(Recorder *recorder, Arena *arena, const Row *finding) {
       specimen_replay(arena, recorder->compiler, specimen.finding, &specimen.subject, false, &specimen) !=
           REPLAY_SAME)
     return 0;
-  Entry entry = analyse(recorder, arena, &specimen, SECONDS_PER_REDUCTION);
+  Entry entry = analyse(recorder, arena, &specimen, seconds_for_reduction(recorder));
   int64_t id = row_integer(finding, "id");
   const char *pattern = example_pattern(recorder, arena, &entry);
   const KnownCase *match = entry.is_reduced ? recognise(recorder, arena, &entry) : NULL;
@@ -271,23 +285,47 @@ int64_t recorder_reduce(Recorder *recorder, Arena *arena, const Row *finding) {
   return id;
 }
 
+// This job's findings that are not reduced, the most urgent first. A hang costs seconds for each try, and is
+// left to `gcnfuzz reduce`.
+static Rows waiting_findings(Recorder *recorder, Arena *arena, unsigned job, unsigned jobs) {
+  return DB_RUN(
+      recorder->db, arena,
+      "SELECT id, severity, instr(key, ?4) AS is_provisional FROM findings WHERE NOT reduced AND NOT flaky "
+      "AND kind != 'hang' AND llvm = ?1 AND id % ?2 = ?3 AND state IN " SQL_OPEN_STATES
+      " ORDER BY NOT is_provisional, severity = 'low', selector != 'dag', hits DESC",
+      BIND(llvm_of(recorder)), BIND(jobs), BIND(job), BIND(PROVISIONAL_MARK));
+}
+
+static void reduce_waiting(Recorder *recorder, Arena *arena, const Row *waiting) {
+  int64_t id = row_integer(waiting, "id");
+  Rows rows = DB_RUN(recorder->db, arena, "SELECT * FROM findings WHERE id = ?", BIND(id));
+  if (rows.count && !recorder_reduce(recorder, arena, rows.at))
+    DB_RUN(recorder->db, arena, "UPDATE findings SET flaky = 1 WHERE id = ?", BIND(id));
+}
+
 void recorder_catch_up(Recorder *recorder, Arena *arena, unsigned job, unsigned jobs) {
   // What is left unreduced lumps later hits together, so with any time to spare it goes before new cases.
   if (!has_time(recorder, CATCHING_UP_SHARE, recorder->allowance)) return;
-  // A hang costs seconds for each try, and is left to `gcnfuzz reduce`.
-  Rows waiting = DB_RUN(recorder->db, arena,
-                        "SELECT * FROM findings WHERE NOT reduced AND NOT flaky AND kind != 'hang' AND llvm "
-                        "= ? AND id % ? = ? AND state IN " SQL_OPEN_STATES
-                        " ORDER BY NOT instr(key, ?), severity = 'low', selector != 'dag', hits DESC LIMIT 1",
-                        BIND(llvm_of(recorder)), BIND(jobs), BIND(job), BIND(PROVISIONAL_MARK));
+  Rows waiting = waiting_findings(recorder, arena, job, jobs);
   if (!waiting.count) return;
   // A failure already has its key, so it waits for spare time, and the longer if its severity is low.
-  bool is_provisional = strstr(row_text(waiting.at, "key"), PROVISIONAL_MARK),
-       is_low = str_equal(row_text(waiting.at, "severity"), "low");
-  if (!is_provisional && !has_time(recorder, is_low ? SAMPLING_SHARE : BACKLOG_SHARE, 0)) return;
-  if (!recorder_reduce(recorder, arena, waiting.at))
-    DB_RUN(recorder->db, arena, "UPDATE findings SET flaky = 1 WHERE id = ?",
-           BIND(row_integer(waiting.at, "id")));
+  bool is_low = str_equal(row_text(waiting.at, "severity"), "low");
+  if (row_integer(waiting.at, "is_provisional") ||
+      has_time(recorder, is_low ? SAMPLING_SHARE : BACKLOG_SHARE, 0))
+    reduce_waiting(recorder, arena, waiting.at);
+}
+
+void recorder_wind_up(Recorder *recorder, Arena *arena, unsigned job, unsigned jobs) {
+  double left = recorder->limit.deadline - process_clock();
+  if (!isfinite(left) || left > WINDING_UP_SHARE * (recorder->limit.deadline - recorder->started)) return;
+  Rows waiting = waiting_findings(recorder, arena, job, jobs);
+  size_t count = 0;
+  while (count < waiting.count && row_integer(&waiting.at[count], "is_provisional")) count++;
+  // A few take ten times as long as the rest.
+  if (left > seconds_for_reduction(recorder) + (double)count * recorder->spent / MAX(recorder->analyses, 1u))
+    return;
+  for (size_t i = 0; i < count && !time_is_up(recorder->limit); i++)
+    reduce_waiting(recorder, arena, &waiting.at[i]);
 }
 
 void recorder_close(Recorder *recorder) {

@@ -15,12 +15,13 @@ typedef struct {
   Suppressions suppressions;
   KnownCases known;
   TimeLimit limit;
-  double started, allowance; // the seconds that it may use before its share of the time applies
+  double started;   // the campaign; 0 where there is none
+  double allowance; // the seconds that it may use before its share of the time applies
 
   Tracer tracer;
   Peers peers;
   double spent;
-  unsigned slow_compilations;
+  unsigned analyses, slow_compilations;
 } Recorder;
 
 typedef enum { HIT_KNOWN, HIT_NEW, HIT_NOT_CONFIRMED } HitResult;
@@ -29,6 +30,9 @@ HitResult recorder_add(Recorder *recorder, Arena *arena, const Specimen *hit);
 
 // Reduces one stored finding that is still waiting for it, if there is time. `job` and `jobs` share them out.
 void recorder_catch_up(Recorder *recorder, Arena *arena, unsigned job, unsigned jobs);
+
+// Near the deadline, reduces all that waits under a provisional key, since each may be any bug or none new.
+void recorder_wind_up(Recorder *recorder, Arena *arena, unsigned job, unsigned jobs);
 
 // Reduces and bisects a stored finding. Returns the id that holds the result, which is another if it turns
 // out to be a duplicate, or 0 when it does not reproduce.

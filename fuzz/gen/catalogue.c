@@ -4,12 +4,12 @@
 
 #include <fnmatch.h>
 
-// Intrinsics of all targets that no operation of ours writes.
+// Other intrinsics that the backend takes and no operation of ours writes.
 const char catalogue_request[] =
     "; llvm.debugtrap llvm.returnaddress llvm.frameaddress llvm.stacksave llvm.get.rounding llvm.set.rounding "
     "llvm.get.fpenv llvm.get.fpmode llvm.readcyclecounter llvm.readsteadycounter llvm.ptrmask llvm.prefetch llvm.exp10 llvm.powi "
     "llvm.lround llvm.llround llvm.lrint llvm.llrint llvm.scmp llvm.ucmp llvm.smul.fix llvm.umul.fix llvm.smul.fix.sat "
-    "llvm.arithmetic.fence llvm.is.constant llvm.stackrestore\n";
+    "llvm.arithmetic.fence llvm.is.constant llvm.r600.read.ngroups.y llvm.r600.read.global.size.z llvm.r600.read.local.size.x\n";
 
 // Those that only the backend itself may write, or that must stand in one place or have one of a few
 // operands.

@@ -117,21 +117,16 @@ static void make_mainstream(const Scope *scope, Rng *rng, InputHeader *header) {
   header->checks &= (uint8_t)~CHECK_DAG_ARGUMENTS;
 }
 
-// One that this GPU and release have, if a few tries find it.
-static void draw_choice(const Scope *scope, Rng *rng, InputHeader *header, uint8_t *field, size_t count,
-                        const Choice *(*choice_of)(const InputHeader *)) {
-  for (int tries = 8; tries--;) {
-    *field = (uint8_t)(1 + rng_below(rng, count));
-    if (choice_text(choice_of(header), scope->release, gpu_table[header->gpu].name)) return;
-  }
+// Or a choice that few GPUs have would hardly ever be tried.
+static void find_gpu_for(const Choice *choice, const Scope *scope, Rng *rng, InputHeader *header) {
+  for (int tries = 32; choice && tries-- && !gpu_has(gpu_generation(&gpu_table[header->gpu]), choice->gpus);)
+    header->gpu = (uint8_t)(draw_gpu(scope, rng) - gpu_table);
 }
 
 static void make_unusual(const Scope *scope, Rng *rng, InputHeader *header) {
-  header->feature = header->option = 0;
-  if (rng_one_in(rng, 6))
-    draw_choice(scope, rng, header, &header->feature, gen_feature_count, choice_of_feature);
-  if (rng_one_in(rng, 4))
-    draw_choice(scope, rng, header, &header->option, gen_option_count, choice_of_option);
+  header->feature = rng_one_in(rng, 6) ? (uint8_t)(1 + rng_below(rng, gen_feature_count)) : 0;
+  header->option = rng_one_in(rng, 4) ? (uint8_t)(1 + rng_below(rng, gen_option_count)) : 0;
+  find_gpu_for(choice_of_option(header) ?: choice_of_feature(header), scope, rng, header);
   if (rng_one_in(rng, 24)) header->level |= LEVEL_SHUFFLES;
   if (!rng_one_in(rng, 4)) return;
   // Most intrinsics are for graphics, and each selector has its own code for each.

@@ -43,6 +43,13 @@ static const struct {
     {GPUS_FROM(GFX7), "i32", "zext $i128 to i160\ninttoptr i160 ^ to ptr addrspace(7)\nstore atomic volatile $i32, ptr addrspace(7) ^ release, align 4\nload atomic i32, ptr addrspace(7) ^ seq_cst, align 4"},
     {GPUS_FROM(GFX7), "f32", "inttoptr $i64 to ptr\natomicrmw fadd ptr ^, $f32 syncscope(\"agent\") monotonic"},
     {GPUS_ALL, "f32", "fpext $f16 to float\ncall float @llvm.amdgcn.fmed3.f32(float ^, float 2.0, float ^0)\nfptrunc float ^ to half\nfmul contract $f16, ^\nfpext half ^ to float\nfadd contract $f32, ^"},
+    {GPUS_ALL, "i32", "call ptr addrspace(5) @llvm.stacksave.p5()\nload volatile i32, ptr addrspace(5) ^\ncall void @llvm.stackrestore.p5(ptr addrspace(5) ^0)"},
+    {GPUS_ALL, "i64", "call ptr @llvm.returnaddress(i32 0)\ncall ptr @llvm.ptrmask.p0.i64(ptr ^, i64 4294967295)\nptrtoint ptr ^ to i64"},
+    {GPUS_FROM(GFX9), "f16", "fpext $f16 to float\nfpext $f16 to float\ncall float @llvm.amdgcn.fmed3.f32(float ^, float 2.0, float ^0)\nfptrunc float ^ to half"},
+    {GPUS_ALL, "f32", "call float @llvm.maxnum.f32(float 0x7FF8000000000000, $f32)\ncall float @llvm.amdgcn.fmed3.f32(float 3.0, float 0.0, float 1.0)\ncall float @llvm.canonicalize.f32(float ^)\nfadd float ^, ^0"},
+    {GPUS_ALL, "i32", "fcmp ord $f32, 0.0\ncall i1 @llvm.amdgcn.class.f32($f32, i32 56)\nand i1 ^, ^0\nsext i1 ^ to i32\nand $i32, ^"},
+    {GPUS_ALL, "v4i32", "shl $i32, 3\nor disjoint i32 ^, 4\ninttoptr i32 ^ to ptr addrspace(3)\nsub i32 1020, ^0\ninttoptr i32 ^ to ptr addrspace(3)\nload <4 x i32>, ptr addrspace(3) ^, align 8"},
+    {GPUS_FROM(GFX7), "i32", "inttoptr $i64 to ptr addrspace(1)\ncall void @llvm.memcpy.p1.p1.i64(ptr addrspace(1) align 4 ^, ptr addrspace(1) align 4 null, i64 1039, i1 false)\natomicrmw or ptr addrspace(1) ^, i32 0 seq_cst"},
     {GPUS_ALL, "f32", "fneg $f32\nfcmp ult float ^, 4.0\nselect i1 ^, float ^0, float 4.0\nfneg float ^"},
     {GPUS_ALL, "f32", "call float @llvm.vector.reduce.fadd.v4f32($f32, $v4f32)"},
     {GPUS_ALL, "f16", "call nnan half @llvm.vector.reduce.fmax.v4f16($v4f16)"},
@@ -142,6 +149,7 @@ void oddity_add_definitions(Builder *builder) {
       "@llvm.compiler.used = appending global [1 x ptr] [ptr addrspacecast (ptr addrspace(3) @kept to ptr)], section \"llvm.metadata\"\n"
       "define void @uses_both() noinline {\n  %x = load i16, ptr addrspace(3) @kept\n  store i16 %x, ptr addrspace(3) @sized_at_launch\n  ret void\n}\n"
       "define amdgpu_kernel void @calls_any(ptr %f) {\n  store ptr @uses_both, ptr %f\n  call void %f()\n  ret void\n}\n",
+      "define i32 @needs_more(i32 %x) \"target-features\"=\"+gfx11-insts,+dot8-insts\" {\n  ret i32 %x\n}\n",
       "@table = addrspace(4) constant [2 x ptr addrspace(3)] [ptr addrspace(3) addrspacecast (ptr null to ptr addrspace(3)), ptr addrspace(3) null]\n",
       "!opencl.ocl.version = !{!90}\n!90 = !{i32 2, i32 0}\n!llvm.printf.fmts = !{!91}\n!91 = !{!\"1:1:4:%d\"}\n"
       "define amdgpu_kernel void @takes_objects(ptr addrspace(1) %a, i32 %b, ptr addrspace(1) %c) \"runtime-handle\"=\"h\" \"device-init\" "

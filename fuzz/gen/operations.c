@@ -165,7 +165,7 @@ const Operation gen_operations[] = {
     ROW(155, SCHEDULE, 1, uniform_loop, .gpus = GPU_AGPRS),
     ROW(156, SCHEDULE, 3, schedule, .names = "sched.group.barrier iglp.opt", .since = 16, .gpus = GPU_AGPRS),
     ROW(157, SURVEY, 4, surveyed_call, .names = "image.*", .since = 15),
-    ROW(158, SURVEY, 3, surveyed_call, .names = "raw.* struct.* s.buffer.*", .since = 15),
+    ROW(158, SURVEY, 5, surveyed_call, .names = "raw.* struct.* s.buffer.*", .since = 15),
     ROW(159, SURVEY, 4, surveyed_call, .names = "kill wqm* softwqm* strict.* ps.live live.mask exp exp.* interp.* lds.*", .since = 15),
     ROW(160, SURVEY, 2, surveyed_call, .names = "ds.* global.* flat.* s.barrier* s.*.barrier*", .since = 15),
     ROW(161, SURVEY, 2, surveyed_call, .names = "[fi]cmp.* ballot.* class.* fmed3.* div.* r[cs][pq].* set.inactive* *.dpp*", .since = 15),

@@ -27,8 +27,8 @@ static Part number_spelt(const char *word) { return (Part){type_spelt(word)}; }
 static Part choose_overload(Builder *builder, OverloadKind kind, bool is_coordinate, Rng *rng) {
   static const char *const choices[] = {
       [OVERLOAD_ANY] =
-          "i32 i32 f32 f32 f32 v2f32 v3f32 v4f32 v4f32 v2i32 v4i32 v8i32 f16 v2f16 v3f16 v4f16 i64 f64 i16 i8",
-      [OVERLOAD_INTEGER] = "i32 i32 i32 i32 i32 i32 i16 i16 i64 i64 i64 v2i32 v8i32",
+          "i32 i32 f32 f32 f32 v2f32 v3f32 v4f32 v4f32 v2i32 v4i32 v8i32 f16 v2f16 v3f16 v3f16 v4f16 v4i16 i64 f64 i16 i8",
+      [OVERLOAD_INTEGER] = "i32 i32 i32 i32 i32 i16 i16 i64 i64 i64 i64 v2i32 v8i32",
       [OVERLOAD_FLOAT] = "f32 f32 f32 f32 f32 f16 f16 f16 f64 v2f16 v8f32 v16f16",
       [OVERLOAD_VECTOR] =
           "v2i16 v2f16 v2i32 v3f32 v3f16 v4f16 v4i32 v4f32 v8i16 v8f16 v8i32 v8f32 v16f16 v16i32"};
@@ -63,9 +63,20 @@ static Part part_for(Builder *builder, Call *call, const IrType *type, Rng *rng)
 
 // Mostly small, as selectors and flags are.
 static uint64_t choose_constant(Rng *rng) {
-  const uint64_t choices[] = {
-      0, 0, 0, 0, 0, 1, 1, 2, 3, 4, 15, rng_below(rng, 16), 32 + rng_below(rng, 10), rng_below(rng, 0x200)};
+  const uint64_t choices[] = {0, 0, 0, 0, 0, 1, 1, 2, 3, 4, 15, rng_below(rng, 16), rng_below(rng, 0x200)};
   return RNG_PICK(rng, choices);
+}
+
+// Where a blind draw would seldom be valid.
+static uint64_t choose_first_constant(const Call *call, Rng *rng) {
+  static const struct {
+    const char *pattern;
+    unsigned least, count;
+  } ranges[] = {
+      {"amdgcn.icmp*", 32, 10}, {"amdgcn.fcmp*", 1, 14}, {"*load*.lds*", 1, 4}, {"*.dpp.*", 0x100, 0x44}};
+  FOR_ARRAY (range, ranges)
+    if (str_in_patterns(call->name, range->pattern)) return range->least + rng_below(rng, range->count);
+  return choose_constant(rng);
 }
 
 // As many channels as an image's data has.
@@ -115,7 +126,7 @@ static const IntrinsicFamily *draw_family(const Catalogue *catalogue, const char
   }
 }
 
-// An image's load can say whether it failed, in a further result.
+// A load of texels can say whether it failed, in a further result.
 static bool ask_for_status(Call *call, Rng *rng) {
   if (call->result_count != 1 || !rng_one_in(rng, 4)) return false;
   call->results[call->result_count++] = (Part){I32};
@@ -135,20 +146,22 @@ static bool draw_call(Builder *builder, const char *patterns, Call *call, Rng *r
   for (unsigned i = 0; i < call->result_count; i++)
     call->results[i] = part_for(builder, call, result->fields ? result->fields[i] : result, rng);
   bool wants_channels = strstr(call->name, ".image.") && !strstr(call->name, ".atomic."),
-       has_status = wants_channels && ask_for_status(call, rng);
-  for (size_t i = 0; i < declared->parameters.count; i++) {
+       has_status = (wants_channels || str_in_patterns(call->name, "amdgcn.struct.*buffer.load.format*")) &&
+                    ask_for_status(call, rng);
+  for (size_t i = 0, constants = 0; i < declared->parameters.count; i++) {
     const IrParameter *parameter = &declared->parameters.at[i];
     Part *part = &call->arguments[i];
     *part = part_for(builder, call, parameter->value.type, rng);
     if (!strstr(span_text(builder->arena, parameter->text), "immarg") || !part->type.bits) continue;
-    uint64_t constant = wants_channels ? choose_channels(call, rng) : choose_constant(rng);
+    uint64_t constant = constants++      ? choose_constant(rng)
+                        : wants_channels ? choose_channels(call, rng)
+                                         : choose_first_constant(call, rng);
     // The last two of an image's are the kind of status and the cache policy.
     if (strstr(call->name, ".image.") && i + 2 == declared->parameters.count)
       constant = has_status ? 1 + rng_below(rng, 3) : 0;
     // In an atomic's cache policy, the lowest bit says whether it returns, which is the compiler's to say.
     if (strstr(call->name, ".atomic.") && i + 1 == declared->parameters.count) constant &= ~1ull;
     part->constant = constant_of(builder, part->type, constant).name;
-    wants_channels = false;
   }
   add_suffixes(builder, call);
   // LLVM puts the suffixes right, so they only have to differ.

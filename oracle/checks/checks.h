@@ -30,6 +30,9 @@ Finding *trial_report(Trial *trial, Rule rule, const char *title, int thread);
 void trial_blame(Trial *trial, Finding *finding, const Statement *statement);
 void trial_blame_all(Trial *trial, Finding *finding, Slice slice);
 
+// Makes the first instruction that turned on a lane which never entered, if one did, the one at fault.
+void trial_blame_waking(Trial *trial, Finding *finding);
+
 // Notes that a family of rules has passed over an instruction, or has judged it. The verdict names the skip
 // unless some run does the latter. `reason` is a constant. Both return true.
 bool trial_skip(Trial *trial, RuleFamily family, const IrInstr *instr, const char *reason);

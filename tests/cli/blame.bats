@@ -32,6 +32,19 @@ END
   [[ $(sql c "SELECT pass, hits FROM findings") == "the lowering of divergent control flow|2" ]]
 }
 
+@test "a lane that is turned on though it never entered is one finding, whatever it spoils" {
+  local tail
+  broken_llc 's/\ts_or_b64 exec, exec, \(.*\)/\ts_mov_b64 \1, -1\n&/'
+  for tail in 'store i32 2, ptr addrspace(1) %p' ''; do
+    printf '%s\n' 'define void @f(ptr addrspace(1) %p, ptr addrspace(1) %q, i1 %c) {' \
+      '  br i1 %c, label %then, label %end' 'then:' '  store i32 1, ptr addrspace(1) %q' '  br label %end' 'end:' \
+      "  $tail" '  ret void' '}' >case.ll
+    record c case.ll $gfx900 2 0
+  done
+  [[ $(sql c "SELECT pass, hits FROM findings") == "the lowering of divergent control flow|2" ]]
+  [[ $(sql c "SELECT title FROM findings") == *"s_or_b64 turns on a lane that never entered" ]]
+}
+
 @test "a value that is reloaded from the wrong lane is laid to the spilling of SGPRs" {
   broken_llc 's/\(v_readlane_b32 .*,\) 0$/\1 63/' -amdgpu-spill-sgpr-to-vgpr=0
   printf '%s\n' 'define amdgpu_kernel void @k(ptr addrspace(1) %p) {' '  %v = load i32, ptr addrspace(1) %p' \

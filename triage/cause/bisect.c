@@ -61,7 +61,10 @@ static bool shows_within(Compiler *compiler, const Specimen *specimen, size_t li
   Arena arena = {0};
   Case limited =
       with_option(&arena, &specimen->subject, arena_printf(&arena, "-opt-bisect-limit=%zu", limit));
-  bool shows = specimen_replay(&arena, compiler, specimen->finding, &limited, true, NULL) == REPLAY_SAME;
+  // A pass may hang on what a skipped one would have prepared, and the replay would wait for its whole limit.
+  CompileOptions brief = {.fresh = true, .seconds = 1 + compiler_quick_seconds(compiler, &limited)};
+  bool shows = compiler_run(compiler, &arena, &limited, brief).status != COMPILE_TIMED_OUT &&
+               specimen_replay(&arena, compiler, specimen->finding, &limited, true, NULL) == REPLAY_SAME;
   arena_free(&arena);
   return shows;
 }
@@ -86,19 +89,25 @@ static bool has_instruction(Arena *arena, const char *listing, const char *patte
   return false;
 }
 
+static bool needs_whole_waves(const Specimen *reduced) {
+  const char *text = reduced->subject.text;
+  return (rule_has(reduced->finding->rule, ABOUT_VALUES) || reduced->finding->rule == RULE_EXEC) &&
+         (strstr(text, ".wwm") || strstr(text, ".wqm"));
+}
+
 // The selectors share patterns, and the passes that cannot be skipped. Of those, the ones that decide which
 // lanes are on answer for a reduced case that still needs them, and in which no instruction computes wrongly.
 static const char *shared_stage(Arena *arena, const Specimen *specimen) {
   const Finding *finding = specimen->finding;
-  const char *text = specimen->subject.text;
   if (!rule_has(finding->rule, ABOUT_VALUES) && finding->rule != RULE_EXEC) return shared_selection;
-  if (strstr(text, ".wwm") || strstr(text, ".wqm")) return whole_wave_lowering;
+  if (needs_whole_waves(specimen)) return whole_wave_lowering;
   return !finding->first_wrong && has_instruction(arena, specimen->listing, "s_cbranch_exec* s_and_saveexec*")
              ? control_lowering
              : shared_selection;
 }
 
 static const char *guilty_selector(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+  if (finding_wakes_lanes(specimen->finding)) return control_lowering;
   bool is_shared = replay_in_other_selector(arena, compiler, specimen) == REPLAY_SAME;
   return is_shared ? shared_stage(arena, specimen) : selection_stage(&specimen->subject.config);
 }
@@ -151,10 +160,12 @@ static bool starts_selection(const char *pass) {
   return is_selection(pass) || !strcasecmp(pass, "irtranslator");
 }
 
-// Whether a pass is first run before any instruction has been selected.
-static bool works_on_ir(StringList passes, const char *pass) {
+static bool is_scheduler(const char *pass) { return strcasestr(pass, "scheduler"); }
+
+// Whether a pass is first run before the first of those that `is_later` picks out.
+static bool comes_before(StringList passes, const char *pass, bool (*is_later)(const char *)) {
   FOR_EACH (earlier, passes)
-    if (starts_selection(*earlier) || str_equal(*earlier, pass)) return !starts_selection(*earlier);
+    if (is_later(*earlier) || str_equal(*earlier, pass)) return !is_later(*earlier);
   return false;
 }
 
@@ -190,10 +201,17 @@ const char *bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specim
   if (!bad || shows_within(compiler, specimen, 0)) return required_stage(arena, compiler, specimen);
   while (bad - good > 1)
     *(shows_within(compiler, specimen, (good + bad) / 2) ? &bad : &good) = (good + bad) / 2;
-  // IR that one selector compiles well was right, so its pass only gave the other's bug a chance.
+  // Until that pass, whole-wave mode is only a mark on a copy.
+  if (needs_whole_waves(specimen) && !finding->first_wrong &&
+      comes_before(passes, passes.at[bad - 1], is_scheduler))
+    return whole_wave_lowering;
+  // IR that one selector compiles well was right, so its pass only gave the other's bug a chance. And IR has
+  // no masks to get wrong.
   if (starts_selection(passes.at[bad - 1]) ||
-      (finding->kind == KIND_WRONG_CODE && works_on_ir(passes, passes.at[bad - 1]) &&
-       replay_in_other_selector(arena, compiler, specimen) == REPLAY_CLEAN))
+      (comes_before(passes, passes.at[bad - 1], starts_selection) &&
+       (finding_wakes_lanes(finding) ||
+        (finding->kind == KIND_WRONG_CODE &&
+         replay_in_other_selector(arena, compiler, specimen) == REPLAY_CLEAN))))
     return guilty_selector(arena, compiler, specimen);
   return passes.at[bad - 1];
 }

@@ -134,6 +134,10 @@ Signature signature_of(Arena *arena, const Specimen *reduced, const char *pass) 
                                     finding->kind == KIND_VERIFIER ? "" : signature_first_pass(finding),
                                     finding->detail),
                        finding->title};
+  // What such a lane goes on to spoil is chance.
+  if (finding_wakes_lanes(finding))
+    return (Signature){arena_printf(arena, "wrong-code|value|%s|a lane that never entered", pass),
+                       title_of(arena, reduced)};
   Features features = features_of(arena, reduced);
   const char *shape = convention_shape(&features);
   if (shape)

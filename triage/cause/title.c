@@ -58,6 +58,9 @@ const char *title_of(Arena *arena, const Specimen *reduced) {
   const Finding *finding = reduced->finding;
   const char *operations = describe_operations(arena, reduced, MOST_OPERATIONS);
   const Culprit *wrong = finding_first_wrong(finding);
+  if (finding_wakes_lanes(finding))
+    return arena_printf(arena, "%s: %s turns on a lane that never entered", operations,
+                        mnemonic_of(arena, wrong));
   if (wrong) return arena_printf(arena, "%s: %s gives a wrong value", operations, mnemonic_of(arena, wrong));
   for (size_t i = finding->culprits.count; i--;) {
     const char *mnemonic = mnemonic_of(arena, &finding->culprits.at[i]);

@@ -1,10 +1,13 @@
 #include "triage/cause/trail.h"
 
 #include "support/map.h"
+#include "support/process.h"
 #include "triage/reduce/shrink.h"
 
 #include <stdlib.h>
 #include <unistd.h>
+
+enum { SECONDS_FOR_NEIGHBOURS = 3 };
 
 // What this reaches says nothing about a bug, and is not worth a trap each time.
 static const char common_program[] = "define amdgpu_kernel void @k(ptr addrspace(1) %p, i32 %n) {\n"
@@ -81,7 +84,10 @@ BlockList trail_of(Arena *arena, Tracer *tracer, const Compiler *llvm, const Spe
     Case failing = reduced->subject;
     failing.size = strlen(failing.text = edit_normalise(&scratch, failing.text));
     StringList neighbours = neighbours_of(&scratch, failing.text);
-    FOR_EACH (text, neighbours) cover_if_passing(tracer, reduced, *text);
+    // They may all hang the compiler.
+    double deadline = process_clock() + SECONDS_FOR_NEIGHBOURS;
+    FOR_EACH (text, neighbours)
+      if (process_clock() < deadline) cover_if_passing(tracer, reduced, *text);
     uint32_t passing = coverage_blocks(tracer->coverage);
     compiler_run(tracer->compiler, &scratch, &failing, (CompileOptions){0});
     trail = coverage_since(arena, tracer->coverage, passing);

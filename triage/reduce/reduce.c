@@ -167,6 +167,21 @@ static void simplify_config(Reducer *reducer) {
     try_config(reducer, config);
 }
 
+// Some releases have a bug that nearly every listing of one GPU shows, and the case would outlive its own
+// fix.
+static void escape_other_bugs(Reducer *reducer) {
+  for (GenerationId id = GENERATION_COUNT; id-- && reducer->best.other_rules;) {
+    const char *cpu = gpu_generations[id].cpu;
+    arena_reset(&reducer->scratch);
+    Case moved = case_on_gpu(&reducer->scratch, &reducer->best.subject, cpu);
+    uint64_t others = reducer->best.other_rules;
+    reducer->best.other_rules = 0;
+    if (!gpu_is_in_release(gpu_find(cpu), compiler_info(reducer->compiler)->major) ||
+        !gpu_named_has(cpu, GPU_MAINSTREAM) || !try_case(reducer, moved))
+      reducer->best.other_rules = others;
+  }
+}
+
 static void try_launch(Reducer *reducer, CaseLaunch launch) {
   Case candidate = reducer->best.subject;
   candidate.launch = case_launch_is_empty(&launch) ? NULL : &launch;
@@ -234,6 +249,7 @@ static void shrink(Reducer *reducer) {
   }
   simplify_launch(reducer);
   simplify_config(reducer);
+  if (!kind_is_failure(reducer->original->kind)) escape_other_bugs(reducer);
   simplify_data(reducer);
 }
 

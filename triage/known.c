@@ -44,9 +44,8 @@ bool known_load(Arena *arena, const char *folder, KnownCases *known, Error *erro
 static void judge_once(KnownCases *known, KnownCase *one, Arena *scratch, Compiler *compiler) {
   if (one->is_judged) return;
   one->is_judged = true;
-  // A hang that is known needs no confirming, and a second shows where it is.
-  JudgeOptions options = {JUDGE_THOROUGH_DATA_SETS,
-                          .seconds = one->kind && str_equal(one->kind, kind_names[KIND_HANG])};
+  // Reduced cases are small, but some never end, in the compiler or when they are run.
+  JudgeOptions options = {JUDGE_THOROUGH_DATA_SETS, .is_hurried = true, .seconds = 2};
   const Verdict *verdict = judge_case(scratch, compiler, &one->subject, options);
   FOR_EACH (finding, verdict->findings)
     VEC_PUSH(known->arena, one->causes,

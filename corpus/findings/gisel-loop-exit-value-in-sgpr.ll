@@ -1,5 +1,5 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1200 -O2 -global-isel < %s
-; gcnfuzz-seed: 12
+; gcnfuzz-seed: 5
 ; kind: wrong-code
 ; fails: 19 20 21 22
 ; passes:

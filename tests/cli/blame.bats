@@ -54,6 +54,18 @@ END
   [[ $(sql c "SELECT pass FROM findings") == si-lower-sgpr-spills ]]
 }
 
+@test "a reduced case moves to a GPU on which it breaks no second rule" {
+  # The two instructions that are added are a hazard before gfx10.
+  broken_llc 's/\tv_xor_b32\(.*\)/\tv_readfirstlane_b32 s4, v0\n\tv_readlane_b32 s5, v0, s4\n\tv_or_b32\1/'
+  printf '%s\n' '; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -O2' \
+    'define i32 @f(i32 %a, i32 %b) {' '  %c = xor i32 %a, %b' '  ret i32 %c' '}' >case.ll
+  run -1 gcnfuzz check --llvm ./llc --json case.ll
+  [[ $(jq -c '[.findings[].rule]' <<<"$output") == '["value","hazard"]' ]]
+  gcnfuzz reduce --llvm ./llc case.ll --out small.ll
+  run -1 gcnfuzz check --llvm ./llc --json small.ll
+  [[ $(jq -c '[.findings[].rule]' <<<"$output") == '["value"]' ]]
+}
+
 @test "whole-wave code that runs in too few lanes is laid to whole-quad mode" {
   broken_llc 's/\(s_or_saveexec_b64 .*,\) -1/\1 0/'
   printf '%s\n' 'define amdgpu_kernel void @k(ptr addrspace(1) %p) {' '  %t = call i32 @llvm.amdgcn.workitem.id.x()' \

@@ -170,6 +170,9 @@ static void simplify_config(Reducer *reducer) {
 // Some releases have a bug that nearly every listing of one GPU shows, and the case would outlive its own
 // fix.
 static void escape_other_bugs(Reducer *reducer) {
+  // This matters most for a case that there was no time to finish.
+  TimeLimit limit = reducer->limit;
+  reducer->limit.deadline += 1;
   for (GenerationId id = GENERATION_COUNT; id-- && reducer->best.other_rules;) {
     const char *cpu = gpu_generations[id].cpu;
     arena_reset(&reducer->scratch);
@@ -180,6 +183,7 @@ static void escape_other_bugs(Reducer *reducer) {
         !gpu_named_has(cpu, GPU_MAINSTREAM) || !try_case(reducer, moved))
       reducer->best.other_rules = others;
   }
+  reducer->limit = limit;
 }
 
 static void try_launch(Reducer *reducer, CaseLaunch launch) {

@@ -139,7 +139,10 @@ Signature signature_of(Arena *arena, const Specimen *reduced, const char *pass) 
     return (Signature){arena_printf(arena, "wrong-code|value|%s|a lane that never entered", pass),
                        title_of(arena, reduced)};
   Features features = features_of(arena, reduced);
-  const char *shape = convention_shape(&features);
+  // A long case is one that there was no time to finish, and still has parameters that it does not need.
+  enum { LONGEST_PASSING = 24 };
+  const char *shape =
+      specimen_instructions(arena, reduced) <= LONGEST_PASSING ? convention_shape(&features) : NULL;
   if (shape)
     return (Signature){arena_printf(arena, "abi|passing||%s", shape),
                        arena_printf(arena, "%s is passed wrongly", shape)};

@@ -45,6 +45,15 @@ const char *title_instruction(Arena *arena, const Finding *finding) {
   return mnemonic;
 }
 
+const char *title_instruction_family(Arena *arena, const Finding *finding) {
+  const char *mnemonic = title_instruction(arena, finding);
+  if (mnemonic && str_after(mnemonic, "v_dual_"))
+    return arena_printf(arena, "v_%s", str_after(mnemonic, "v_dual_"));
+  return mnemonic && str_ends_with(mnemonic, "_sdwa")
+             ? arena_strndup(arena, mnemonic, strlen(mnemonic) - strlen("_sdwa"))
+             : mnemonic;
+}
+
 const char *title_gist(Arena *arena, const Specimen *reduced) {
   const char *instruction = title_instruction(arena, reduced->finding);
   return instruction ? arena_printf(arena, "%s: %s", describe_operations(arena, reduced, 1), instruction)

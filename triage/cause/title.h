@@ -12,5 +12,8 @@ bool title_is_plumbing(const char *operation);
 // The mnemonic at fault without its encoding, or NULL.
 const char *title_instruction(Arena *arena, const Finding *finding);
 
+// The same, whether or not a later pass has made it SDWA or half of a pair.
+const char *title_instruction_family(Arena *arena, const Finding *finding);
+
 // The part of the title that goes into a key.
 const char *title_gist(Arena *arena, const Specimen *reduced);

@@ -69,6 +69,16 @@ static StringList function_names(Arena *arena, const char *text) {
   return names;
 }
 
+// An internal function goes with its last call. Some releases crash on one that is left behind.
+static StringList entry_points(Arena *arena, const char *text, const char *at_fault) {
+  const IrModule *module = ir_parse(arena, text);
+  StringList names = {0};
+  FOR_EACH (function, module->functions)
+    if (!(*function)->is_internal || !*at_fault || str_equal((*function)->name, at_fault))
+      VEC_PUSH(arena, names, (*function)->name);
+  return names;
+}
+
 static bool try_only(Reducer *reducer, const char *function) {
   return try_text(
       reducer, edit_keep_only(&reducer->scratch, reducer->best.subject.text, (StringList){&function, 1, 1}));
@@ -119,7 +129,7 @@ static bool apply_everywhere(Reducer *reducer, const Shrinker *shrinker) {
     for (; !editor.edits.count; index++)
       if (!(*shrinker)(&editor, index)) return progressed;
     const char *text = edit_sweep_code(scratch, edit_finish(&editor));
-    text = edit_keep_only(scratch, text, function_names(scratch, text));
+    text = edit_keep_only(scratch, text, entry_points(scratch, text, reducer->best.finding->function));
     const IrModule *module = ir_parse(scratch, text);
     if (weight_of(scratch, module, text) >= weight ||
         !keeps_launch(scratch, &reducer->best, editor.module, module) || !try_text(reducer, text))

@@ -113,10 +113,18 @@ static bool keep_one_effect(IrEditor *editor, size_t index) {
   return true;
 }
 
+// Without its fences a barrier orders no memory, and a reader would put the bug down to that.
+static bool serves_barrier(const Site *site) {
+  FOR_EACH (instr, site->block->instrs)
+    if (site->instr->opcode == OP_FENCE && strstr(instr->name, ".s.barrier")) return true;
+  return false;
+}
+
 static bool drop_effect(IrEditor *editor, size_t index) {
   Site site;
   if (!find_site(editor, index, &site)) return false;
-  if (!site.variant && is_removable(site.instr)) edit_delete_line(editor, site.instr->text);
+  if (!site.variant && is_removable(site.instr) && !serves_barrier(&site))
+    edit_delete_line(editor, site.instr->text);
   return true;
 }
 

@@ -97,14 +97,15 @@ void store_offer(Db *db, Arena *arena, int64_t id, const Entry *entry) {
       db, arena,
       "UPDATE findings SET title = ?2, pass = ?3, llvm = ?4, cpu = ?5, level = ?6, selector = ?7, reduced "
       "= ?8, instructions = ?9, reduce_seconds = ?10, case_text = ?11,"
-      " evidence = ?12, listing = ?13, severity = ?14 WHERE id = ?1 AND (-?8, ?15, ?9, length(?11)) < (-reduced, " SQL_DISTANCE(
+      " evidence = ?12, listing = ?13, severity = ?14, rule = ?16 WHERE id = ?1 AND (-?8, ?15, ?9, length(?11)) < (-reduced, " SQL_DISTANCE(
           "") ", instructions, length(case_text))",
       BIND(id), BIND(entry->title), BIND(entry->pass), BIND(entry->llvm), BIND(config->cpu),
       BIND(config->level), BIND(selector_names[config->selector]), BIND(entry->is_reduced),
       BIND((int64_t)specimen_instructions(arena, specimen)), BIND(entry->reduce_seconds),
       BIND(case_serialize(arena, &specimen->subject)), BIND(evidence_serialize(arena, specimen->finding)),
       BIND(specimen->listing), BIND(severity_names[specimen->finding->severity]),
-      BIND(*specimen->finding->reach ? specimen->finding->distance : UNKNOWN_DISTANCE));
+      BIND(*specimen->finding->reach ? specimen->finding->distance : UNKNOWN_DISTANCE),
+      BIND(rule_name(specimen->finding->rule)));
 }
 
 void store_count_hit(Db *db, Arena *arena, int64_t id, const char *run, const Config *config,

@@ -101,7 +101,9 @@ void write_oddity(Builder *builder, const Operation *operation) {
   }
   function->has_stack_objects = true;
   function->prototype.is_convergent = function->needs_many_registers = function->may_use_any_input = true;
-  push(builder, (Value){results.at[results.count - 1], type_spelt(idioms[row].result), .may_be_open = true});
+  if (results.count)
+    push(builder,
+         (Value){results.at[results.count - 1], type_spelt(idioms[row].result), .may_be_open = true});
 }
 
 // ---- Functions and modules ----------------------------------------------------------------------------

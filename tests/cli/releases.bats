@@ -36,7 +36,7 @@ SCRIPT
   later_llc 'xnack|cumode|early-ifcvt' 'llvm\.ctpop| exact '
   run gcnfuzz fuzz --llvm ./llc --cpu gfx900,gfx1030 -O2 --isel dag --dir out --runs 3 --seed 1 --json
   ((status <= 1))
-  [[ $(jq -rs '.[0].left_out | split(" ") | sort | join(" ")' <<<"$output") == "-amdgpu-early-ifcvt -mattr=+cumode @llvm.ctpop exact" ]]
+  [[ $(jq -rs '.[0].left_out | split(" ") | sort | join(" ")' <<<"$output") == "-amdgpu-early-ifcvt -enable-new-pm -mattr=+cumode @llvm.ctpop exact" ]]
   [[ $(sql out "SELECT count(*) FROM findings WHERE evidence LIKE '%no longer supported%'") == 0 ]]
   [[ $(sql out "SELECT count(*) FROM inconclusive WHERE reason LIKE '%rejected%'") == 0 ]]
 }

@@ -41,8 +41,7 @@ static void record_failure(Tally *tally, Trial *failed, unsigned data_set) {
     return;
   Finding *finding = verdict->findings.at[verdict->findings.count - 1];
   finding->data_set = data_set;
-  if (rule_has(finding->rule, ABOUT_VALUES) || finding->rule == RULE_EXEC)
-    trial_blame_waking(failed, finding);
+  if (!rule_has(finding->rule, KEYED_AT_ONCE)) trial_blame_waking(failed, finding);
 }
 
 void judge_decide(Judging *judging, Outcome outcome, const char *reason) {

@@ -67,6 +67,7 @@ typedef enum {
   SEEN_IN_MIR = 1 << 3,  // so the first stage that breaks it can be found
   ABOUT_VALUES = 1 << 4, // it says that something is wrong, but not what: the program has to tell bugs apart
   ABOUT_WAITS = 1 << 5,  // one missing wait may break several of these
+  ABOUT_LANES = 1 << 6,  // a wrong mask breaks it, whatever the instructions compute
 } RuleTrait;
 
 typedef struct {

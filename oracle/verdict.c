@@ -9,7 +9,7 @@ Finding *verdict_add(Verdict *verdict, Rule rule, const char *title) {
                        .rule = rule,
                        .title = title,
                        .thread = -1};
-  finding->detail = finding->function = finding->pass = finding->explanation = "";
+  finding->detail = finding->circumstance = finding->function = finding->pass = finding->explanation = "";
   finding->expected = finding->actual = finding->inputs = finding->log = finding->reach = "";
   VEC_PUSH(verdict->arena, verdict->findings, finding);
   verdict->outcome = OUTCOME_FINDING;

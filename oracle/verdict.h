@@ -20,7 +20,8 @@ typedef struct {
   FindingKind kind;
   Severity severity;
   Rule rule;
-  const char *detail; // tells bugs under one rule apart; it holds no names, numbers or addresses
+  const char *detail;       // tells bugs under one rule apart; it holds no names, numbers or addresses
+  const char *circumstance; // under which one bug may break the rule in many details; in a few words
   const char *title;
   const char *function, *pass;
   const char *explanation, *expected, *actual, *inputs;

@@ -68,7 +68,7 @@ const KnownCase *known_find(KnownCases *known, Arena *scratch, Compiler *compile
     judge_once(known, one, scratch, compiler);
     FOR_EACH (its, one->causes)
       if (its->specimen.finding->kind == cause->specimen.finding->kind &&
-          cause_compare(compiler, tracer, cause, its) == CAUSES_AGREE)
+          cause_is_same(compiler, tracer, cause, its))
         return one;
   }
   return NULL;

@@ -2,11 +2,14 @@
 
 #include "triage/cause/signature.h"
 
-static Cause *cause_of(Peers *peers, Db *db, Arena *scratch, Compiler *compiler, const char *key) {
-  Cause *cause = map_find(&peers->by_key, key);
+static Cause *cause_of(Peers *peers, Db *db, Arena *scratch, Compiler *compiler, const Row *finding) {
+  // A finding's case gives way to better ones.
+  const char *key = row_text(finding, "key"),
+             *version = arena_printf(scratch, "%s %s", row_text(finding, "size"), key);
+  Cause *cause = map_find(&peers->by_case, version);
   if (cause) return cause;
   cause = arena_copy(&peers->arena, &(Cause){&peers->arena}, sizeof *cause);
-  map_set(&peers->arena, &peers->by_key, arena_strdup(&peers->arena, key), cause);
+  map_set(&peers->arena, &peers->by_case, arena_strdup(&peers->arena, version), cause);
   Rows rows = DB_RUN(db, scratch, "SELECT * FROM findings WHERE key = ?", BIND(key));
   Specimen stored;
   if (!rows.count || !store_read_specimen(scratch, rows.at, &stored, &(Error){0}) ||
@@ -21,19 +24,23 @@ static Cause *cause_of(Peers *peers, Db *db, Arena *scratch, Compiler *compiler,
 
 const char *peers_find(Peers *peers, Db *db, Arena *scratch, Compiler *compiler, Tracer *tracer, Cause *cause,
                        TimeLimit limit) {
-  // A case that only may agree would be buried under a finding that somebody has dealt with.
-  Rows rows = DB_RUN(db, scratch,
-                     "SELECT key, rule, state = 'new' AND link = '' AS is_untouched FROM findings "
-                     "WHERE reduced AND NOT instr(key, ?) ORDER BY id",
-                     BIND(PROVISIONAL_MARK));
-  const char *possible = NULL;
+  Rows rows =
+      DB_RUN(db, scratch,
+             "SELECT key, rule, length(case_text) || '' AS size, state = 'new' AND link = '' AS is_untouched "
+             "FROM findings WHERE reduced AND NOT instr(key, ?) ORDER BY id",
+             BIND(PROVISIONAL_MARK));
+  VEC(const Row *) untouched = {0};
   FOR_EACH (row, rows) {
     if (rule_has(rule_named(row_text(row, "rule")), KEYED_AT_ONCE) || time_is_up(limit)) continue;
-    Cause *peer = cause_of(peers, db, scratch, compiler, row_text(row, "key"));
-    Likeness likeness = peer->specimen.finding ? cause_compare(compiler, tracer, cause, peer) : CAUSES_DIFFER;
-    if (likeness == CAUSES_AGREE) return row_text(row, "key");
-    if (likeness == CAUSES_MAY_AGREE && !possible && row_integer(row, "is_untouched"))
-      possible = row_text(row, "key");
+    Cause *peer = cause_of(peers, db, scratch, compiler, row);
+    if (!peer->specimen.finding) continue;
+    if (cause_is_same(compiler, tracer, cause, peer)) return row_text(row, "key");
+    if (row_integer(row, "is_untouched")) VEC_PUSH(scratch, untouched, row);
   }
-  return possible;
+  // A case that is only likely to be the same would be buried under a finding that somebody has dealt with.
+  FOR_EACH (row, untouched)
+    if (!time_is_up(limit) &&
+        cause_is_likely_same(compiler, tracer, cause, cause_of(peers, db, scratch, compiler, *row)))
+      return row_text(*row, "key");
+  return NULL;
 }

@@ -9,7 +9,7 @@
 
 typedef struct {
   Arena arena;
-  Map by_key; // a Cause, whose finding is NULL if this compiler does not have the bug
+  Map by_case; // a Cause, whose finding is NULL if this compiler does not have the bug
 } Peers;
 
 // The key of the finding that has this cause, or NULL.

@@ -33,10 +33,8 @@ static double seconds_for_reduction(const Recorder *recorder) {
   return fmin(SECONDS_IN_HASTE + (process_clock() - recorder->started) / PARTS_OF_AGE, SECONDS_PER_REDUCTION);
 }
 
-static double share_for_unknown(const char *selector, const char *cpu) {
-  return str_equal(selector, selector_names[SELECTOR_DAG]) && gpu_named_has(cpu, GPU_MAINSTREAM)
-             ? ORDINARY_SHARE
-             : UNKNOWN_SHARE;
+static bool is_ordinary(const char *selector, const char *cpu) {
+  return str_equal(selector, selector_names[SELECTOR_DAG]) && gpu_named_has(cpu, GPU_MAINSTREAM);
 }
 
 static const char *llvm_of(const Recorder *recorder) { return compiler_info(recorder->compiler)->version; }
@@ -186,7 +184,8 @@ static bool may_confirm_hang(Recorder *recorder, const Config *config) {
 // For a hit whose key needs no reduction.
 static HitResult add_by_key(Recorder *recorder, Arena *arena, const Specimen *hit) {
   const char *key = signature_of(arena, hit, "").key;
-  int64_t id = id_for_key(recorder->db, arena, key);
+  int64_t id = id_for_key(recorder->db, arena, signature_detailed_key(arena, hit->finding))
+                   ?: id_for_key(recorder->db, arena, key);
   if (id) return count_hit(recorder, arena, id, hit);
   if (hit->finding->kind == KIND_HANG && !may_confirm_hang(recorder, &hit->subject.config))
     return HIT_NOT_CONFIRMED;
@@ -195,7 +194,8 @@ static HitResult add_by_key(Recorder *recorder, Arena *arena, const Specimen *hi
   // But one that depends on its registers loses little after the first seconds, however long it is tried.
   bool is_hasty = !has_time(recorder, UNKNOWN_SHARE, recorder->allowance);
   Entry entry = analyse(recorder, arena, hit, is_hasty ? SECONDS_IN_HASTE : seconds_for_reduction(recorder));
-  entry.key = key;
+  // Its circumstance may have been chance.
+  entry.key = *hit->finding->circumstance ? signature_of(arena, &entry.specimen, "").key : key;
   return file_entry(recorder, arena, &entry, hit);
 }
 
@@ -204,8 +204,9 @@ HitResult recorder_add(Recorder *recorder, Arena *arena, const Specimen *hit) {
   if (signature_is_immediate(hit->finding)) return add_by_key(recorder, arena, hit);
   const Row *example = resembling_example(db, arena, hit);
   const Config *config = &hit->subject.config;
-  bool may_reduce = has_time(recorder, share_for_unknown(selector_names[config->selector], config->cpu),
-                             recorder->allowance);
+  bool may_reduce = has_time(
+      recorder, is_ordinary(selector_names[config->selector], config->cpu) ? ORDINARY_SHARE : UNKNOWN_SHARE,
+      recorder->allowance);
   // A resemblance is not enough to say that a fixed bug is back.
   if (example && str_equal(row_text(example, "state"), "fixed")) example = NULL;
   if (example) {
@@ -290,7 +291,7 @@ int64_t recorder_reduce(Recorder *recorder, Arena *arena, const Row *finding) {
 static Rows waiting_findings(Recorder *recorder, Arena *arena, unsigned job, unsigned jobs) {
   return DB_RUN(
       recorder->db, arena,
-      "SELECT id, severity, instr(key, ?4) AS is_provisional FROM findings WHERE NOT reduced AND NOT flaky "
+      "SELECT id, severity, selector, cpu, instr(key, ?4) AS is_provisional FROM findings WHERE NOT reduced AND NOT flaky "
       "AND kind != 'hang' AND llvm = ?1 AND id % ?2 = ?3 AND state IN " SQL_OPEN_STATES
       " ORDER BY NOT is_provisional, severity = 'low', selector != 'dag', hits DESC",
       BIND(llvm_of(recorder)), BIND(jobs), BIND(job), BIND(PROVISIONAL_MARK));
@@ -308,10 +309,11 @@ void recorder_catch_up(Recorder *recorder, Arena *arena, unsigned job, unsigned 
   if (!has_time(recorder, CATCHING_UP_SHARE, recorder->allowance)) return;
   Rows waiting = waiting_findings(recorder, arena, job, jobs);
   if (!waiting.count) return;
-  // A failure already has its key, so it waits for spare time, and the longer if its severity is low.
-  bool is_low = str_equal(row_text(waiting.at, "severity"), "low");
-  if (row_integer(waiting.at, "is_provisional") ||
-      has_time(recorder, is_low ? SAMPLING_SHARE : BACKLOG_SHARE, 0))
+  // A failure already has its key, so it waits for spare time, and the longer the fewer people it hurts.
+  double share = str_equal(row_text(waiting.at, "severity"), "low")                           ? SAMPLING_SHARE
+                 : is_ordinary(row_text(waiting.at, "selector"), row_text(waiting.at, "cpu")) ? UNKNOWN_SHARE
+                                                                                              : BACKLOG_SHARE;
+  if (row_integer(waiting.at, "is_provisional") || has_time(recorder, share, 0))
     reduce_waiting(recorder, arena, waiting.at);
 }
 

@@ -292,8 +292,7 @@ static Pointer make_pointer(Builder *builder, Source source) {
   IrConvention convention = builder->function.prototype.convention;
   bool has_flat = gpu_has(builder->generation, GPU_FLAT),
        has_caller = convention == CONVENTION_C || convention == CONVENTION_GFX;
-  // A work-group that is split over compute units has no local memory.
-  bool has_local = config_feature(builder->config->features, "tgsplit") <= 0;
+  bool has_local = has_local_memory(builder);
   if (!has_local &&
       (source == SOURCE_LOCAL || source == SOURCE_LOCAL_VARIABLE || source == SOURCE_LOADED_OTHER))
     source = SOURCE_LOADED;

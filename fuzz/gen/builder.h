@@ -191,6 +191,11 @@ const char *mangled_lane_move(Builder *builder, const char *name, Type type);
 
 void start_block(Builder *builder, const char *name);
 
+// A work-group that is split over compute units has none.
+static inline bool has_local_memory(const Builder *builder) {
+  return config_feature(builder->config->features, "tgsplit") <= 0;
+}
+
 // Whether all lanes that entered the function are sure to be here.
 bool is_convergent_here(const Builder *builder);
 

@@ -5,8 +5,7 @@
 static bool has_room(const Builder *builder, unsigned bytes) {
   enum { MOST_BYTES = 16 << 10 };
   return builder->function.prototype.convention == CONVENTION_KERNEL &&
-         builder->function.local_bytes + bytes <= MOST_BYTES &&
-         config_feature(builder->config->features, "tgsplit") <= 0;
+         builder->function.local_bytes + bytes <= MOST_BYTES && has_local_memory(builder);
 }
 
 static Address declare_variable(Builder *builder, const char *name, unsigned bytes) {

@@ -190,8 +190,7 @@ void write_matrix_product(Builder *builder, const Operation *unused) {
   }
   Type second = type_of(&operation, MATRIX_B);
   bool attends = suits_attention(builder, &operation) && rng_one_in(&rng, 3);
-  bool is_staged = !attends && padded_size(second) <= 16 && rng_one_in(&rng, 4) &&
-                   config_feature(builder->config->features, "tgsplit") <= 0;
+  bool is_staged = !attends && padded_size(second) <= 16 && rng_one_in(&rng, 4) && has_local_memory(builder);
   for (unsigned i = 0, length = 1 + attends * 2 + is_staged + rng_below(&rng, 3); i < length; i++) {
     for (MatrixRole role = MATRIX_A; role <= MATRIX_B; role++)
       if (is_staged)

@@ -146,8 +146,7 @@ static bool draw_call(Builder *builder, const char *patterns, Call *call, Rng *r
   for (unsigned i = 0; i < call->result_count; i++)
     call->results[i] = part_for(builder, call, result->fields ? result->fields[i] : result, rng);
   bool wants_channels = strstr(call->name, ".image.") && !strstr(call->name, ".atomic."),
-       has_status = (wants_channels || str_in_patterns(call->name, "amdgcn.struct.*buffer.load.format*")) &&
-                    ask_for_status(call, rng);
+       has_status = (wants_channels || str_after(call->name, "amdgcn.struct.")) && ask_for_status(call, rng);
   for (size_t i = 0, constants = 0; i < declared->parameters.count; i++) {
     const IrParameter *parameter = &declared->parameters.at[i];
     Part *part = &call->arguments[i];

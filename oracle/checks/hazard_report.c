@@ -38,6 +38,20 @@ static const char *explain(Arena *arena, const Hazard *row, const HazardPair *pa
   return text_string(&text);
 }
 
+// A compiler has one way to measure distances for all its hazards, and these are where that gets hard.
+static const char *circumstance_of(const Code *code, const HazardLeg *path, bool is_counted) {
+  const Statement *statements = code->flow->listing->statements.at;
+  const FlowFunction *function = code->flow->block_of[path->first]->function;
+  bool branches = false;
+  for (const HazardLeg *leg = path; leg; leg = leg->before) {
+    branches |= leg != path && code->flow->block_of[leg->first]->exit == FLOW_BRANCH;
+    if (code->flow->block_of[leg->first]->function != function) return "";
+    for (size_t at = leg->first + !leg->before; at < leg->end; at++)
+      if (statements[at].follows_empty_asm) return "across empty inline assembly";
+  }
+  return branches && is_counted ? "across a branch" : "";
+}
+
 void hazard_report(const Code *code, const Hazard *row, const HazardPair *pair, const HazardLeg *path,
                    size_t primer) {
   Arena *arena = code->verdict->arena;
@@ -59,6 +73,8 @@ void hazard_report(const Code *code, const Hazard *row, const HazardPair *pair, 
     finding->explanation = arena_printf(
         arena, "%s LLVM does not look into inline assembly: its author has to keep the distance.",
         finding->explanation);
+  } else {
+    finding->circumstance = circumstance_of(code, path, needed != HAZARD_LASTS && !row->counts_valus);
   }
   if (primer != SIZE_MAX && primer != start->first) code_blame(code, finding, primer);
   blame_path(code, finding, path);

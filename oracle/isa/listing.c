@@ -10,7 +10,7 @@ typedef struct {
   uint64_t address;
   unsigned line;
   bool is_in_code; // an instruction has come since the function or the section began
-  bool is_inline_asm;
+  bool is_inline_asm, is_after_asm_start;
   const char *symbol; // for the next statement
   Map directives;
   const char *table; // the label that data would belong to, or NULL
@@ -46,7 +46,9 @@ static char *split_first_word(char *line) {
 static void add_statement(Reader *reader, const char *text) {
   VEC_PUSH(reader->listing->arena, reader->listing->statements,
            (Statement){text, reader->line, reader->address, .symbol = text ? reader->symbol : NULL,
-                       .is_inline_asm = reader->is_inline_asm});
+                       .is_inline_asm = reader->is_inline_asm,
+                       .follows_empty_asm = reader->is_after_asm_start && !reader->is_inline_asm});
+  reader->is_after_asm_start = false;
   reader->symbol = NULL;
   reader->address += text && strchr(text, '@') ? 8 : 4;
 }
@@ -160,7 +162,7 @@ Listing *listing_parse(Arena *arena, const char *text) {
     if (*next) *next++ = 0;
     reader.line++;
     const char *mark = str_after(line, "\t;;#ASM");
-    if (mark) reader.is_inline_asm = *mark == 'S';
+    if (mark) reader.is_after_asm_start |= reader.is_inline_asm = *mark == 'S';
     line = read_labels(&reader, trim(line));
     if (!*line) continue;
     if (str_equal(line, ".amdgpu_metadata") || str_equal(line, ".amdgpu_pal_metadata")) {

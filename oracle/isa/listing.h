@@ -11,7 +11,7 @@ typedef struct {
   uint64_t address;            // true to size only where a relocation depends on it
   const struct Instr *decoded; // by the emulator, on first use
   const char *symbol;          // the label before it, unless that is a local one; or NULL
-  bool is_inline_asm;
+  bool is_inline_asm, follows_empty_asm;
 } Statement;
 
 typedef enum { REGISTER_COMPUTE_RESOURCES, REGISTER_PIXEL_INPUTS, REGISTER_COUNT } ConfigRegister;

@@ -54,6 +54,14 @@ END
   [[ $(sql c "SELECT pass FROM findings") == si-lower-sgpr-spills ]]
 }
 
+@test "so is a callee-saved SGPR, and of the lanes that hold SGPRs only its own is at fault" {
+  broken_llc 's/\(v_readlane_b32 s50, v[0-9]*,\) .*/\1 0/' -amdgpu-spill-sgpr-to-vgpr=0
+  printf '%s\n' 'define void @f() {' '  call void asm sideeffect "", "~{s48},~{s49},~{s50},~{s51}"()' '  ret void' '}' >case.ll
+  record c case.ll $gfx900 2 0
+  [[ $(sql c "SELECT rule, pass FROM findings") == "callee-saved|si-lower-sgpr-spills" ]]
+  [[ $(gcnfuzz show --dir c 1 | grep -c 'line .*v_writelane') == 1 ]]
+}
+
 @test "a reduced case moves to a GPU on which it breaks no second rule" {
   # The two instructions that are added are a hazard before gfx10.
   broken_llc 's/\tv_xor_b32\(.*\)/\tv_readfirstlane_b32 s4, v0\n\tv_readlane_b32 s5, v0, s4\n\tv_or_b32\1/'
@@ -77,4 +85,17 @@ END
     'end:' '  ret void' '}' >case.ll
   record c case.ll $gfx900 2 0
   [[ $(sql c "SELECT pass FROM findings") == "SI Whole Quad Mode" ]]
+}
+
+@test "a reduced case keeps its barrier's fences, and loses a function with its last call" {
+  broken_llc '/s_barrier/,$ s/v_xor_b32/v_or_b32/'
+  printf '%s\n' '; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -O2' \
+    'define internal void @helper() noinline {' '  ret void' '}' \
+    'define amdgpu_kernel void @k(ptr addrspace(1) %p) {' '  call void @helper()' \
+    '  %t = call i32 @llvm.amdgcn.workitem.id.x()' '  %a = getelementptr i32, ptr addrspace(1) %p, i32 %t' \
+    '  fence syncscope("workgroup") release' '  call void @llvm.amdgcn.s.barrier()' \
+    '  fence syncscope("workgroup") acquire' '  %v = load i32, ptr addrspace(1) %a' '  %w = xor i32 %v, %t' \
+    '  store i32 %w, ptr addrspace(1) %a' '  ret void' '}' >case.ll
+  gcnfuzz reduce --llvm ./llc case.ll --out small.ll
+  [[ $(grep -c '^ *fence' small.ll) == 2 && $(grep -c ^define small.ll) == 1 ]]
 }

@@ -44,37 +44,6 @@ fixed_llc() { printf '#!/bin/sh\nexec /usr/lib/llvm-22/bin/llc -amdgpu-sdwa-peep
   [[ $output == *"hits      2,"*"gfx900 gfx90a; -O2 -O3 dag"* ]]
 }
 
-@test "one bug that is fed by different operations is one finding" {
-  local gfx908=41 operation
-  for operation in add xor mul; do
-    printf '%s\n' 'define <4 x i32> @f(<2 x i128> %a, <2 x i128> %b) {' "  %c = $operation <2 x i128> %a, %b" \
-      '  %s = shufflevector <2 x i128> %c, <2 x i128> %c, <4 x i32> <i32 1, i32 0, i32 1, i32 0>' \
-      '  %t = trunc <4 x i128> %s to <4 x i32>' '  ret <4 x i32> %t' '}' >case.ll
-    GCNFUZZ_LLVM=22 record c case.ll $gfx908 2 1
-  done
-  [[ $(sql c "SELECT count(*), sum(hits) FROM findings") == "1|3" ]]
-}
-
-@test "cases whose keys differ are one finding if they leave one trail, and two bugs of a selector are two" {
-  local gfx1200=70
-  printf '%s\n' 'define <2 x half> @f(<2 x float> %a, <2 x float> %b) {' '  %p = fmul <2 x float> %a, %b' \
-    '  %h = fptrunc <2 x float> %p to <2 x half>' '  ret <2 x half> %h' '}' >pair.ll
-  sed 's/<2 x \(\w*\)>/\1/g' pair.ll >one.ll
-  for case in pair.ll one.ll "$ROOT"/corpus/findings/{mad64-drops-24-bit-masks,dot4-takes-or-for-add}.ll; do
-    GCNFUZZ_LLVM=22 record c "$case" $gfx1200 2 0
-    sql c "DELETE FROM examples"
-  done
-  [[ $(sql c "SELECT group_concat(hits) FROM findings") == 2,1,1 ]]
-}
-
-@test "two bugs of one pass are two findings" {
-  local gfx803=23 name
-  for name in or-with-all-ones-folded saturation-lost-with-literal; do
-    GCNFUZZ_LLVM=22 record c "$ROOT/corpus/findings/$name.ll" $gfx803 2 1
-  done
-  [[ $(sql c "SELECT count(*) FROM findings WHERE pass = 'si-fold-operands'") == 2 ]]
-}
-
 @test "a finding of an earlier release keeps its id, key and marks, and gets the new hits" {
   local gfx90a=42 kept="SELECT id, key, state, link FROM findings" before hits
   mkdir old

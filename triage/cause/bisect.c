@@ -61,10 +61,10 @@ static bool shows_within(Compiler *compiler, const Specimen *specimen, size_t li
   Arena arena = {0};
   Case limited =
       with_option(&arena, &specimen->subject, arena_printf(&arena, "-opt-bisect-limit=%zu", limit));
-  // A pass may hang on what a skipped one would have prepared, and the replay would wait for its whole limit.
-  CompileOptions brief = {.fresh = true, .seconds = 1 + compiler_quick_seconds(compiler, &limited)};
-  bool shows = compiler_run(compiler, &arena, &limited, brief).status != COMPILE_TIMED_OUT &&
-               specimen_replay(&arena, compiler, specimen->finding, &limited, true, NULL) == REPLAY_SAME;
+  // A pass may hang on what a skipped one would have prepared.
+  ReplayOptions brief = {.fresh = true, .seconds = 1 + compiler_quick_seconds(compiler, &limited)};
+  bool shows =
+      specimen_replay_with(&arena, compiler, specimen->finding, &limited, brief, NULL) == REPLAY_SAME;
   arena_free(&arena);
   return shows;
 }
@@ -91,15 +91,22 @@ static bool has_instruction(Arena *arena, const char *listing, const char *patte
 
 static bool needs_whole_waves(const Specimen *reduced) {
   const char *text = reduced->subject.text;
-  return (rule_has(reduced->finding->rule, ABOUT_VALUES) || reduced->finding->rule == RULE_EXEC) &&
-         (strstr(text, ".wwm") || strstr(text, ".wqm"));
+  return rule_has(reduced->finding->rule, ABOUT_LANES) && (strstr(text, ".wwm") || strstr(text, ".wqm"));
+}
+
+// An instruction that reads other lanes goes wrong by no fault of its own if one of them was left out.
+static bool may_lack_lanes(const Specimen *reduced) {
+  const Culprit *wrong = finding_first_wrong(reduced->finding);
+  return needs_whole_waves(reduced) &&
+         (!wrong || strstr(wrong->text, "_dpp ") ||
+          str_in_patterns(wrong->text, "v_permlane* v_readlane* ds_permute* ds_bpermute* ds_swizzle*"));
 }
 
 // The selectors share patterns, and the passes that cannot be skipped. Of those, the ones that decide which
 // lanes are on answer for a reduced case that still needs them, and in which no instruction computes wrongly.
 static const char *shared_stage(Arena *arena, const Specimen *specimen) {
   const Finding *finding = specimen->finding;
-  if (!rule_has(finding->rule, ABOUT_VALUES) && finding->rule != RULE_EXEC) return shared_selection;
+  if (!rule_has(finding->rule, ABOUT_LANES)) return shared_selection;
   if (needs_whole_waves(specimen)) return whole_wave_lowering;
   return !finding->first_wrong && has_instruction(arena, specimen->listing, "s_cbranch_exec* s_and_saveexec*")
              ? control_lowering
@@ -108,6 +115,7 @@ static const char *shared_stage(Arena *arena, const Specimen *specimen) {
 
 static const char *guilty_selector(Arena *arena, Compiler *compiler, const Specimen *specimen) {
   if (finding_wakes_lanes(specimen->finding)) return control_lowering;
+  if (may_lack_lanes(specimen)) return whole_wave_lowering;
   bool is_shared = replay_in_other_selector(arena, compiler, specimen) == REPLAY_SAME;
   return is_shared ? shared_stage(arena, specimen) : selection_stage(&specimen->subject.config);
 }
@@ -148,7 +156,7 @@ static const char *required_stage(Arena *arena, Compiler *compiler, const Specim
   const char *combiner = kind_is_failure(finding->kind) ? guilty_combiner(arena, compiler, specimen) : NULL;
   if (combiner) return combiner;
   const char *stage = rule_table[finding->rule].stage ? rule_table[finding->rule].stage : finding->pass;
-  return *stage ? stage : guilty_selector(arena, compiler, specimen);
+  return *stage && !finding_wakes_lanes(finding) ? stage : guilty_selector(arena, compiler, specimen);
 }
 
 static bool is_selection(const char *pass) {
@@ -179,7 +187,7 @@ static const char *guilty_by_other_means(Arena *arena, Compiler *compiler, const
       {lds_lowering, "-amdgpu-lower-module-lds-strategy=module", "llvm.amdgcn.lds.offset.table"}};
   FOR_ARRAY (other, alternatives) {
     Case subject = with_option(arena, &specimen->subject, other->option);
-    if (rule_has(specimen->finding->rule, ABOUT_VALUES) &&
+    if ((rule_has(specimen->finding->rule, ABOUT_VALUES) || specimen->finding->rule == RULE_CALLEE_SAVED) &&
         strstr(specimen->listing, other->trace_in_listing) &&
         specimen_replay(arena, compiler, specimen->finding, &subject, true, NULL) == REPLAY_CLEAN)
       return other->pass;
@@ -187,33 +195,35 @@ static const char *guilty_by_other_means(Arena *arena, Compiler *compiler, const
   return NULL;
 }
 
+// IR that one selector compiles well was right, so its pass only gave the other's bug a chance. And IR has no
+// masks to get wrong.
+static bool is_cleared_as_ir_pass(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+  return finding_wakes_lanes(specimen->finding) ||
+         (specimen->finding->kind == KIND_WRONG_CODE &&
+          replay_in_other_selector(arena, compiler, specimen) == REPLAY_CLEAN);
+}
+
 const char *bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen) {
   const Finding *finding = specimen->finding;
   if (rule_has(finding->rule, NOT_BISECTED) || specimen->subject.format == FORMAT_MIR) return finding->pass;
   const char *stage = rule_has(finding->rule, SEEN_IN_MIR) ? stage_in_mir(arena, compiler, specimen)
-                      : rule_has(finding->rule, STAGE_IS_CERTAIN)
-                          ? rule_table[finding->rule].stage
-                          : guilty_by_other_means(arena, compiler, specimen);
+                                                           : guilty_by_other_means(arena, compiler, specimen);
   if (stage) return stage;
+  if (rule_has(finding->rule, STAGE_IS_CERTAIN) && !finding_wakes_lanes(finding))
+    return rule_table[finding->rule].stage;
   StringList passes = optional_passes(arena, compiler, &specimen->subject);
   // The finding shows with `bad` passes and not with `good`.
   size_t good = 0, bad = passes.count;
   if (!bad || shows_within(compiler, specimen, 0)) return required_stage(arena, compiler, specimen);
   while (bad - good > 1)
     *(shows_within(compiler, specimen, (good + bad) / 2) ? &bad : &good) = (good + bad) / 2;
+  const char *first_bad = passes.at[bad - 1];
   // Until that pass, whole-wave mode is only a mark on a copy.
-  if (needs_whole_waves(specimen) && !finding->first_wrong &&
-      comes_before(passes, passes.at[bad - 1], is_scheduler))
-    return whole_wave_lowering;
-  // IR that one selector compiles well was right, so its pass only gave the other's bug a chance. And IR has
-  // no masks to get wrong.
-  if (starts_selection(passes.at[bad - 1]) ||
-      (comes_before(passes, passes.at[bad - 1], starts_selection) &&
-       (finding_wakes_lanes(finding) ||
-        (finding->kind == KIND_WRONG_CODE &&
-         replay_in_other_selector(arena, compiler, specimen) == REPLAY_CLEAN))))
+  if (may_lack_lanes(specimen) && comes_before(passes, first_bad, is_scheduler)) return whole_wave_lowering;
+  if (starts_selection(first_bad) ||
+      (comes_before(passes, first_bad, starts_selection) && is_cleared_as_ir_pass(arena, compiler, specimen)))
     return guilty_selector(arena, compiler, specimen);
-  return passes.at[bad - 1];
+  return first_bad;
 }
 
 ConfigResults bisect_configs(Arena *arena, Compiler *compiler, const Specimen *specimen) {

@@ -1,5 +1,6 @@
 #include "triage/cause/cause.h"
 
+#include "triage/cause/ingredients.h"
 #include "triage/cause/signature.h"
 #include "triage/cause/title.h"
 
@@ -54,41 +55,122 @@ static bool share_an_operation(const Cause *a, const Cause *b) {
 }
 
 // Moves, masks and loads are in the way of any wrong value.
-static bool blame_one_instruction(const Cause *a, const Cause *b) {
-  Arena scratch = {0};
-  const char *ours = title_instruction_family(&scratch, a->specimen.finding),
-             *theirs = title_instruction_family(&scratch, b->specimen.finding);
-  bool is_same = ours && theirs && str_equal(ours, theirs) &&
-                 !str_in_patterns(ours, "?_mov_* ?_and_* ?_or_* v_cndmask_* *load* ds_read*");
-  arena_free(&scratch);
-  return is_same;
+static const char *telling_culprit(Cause *cause) {
+  const char *family = title_instruction_family(cause->arena, cause->specimen.finding);
+  if (!family || strstr(family, "load")) return "";
+  return str_in_patterns(family, "v_mov_* s_mov_* v_and_* s_and_* v_or_* s_or_* v_cndmask_* ds_read*")
+             ? ""
+             : family;
 }
 
-Likeness cause_compare(Compiler *compiler, Tracer *tracer, Cause *a, Cause *b) {
+static void look_closer(Cause *cause) {
+  if (cause->culprit) return;
+  Arena scratch = {0};
+  StringList ingredients = ingredients_of(&scratch, &cause->specimen);
+  FOR_EACH (ingredient, ingredients)
+    VEC_PUSH(cause->arena, cause->ingredients, arena_strdup(cause->arena, *ingredient));
+  cause->culprit = telling_culprit(cause);
+  arena_free(&scratch);
+}
+
+static bool blame_one_instruction(Cause *a, Cause *b) {
+  look_closer(a);
+  look_closer(b);
+  return *a->culprit && str_equal(a->culprit, b->culprit);
+}
+
+static Spread spread_for(Compiler *compiler, Cause *cause) {
+  if (!cause->has_spread) cause->spread = reach_spread(compiler, &cause->specimen);
+  cause->has_spread = true;
+  return cause->spread;
+}
+
+static bool are_about_values(const Cause *a, const Cause *b) {
+  return rule_has(a->specimen.finding->rule, ABOUT_VALUES) ||
+         rule_has(b->specimen.finding->rule, ABOUT_VALUES);
+}
+
+// Whether the other selector has a bug too depends on the program, so the selectors count as one.
+static bool are_in_selector(const Cause *a, const Cause *b) {
+  return bisect_is_selector(a->pass) && bisect_is_selector(b->pass);
+}
+
+static bool are_in_one_stage(const Cause *a, const Cause *b) {
+  return are_in_selector(a, b) || str_equal(a->pass, b->pass);
+}
+
+bool cause_is_same(Compiler *compiler, Tracer *tracer, Cause *a, Cause *b) {
   const Finding *first = a->specimen.finding, *second = b->specimen.finding;
   if (signature_is_immediate(first) || signature_is_immediate(second))
-    return first->rule == second->rule && str_equal(key_of(compiler, a), key_of(compiler, b)) ? CAUSES_AGREE
-                                                                                              : CAUSES_DIFFER;
-  if (str_equal(key_of(compiler, a), key_of(compiler, b))) return CAUSES_AGREE;
-  if (bisect_is_blind(a->pass) && str_equal(a->pass, b->pass)) return CAUSES_MAY_AGREE;
+    return first->rule == second->rule && str_equal(key_of(compiler, a), key_of(compiler, b));
+  if (str_equal(key_of(compiler, a), key_of(compiler, b))) return true;
   // A rule that is not about values says in its own words what is wrong, so its key is to be believed.
-  if (!rule_has(first->rule, ABOUT_VALUES) && !rule_has(second->rule, ABOUT_VALUES)) return CAUSES_DIFFER;
-  // Whether the other selector has a bug too depends on the program, and a pass may only have given it a
-  // chance.
-  bool in_selector = bisect_is_selector(a->pass) && bisect_is_selector(b->pass);
-  bool in_one_pass = !in_selector && str_equal(a->pass, b->pass),
-       has_one_culprit = blame_one_instruction(a, b);
-  if (!in_selector && !in_one_pass && !has_one_culprit) return CAUSES_DIFFER;
-  // A pass takes all its work through the same few functions, so its bugs have much of their trails in
-  // common.
-  if (!share_an_operation(a, b)) return CAUSES_DIFFER;
+  if (!are_about_values(a, b)) return false;
+  // Such a pass does the same for every case, so its trails prove nothing.
+  if (bisect_is_blind(a->pass) && str_equal(a->pass, b->pass)) return false;
+  // A pass may only have given a bug its chance. And it takes all its work through the same few functions, so
+  // its bugs have much of their trails in common.
+  if ((!are_in_one_stage(a, b) && !blame_one_instruction(a, b)) || !share_an_operation(a, b)) return false;
   BlockList one = trail_for(compiler, tracer, a), other = trail_for(compiler, tracer, b);
-  double shared = (double)trail_shared(one, other), shorter = (double)MIN(one.count, other.count),
-         needed = in_one_pass ? SHARE_IN_PASS * shorter
-                              : SHARE_IN_SELECTOR * sqrt((double)one.count * (double)other.count);
-  if (shared >= fmax(needed, LEAST_SHARED)) return CAUSES_AGREE;
-  if (!in_selector && !in_one_pass) return CAUSES_DIFFER;
-  if (has_one_culprit && shared >= LEAST_SHARED) return CAUSES_MAY_AGREE;
-  bool is_untold = in_selector ? need_same_flow(a, b) : tracer->compiler && shorter < TELLING_TRAIL;
-  return is_untold && first->kind == second->kind ? CAUSES_MAY_AGREE : CAUSES_DIFFER;
+  double needed = are_in_one_stage(a, b) && !are_in_selector(a, b)
+                      ? SHARE_IN_PASS * (double)MIN(one.count, other.count)
+                      : SHARE_IN_SELECTOR * sqrt((double)one.count * (double)other.count);
+  return (double)trail_shared(one, other) >= fmax(needed, LEAST_SHARED);
+}
+
+// ---- What is only likely --------------------------------------------------------------------------------
+
+static bool share_much(BlockList one, BlockList other) {
+  return (double)trail_shared(one, other) > SHARE_IN_SELECTOR * (double)MIN(one.count, other.count);
+}
+
+static bool nothing_tells_apart(Compiler *compiler, Tracer *tracer, Cause *a, Cause *b) {
+  if (!share_an_operation(a, b)) return false;
+  BlockList one = trail_for(compiler, tracer, a), other = trail_for(compiler, tracer, b);
+  if (blame_one_instruction(a, b) && share_much(one, other)) return true;
+  return a->specimen.finding->kind == b->specimen.finding->kind &&
+         (are_in_selector(a, b) ? need_same_flow(a, b)
+                                : tracer->compiler && MIN(one.count, other.count) < TELLING_TRAIL);
+}
+
+static bool need_the_same(Cause *a, Cause *b) {
+  return (blame_one_instruction(a, b) || !*a->culprit || !*b->culprit) &&
+         ingredients_nest(a->ingredients, b->ingredients);
+}
+
+static bool hit_same_generations(Compiler *compiler, Cause *a, Cause *b) {
+  Spread ours = spread_for(compiler, a), theirs = spread_for(compiler, b);
+  return !(ours.affected & theirs.clean) && !(ours.clean & theirs.affected);
+}
+
+static bool is_of_one_generation(Compiler *compiler, Cause *cause) {
+  Spread spread = spread_for(compiler, cause);
+  return __builtin_popcount(spread.affected) == 1 && __builtin_popcount(spread.clean) > 1;
+}
+
+// A bug that lies between two things leaves a short trail, since each has a passing neighbour that reaches
+// it, and is laid to any pass that brings them together. But few such bugs are one generation's alone.
+static bool are_one_generations_quirk(Compiler *compiler, Tracer *tracer, Cause *a, Cause *b) {
+  if (!is_of_one_generation(compiler, a) || !is_of_one_generation(compiler, b) ||
+      a->spread.affected != b->spread.affected)
+    return false;
+  BlockList one = trail_for(compiler, tracer, a), other = trail_for(compiler, tracer, b);
+  if (!tracer->compiler || MAX(one.count, other.count) >= TELLING_TRAIL) return false;
+  look_closer(a);
+  look_closer(b);
+  return ingredients_share_rare(a->ingredients, b->ingredients) || share_much(one, other);
+}
+
+bool cause_is_likely_same(Compiler *compiler, Tracer *tracer, Cause *a, Cause *b) {
+  if (signature_is_immediate(a->specimen.finding) || signature_is_immediate(b->specimen.finding))
+    return false;
+  if (str_equal(pass_of(compiler, a), pass_of(compiler, b)) && bisect_is_blind(a->pass)) return true;
+  if (!are_about_values(a, b)) return false;
+  bool is_one_stage =
+      str_equal(a->pass, b->pass) ||
+      (are_in_selector(a, b) && a->specimen.subject.config.selector == b->specimen.subject.config.selector);
+  if (is_one_stage && (need_the_same(a, b) || nothing_tells_apart(compiler, tracer, a, b)) &&
+      hit_same_generations(compiler, a, b))
+    return true;
+  return are_one_generations_quirk(compiler, tracer, a, b);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "triage/cause/bisect.h"
+#include "triage/cause/reach.h"
 #include "triage/cause/trail.h"
 
 // A case as it shows on that compiler. The rest is slow to find out, and waits until a comparison needs it.
@@ -9,14 +10,14 @@ typedef struct {
   Arena *arena; // for that
   Specimen specimen;
   const char *pass, *key; // or NULL
-  bool is_traced;
+  const char *culprit;    // the instruction at fault, "" if there is none that tells, or NULL
+  StringList ingredients; // set with it
+  bool is_traced, has_spread;
   BlockList trail;
+  Spread spread;
 } Cause;
 
-typedef enum {
-  CAUSES_DIFFER,
-  CAUSES_MAY_AGREE, // one pass is guilty of both, and nothing tells them apart
-  CAUSES_AGREE,
-} Likeness;
+bool cause_is_same(Compiler *compiler, Tracer *tracer, Cause *a, Cause *b);
 
-Likeness cause_compare(Compiler *compiler, Tracer *tracer, Cause *a, Cause *b);
+// For two that cannot be shown to be the same.
+bool cause_is_likely_same(Compiler *compiler, Tracer *tracer, Cause *a, Cause *b);

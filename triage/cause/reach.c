@@ -127,3 +127,20 @@ const Finding *reach_assess(Arena *arena, Compiler *compiler, const Specimen *re
                                       approach.subject.config.level);
   return finding;
 }
+
+Spread reach_spread(Compiler *compiler, const Specimen *reduced) {
+  static const GenerationId tried[] = {GFX90A, GFX950, GFX103, GFX11, GFX12, GFX1250};
+  Spread spread = {0};
+  Arena arena = {0};
+  FOR_ARRAY (id, tried) {
+    const char *cpu = gpu_generations[*id].cpu;
+    if (!gpu_is_in_release(gpu_find(cpu), compiler_info(compiler)->major)) continue;
+    arena_reset(&arena);
+    Case moved = case_on_gpu(&arena, &reduced->subject, cpu);
+    ReplayResult result = specimen_replay(&arena, compiler, reduced->finding, &moved, false, NULL);
+    spread.affected |= (unsigned)(result == REPLAY_SAME) << *id;
+    spread.clean |= (unsigned)(result == REPLAY_CLEAN) << *id;
+  }
+  arena_free(&arena);
+  return spread;
+}

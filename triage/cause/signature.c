@@ -125,15 +125,24 @@ static const char *convention_shape(const Features *features) {
                                                                 : features->unusual_signature;
 }
 
+// A failure is keyed on where it happened. Where the verifier notices a fault depends on the level.
+static const char *immediate_key(Arena *arena, const Finding *finding, const char *what) {
+  return arena_printf(arena, "%s|%s|%s|%s", kind_names[finding->kind], rule_name(finding->rule),
+                      finding->kind == KIND_VERIFIER ? "" : signature_first_pass(finding), what);
+}
+
+const char *signature_detailed_key(Arena *arena, const Finding *finding) {
+  return immediate_key(arena, finding, finding->detail);
+}
+
 Signature signature_of(Arena *arena, const Specimen *reduced, const char *pass) {
   const Finding *finding = reduced->finding;
   const char *kind = kind_names[finding->kind];
-  // A failure is keyed on where it happened. Where the verifier notices a fault depends on the level.
+  if (*finding->circumstance)
+    return (Signature){immediate_key(arena, finding, finding->circumstance),
+                       arena_printf(arena, "%s, %s", finding->title, finding->circumstance)};
   if (signature_is_immediate(finding))
-    return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, rule_name(finding->rule),
-                                    finding->kind == KIND_VERIFIER ? "" : signature_first_pass(finding),
-                                    finding->detail),
-                       finding->title};
+    return (Signature){signature_detailed_key(arena, finding), finding->title};
   // What such a lane goes on to spoil is chance.
   if (finding_wakes_lanes(finding))
     return (Signature){arena_printf(arena, "wrong-code|value|%s|a lane that never entered", pass),

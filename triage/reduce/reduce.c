@@ -42,10 +42,9 @@ static bool try_case(Reducer *reducer, Case candidate) {
   map_put(&reducer->lasting, &reducer->tried, arena_copy(&reducer->lasting, &hash, sizeof hash), sizeof hash,
           reducer);
   Specimen shown;
-  if (specimen_replay_function(scratch, reducer->compiler, reducer->original, &candidate, reducer->caller,
-                               false, &shown) != REPLAY_SAME ||
+  if (specimen_replay_with(scratch, reducer->compiler, reducer->original, &candidate,
+                           (ReplayOptions){.function = reducer->caller}, &shown) != REPLAY_SAME ||
       !is_as_good(reducer, &shown))
-
     return false;
   Arena old = reducer->kept;
   reducer->kept = (Arena){0};
@@ -222,8 +221,11 @@ static void simplify_launch(Reducer *reducer) {
   }
 }
 
+// Above all, the data should show where things first go wrong.
 static size_t data_weight(const Finding *finding) {
-  return strlen(finding->inputs) + strlen(finding->expected) + finding->data_set;
+  enum { UNEXPLAINED = 1 << 16 };
+  return (finding_wakes_lanes(finding) ? 0 : UNEXPLAINED) + strlen(finding->inputs) +
+         strlen(finding->expected) + finding->data_set;
 }
 
 // Looks for the seed with which the plainest numbers show the bug. This needs no compilation.

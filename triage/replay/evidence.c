@@ -7,8 +7,9 @@
 static const struct {
   const char *name;
   size_t offset;
-} strings[] = {FIELD(detail),   FIELD(title),  FIELD(function), FIELD(pass), FIELD(explanation),
-               FIELD(expected), FIELD(actual), FIELD(inputs),   FIELD(log),  FIELD(reach)};
+} strings[] = {FIELD(detail),      FIELD(title),    FIELD(function),    FIELD(pass),
+               FIELD(explanation), FIELD(expected), FIELD(actual),      FIELD(inputs),
+               FIELD(log),         FIELD(reach),    FIELD(circumstance)};
 
 json_t *json_text(const char *text) {
   json_t *string = json_string(text);

@@ -63,21 +63,20 @@ static unsigned data_sets_to_show(const Finding *finding) {
 
 ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *original, const Case *subject,
                              bool fresh, Specimen *again) {
-  return specimen_replay_function(arena, compiler, original, subject, NULL, fresh, again);
+  return specimen_replay_with(arena, compiler, original, subject, (ReplayOptions){.fresh = fresh}, again);
 }
 
-ReplayResult specimen_replay_function(Arena *arena, Compiler *compiler, const Finding *original,
-                                      const Case *subject, const char *function, bool fresh,
-                                      Specimen *again) {
-
-  JudgeOptions options = {.data_sets = fresh ? JUDGE_THOROUGH_DATA_SETS : data_sets_to_show(original),
+ReplayResult specimen_replay_with(Arena *arena, Compiler *compiler, const Finding *original,
+                                  const Case *subject, ReplayOptions how, Specimen *again) {
+  JudgeOptions options = {.data_sets = how.fresh ? JUDGE_THOROUGH_DATA_SETS : data_sets_to_show(original),
                           .checks_chains = original->kind == KIND_CHAIN,
                           .checks_object = finding_needs_object(original),
-                          .fresh = fresh,
-                          .function = function,
+                          .fresh = how.fresh,
+                          .function = how.function,
                           // Many of a reduction's tries have an endless loop.
-                          .is_hurried = !fresh && original->data_set < JUDGE_THOROUGH_DATA_SETS,
-                          .seconds = fresh ? 0 : compiler_quick_seconds(compiler, subject)};
+                          .is_hurried = !how.fresh && original->data_set < JUDGE_THOROUGH_DATA_SETS,
+                          .seconds = how.fresh || how.seconds ? how.seconds
+                                                              : compiler_quick_seconds(compiler, subject)};
   const Verdict *verdict = judge_change(arena, compiler, subject, options);
   _Static_assert(RULE_UNKNOWN < 64, "a mask holds the rules");
   uint64_t other_rules = 0;

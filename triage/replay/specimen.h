@@ -21,9 +21,15 @@ extern const char *const replay_names[REPLAY_INCONCLUSIVE + 1];
 ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *original, const Case *subject,
                              bool fresh, Specimen *again);
 
-// The same, but it runs only one function.
-ReplayResult specimen_replay_function(Arena *arena, Compiler *compiler, const Finding *original,
-                                      const Case *subject, const char *function, bool fresh, Specimen *again);
+// As in JudgeOptions.
+typedef struct {
+  const char *function;
+  bool fresh;
+  double seconds;
+} ReplayOptions;
+
+ReplayResult specimen_replay_with(Arena *arena, Compiler *compiler, const Finding *original,
+                                  const Case *subject, ReplayOptions how, Specimen *again);
 
 // Whether two findings look like one bug. Across releases, passes and frames may have been renamed.
 bool findings_match(const Finding *a, const Finding *b);

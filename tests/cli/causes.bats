@@ -57,11 +57,15 @@ hits_of() {
 }
 
 @test "a bug of one generation is one finding, whatever brings it about, and another bug there is another" {
+  printf '%s\n' '@g = external addrspace(1) global i16' 'define void @f(ptr addrspace(1) %p, i16 %x) {' \
+    '  %u = load volatile i16, ptr addrspace(1) @g' '  br label %end' 'end:' \
+    '  %q = getelementptr i8, ptr addrspace(1) %p, i32 2' '  store i16 %u, ptr addrspace(1) %p' \
+    '  store i16 %x, ptr addrspace(1) %q' '  ret void' '}' >halves.ll
   sed 's/^  br i1.*/  %x = load volatile i32, ptr addrspace(1) %global1\n  br label %exit34/; s/label %loop34/i1 %v104, label %exit34, &/' \
     "$findings/true16-uniform-half-lost.ll" >branched.ll
   sed 's/%v31 = sub.*/%p = getelementptr i64, ptr addrspace(1) %v67, i64 %v29\n  %v31 = load i64, ptr addrspace(1) %p/' \
     "$findings/trap-leaves-pseudo-unexpanded.ll" >loaded.ll
-  [[ $(hits_of $gfx1100 "$findings"/{true16-uniform-half-lost,trap-leaves-pseudo-unexpanded}.ll branched.ll loaded.ll) == 2,2 ]]
+  [[ $(hits_of $gfx1100 halves.ll "$findings/trap-leaves-pseudo-unexpanded.ll" branched.ll loaded.ll) == 2,2 ]]
 }
 
 @test "hazards that need a branch between their instructions are one finding" {

@@ -142,6 +142,7 @@ static HitResult file_unreduced(Recorder *recorder, Arena *arena, const Specimen
   double start = process_clock();
   reduce_to_function(arena, recorder->compiler, &isolated);
   Entry entry = unreduced_entry(recorder, &isolated, key);
+  entry.pass = bisect_combiner(arena, recorder->compiler, &isolated) ?: entry.pass;
   HitResult result = file_entry(recorder, arena, &entry, hit);
   recorder->spent += process_clock() - start;
   return result;

@@ -140,6 +140,7 @@ IR
     '  %c = shufflevector <16 x i32> %b, <16 x i32> %b, <5 x i32> <i32 1, i32 2, i32 3, i32 4, i32 1>' \
     '  %d = trunc <5 x i32> %c to <5 x i16>' '  ret <5 x i16> %d' '}' >case.ll
   GCNFUZZ_LLVM=22 record c case.ll $gfx908 2 1
+  [[ $(sql c "SELECT reduced, pass FROM findings") == "0|AMDGPUPostLegalizerCombiner" ]]
   run -0 gcnfuzz bisect --dir c --json --llvm 22 1
   [[ $(jq -r .pass <<<"$output") == AMDGPUPostLegalizerCombiner ]]
 }

@@ -134,17 +134,19 @@ bool bisect_is_selector(const char *pass) {
 }
 
 // GlobalISel's combiners run whatever the limit says, but their rules can be turned off, from the last on.
-static const char *guilty_combiner(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+const char *bisect_combiner(Arena *arena, Compiler *compiler, const Specimen *specimen) {
   static const struct {
     const char *pass, *option;
   } combiners[] = {{"AMDGPURegBankCombiner", "-amdgpuregbankcombiner-disable-rule=*"},
                    {"AMDGPUPostLegalizerCombiner", "-amdgpupostlegalizercombiner-disable-rule=*"},
                    {"AMDGPUPreLegalizerCombiner", "-amdgpuprelegalizercombiner-disable-rule=*"}};
+  if (specimen->subject.config.selector != SELECTOR_GLOBAL || specimen->subject.format != FORMAT_IR ||
+      !kind_is_failure(specimen->finding->kind) || specimen->finding->kind == KIND_HANG)
+    return NULL;
   Case subject = specimen->subject;
-  if (subject.config.selector != SELECTOR_GLOBAL) return NULL;
   FOR_ARRAY (combiner, combiners) {
     subject = with_option(arena, &subject, combiner->option);
-    if (specimen_replay(arena, compiler, specimen->finding, &subject, true, NULL) == REPLAY_CLEAN)
+    if (specimen_replay(arena, compiler, specimen->finding, &subject, false, NULL) == REPLAY_CLEAN)
       return combiner->pass;
   }
   return NULL;
@@ -153,7 +155,7 @@ static const char *guilty_combiner(Arena *arena, Compiler *compiler, const Speci
 // The stage that answers for a bug which shows with every optional pass skipped.
 static const char *required_stage(Arena *arena, Compiler *compiler, const Specimen *specimen) {
   const Finding *finding = specimen->finding;
-  const char *combiner = kind_is_failure(finding->kind) ? guilty_combiner(arena, compiler, specimen) : NULL;
+  const char *combiner = bisect_combiner(arena, compiler, specimen);
   if (combiner) return combiner;
   const char *stage = rule_table[finding->rule].stage ? rule_table[finding->rule].stage : finding->pass;
   return *stage && !finding_wakes_lanes(finding) ? stage : guilty_selector(arena, compiler, specimen);

@@ -93,7 +93,7 @@ void verdict_skip(Verdict *verdict, RuleFamily family, const char *function, con
 // The culprit on the line `first_wrong`, or NULL.
 const Culprit *finding_first_wrong(const Finding *finding);
 
-// Whether that one turns on a lane that never entered the function.
+// Whether that one turns on a lane that never entered the function or the loop.
 bool finding_wakes_lanes(const Finding *finding);
 
 // Adds the evidence, as indented lines for a person to read.

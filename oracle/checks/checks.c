@@ -1,5 +1,7 @@
 #include "oracle/checks/checks.h"
 
+#include "oracle/emu/waking.h"
+
 const char *trial_text(Trial *trial, const char *format, ...) {
   Text text = {.arena = trial->verdict->arena};
   va_list arguments;
@@ -71,25 +73,10 @@ void trial_blame(Trial *trial, Finding *finding, const Statement *statement) {
     VEC_PUSH(trial->verdict->arena, finding->culprits, (Culprit){statement->line, statement->text});
 }
 
-// Whole-wave code turns lanes on too, but by a constant or a complement. A mask that was saved has none to
-// add.
-static const Statement *first_waking(const Wave *wave) {
-  for (size_t i = 1; i < wave->trace.count; i++) {
-    const TraceStep *step = &wave->trace.at[i - 1];
-    uint64_t absent = ~wave->trace.at[0].exec;
-    if (step->exec & absent || !(wave->trace.at[i].exec & absent)) continue;
-    const Instr *instr = step->statement->decoded;
-    if (str_after(step->statement->text, "s_or_") &&
-        instr->operands[instr->operand_count - 1].kind == OPERAND_SCALAR)
-      return step->statement;
-  }
-  return NULL;
-}
-
 void trial_blame_waking(Trial *trial, Finding *finding) {
   const Statement *waking = NULL;
   for (size_t i = 0; i < dispatch_waves(&trial->dispatch) && !waking; i++)
-    waking = first_waking(&trial->emulator.waves[i]);
+    waking = waking_find(&trial->emulator.waves[i]);
   if (!waking) return;
   finding->first_wrong = waking->line;
   if (!finding_first_wrong(finding)) trial_blame(trial, finding, waking);

@@ -45,6 +45,18 @@ END
   [[ $(sql c "SELECT title FROM findings") == *"s_or_b64 turns on a lane that never entered" ]]
 }
 
+@test "so is one that has left an outer loop, and that an inner loop turns on again" {
+  broken_llc 's/\ts_and_b64 \(s.*\), exec, \(.*\)/\ts_mov_b64 \1, \2/'
+  printf '%s\n' 'define void @f(i32 %n, ptr addrspace(1) %p, i1 %c) {' 'entry:' '  %last = and i32 %n, 3' '  br label %outer' \
+    'outer:' '  %i = phi i32 [0, %entry], [%next, %after]' '  br label %inner' \
+    'inner:' '  %again = phi i1 [0, %outer], [1, %rest]' '  br i1 %c, label %after, label %rest' \
+    'rest:' '  br i1 %again, label %after, label %inner' \
+    'after:' '  %next = add i32 %i, 1' '  %done = icmp uge i32 %i, %last' '  br i1 %done, label %end, label %outer' \
+    'end:' '  store i32 %i, ptr addrspace(1) %p' '  ret void' '}' >case.ll
+  run -1 gcnfuzz check --llvm ./llc --json case.ll
+  [[ $(jq -r '.findings[0] | .data_set, (.first_wrong as $line | .at_fault[] | select(.line == $line).text)' <<<"$output" | xargs) == "0 s_or_b64 exec, exec,"* ]]
+}
+
 @test "a value that is reloaded from the wrong lane is laid to the spilling of SGPRs" {
   broken_llc 's/\(v_readlane_b32 .*,\) 0$/\1 63/' -amdgpu-spill-sgpr-to-vgpr=0
   printf '%s\n' 'define amdgpu_kernel void @k(ptr addrspace(1) %p) {' '  %v = load i32, ptr addrspace(1) %p' \

@@ -111,3 +111,15 @@ END
   gcnfuzz reduce --llvm ./llc case.ll --out small.ll
   [[ $(grep -c '^ *fence' small.ll) == 2 && $(grep -c ^define small.ll) == 1 ]]
 }
+
+@test "a wrong result that was only never written is reduced to that" {
+  broken_llc '/v_mov_b32_e32 v1, v/d; s/^\tglobal_load/\tv_mov_b32_e32 v1, 0\n&/'
+  printf '%s\n' '; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -O2' \
+    'define <2 x i32> @f(i32 %a, i32 %b, ptr addrspace(1) %p, <2 x i32> %v) {' \
+    '  %s = load volatile <2 x i32>, ptr addrspace(1) %p' '  ret <2 x i32> %v' '}' >case.ll
+  run -1 gcnfuzz check --llvm ./llc --json case.ll
+  [[ $(jq -c '[.findings[].rule]' <<<"$output") == '["value"]' ]]
+  gcnfuzz reduce --llvm ./llc case.ll --out small.ll
+  run -1 gcnfuzz check --llvm ./llc --json small.ll
+  [[ $(jq -c '[.findings[].rule]' <<<"$output") == '["result-missing"]' ]]
+}

@@ -7,6 +7,8 @@ const char *const replay_names[REPLAY_INCONCLUSIVE + 1] = {"affected", "clean", 
                                                            "inconclusive"};
 
 bool findings_match(const Finding *a, const Finding *b) {
+  // A result that is never written looks like a wrong one for as long as something else uses its register.
+  if (a->rule == RULE_VALUE && b->rule == RULE_RESULT_MISSING) return true;
   if (a->rule != b->rule) return false;
   return str_equal(a->detail, b->detail) || (a->rule == RULE_SIGNAL && str_equal(a->title, b->title));
 }
@@ -81,7 +83,8 @@ ReplayResult specimen_replay_with(Arena *arena, Compiler *compiler, const Findin
   _Static_assert(RULE_UNKNOWN < 64, "a mask holds the rules");
   uint64_t other_rules = 0;
   FOR_EACH (finding, verdict->findings)
-    other_rules |= (uint64_t)((*finding)->rule != original->rule) << (*finding)->rule;
+    if ((*finding)->rule != original->rule && !findings_match(original, *finding))
+      other_rules |= 1ull << (*finding)->rule;
   FOR_EACH (finding, verdict->findings) {
     if (!findings_match(original, *finding)) continue;
     if (again) *again = (Specimen){*subject, *finding, verdict->compilation.output, other_rules};

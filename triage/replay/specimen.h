@@ -31,7 +31,7 @@ typedef struct {
 ReplayResult specimen_replay_with(Arena *arena, Compiler *compiler, const Finding *original,
                                   const Case *subject, ReplayOptions how, Specimen *again);
 
-// Whether two findings look like one bug. Across releases, passes and frames may have been renamed.
+// Whether `b` looks like the bug of `a`. Across releases, passes and frames may have been renamed.
 bool findings_match(const Finding *a, const Finding *b);
 
 // Across commits, a crash stays the same if only its top frame is renamed, added or inlined.

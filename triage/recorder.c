@@ -19,7 +19,13 @@ static const double ORDINARY_SHARE = 0.5, CATCHING_UP_SHARE = 0.35, UNKNOWN_SHAR
 // The most of a campaign's end that goes to what is still waiting.
 static const double WINDING_UP_SHARE = 0.25;
 
-enum { SECONDS_PER_REDUCTION = 20, SECONDS_IN_HASTE = 4, PATTERNS_PER_FINDING = 64, PROBATION = 4 };
+enum {
+  SECONDS_PER_REDUCTION = 20,
+  SECONDS_IN_HASTE = 4,
+  SECONDS_FOR_KEY = 2,
+  PATTERNS_PER_FINDING = 64,
+  PROBATION = 4
+};
 
 static bool has_time(const Recorder *recorder, double share, double allowance) {
   return !time_is_up(recorder->limit) &&
@@ -54,7 +60,10 @@ static Entry analyse(Recorder *recorder, Arena *arena, const Specimen *hit, doub
   double start = process_clock();
   recorder->analyses++;
   Specimen specimen = *hit;
-  TimeLimit limit = {MIN(recorder->limit.deadline, start + seconds), recorder->limit.stop};
+  // A case that is only fairly small is worth more with a key than a smaller one without.
+  double left = recorder->limit.deadline - start;
+  if (left > 2 * SECONDS_FOR_KEY) left -= SECONDS_FOR_KEY;
+  TimeLimit limit = {start + fmin(left, seconds), recorder->limit.stop};
   reduce_specimen(arena, recorder->compiler, &specimen, limit);
   Entry entry = unreduced_entry(recorder, &specimen, NULL);
   entry.reduce_seconds = process_clock() - start;

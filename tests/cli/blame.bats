@@ -123,3 +123,13 @@ END
   run -1 gcnfuzz check --llvm ./llc --json small.ll
   [[ $(jq -c '[.findings[].rule]' <<<"$output") == '["result-missing"]' ]]
 }
+
+@test "a loop that a wrong value needs still ends when it is reduced" {
+  broken_llc '/^.LBB/,$ s/v_xor_b32/v_or_b32/'
+  printf '%s\n' '; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -O2' \
+    'define i32 @f(i32 %a, i32 %b, ptr addrspace(1) %p) {' 'entry:' '  %n = and i32 %a, 3' '  br label %loop' 'loop:' \
+    '  %i = phi i32 [0, %entry], [%next, %loop]' '  store volatile i32 0, ptr addrspace(1) %p' '  %next = add i32 %i, 1' \
+    '  %done = icmp eq i32 %i, %n' '  br i1 %done, label %end, label %loop' 'end:' '  %c = xor i32 %a, %b' '  ret i32 %c' '}' >case.ll
+  gcnfuzz reduce --llvm ./llc case.ll --out small.ll
+  run -0 gcnfuzz check --llvm "$(llvm_prefix)" small.ll
+}

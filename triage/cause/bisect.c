@@ -189,7 +189,7 @@ static const char *guilty_by_other_means(Arena *arena, Compiler *compiler, const
       {lds_lowering, "-amdgpu-lower-module-lds-strategy=module", "llvm.amdgcn.lds.offset.table"}};
   FOR_ARRAY (other, alternatives) {
     Case subject = with_option(arena, &specimen->subject, other->option);
-    if ((rule_has(specimen->finding->rule, ABOUT_VALUES) || specimen->finding->rule == RULE_CALLEE_SAVED) &&
+    if (!rule_has(specimen->finding->rule, KEYED_AT_ONCE) &&
         strstr(specimen->listing, other->trace_in_listing) &&
         specimen_replay(arena, compiler, specimen->finding, &subject, true, NULL) == REPLAY_CLEAN)
       return other->pass;

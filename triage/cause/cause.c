@@ -155,7 +155,9 @@ static bool are_one_generations_quirk(Compiler *compiler, Tracer *tracer, Cause 
       a->spread.affected != b->spread.affected)
     return false;
   BlockList one = trail_for(compiler, tracer, a), other = trail_for(compiler, tracer, b);
-  if (!tracer->compiler || MAX(one.count, other.count) >= TELLING_TRAIL) return false;
+  if (!tracer->compiler) return false;
+  if (MAX(one.count, other.count) >= TELLING_TRAIL)
+    return str_equal(a->pass, b->pass) && !are_in_selector(a, b) && share_much(one, other);
   look_closer(a);
   look_closer(b);
   return ingredients_share_rare(a->ingredients, b->ingredients) || share_much(one, other);

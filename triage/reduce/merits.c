@@ -1,7 +1,6 @@
 #include "triage/reduce/merits.h"
 
 #include "oracle/common/floats.h"
-#include "oracle/ir/ir.h"
 
 #include <stdlib.h>
 
@@ -38,5 +37,29 @@ bool merit_wants_caller(Arena *arena, const Specimen *reduced) {
   if (module->functions.count != 1 || !rule_has(reduced->finding->rule, ABOUT_VALUES)) return false;
   FOR_INSTRS (instr, module->functions.at[0])
     if (!str_in_list(instr->name, moves)) return false;
+  return true;
+}
+
+static bool may_change_in_loop(const IrFunction *function, const IrValue *value, unsigned depth) {
+  if (value->constant) return false;
+  FOR_INSTRS (instr, function) {
+    if (!instr->result_name.start || instr->slot != value->slot) continue;
+    if (instr->opcode == OP_PHI || instr->opcode == OP_LOAD || !depth) return true;
+    FOR_EACH (operand, instr->operands)
+      if (may_change_in_loop(function, operand, depth - 1)) return true;
+  }
+  return false;
+}
+
+bool merit_loops_end(const IrModule *module) {
+  enum { DEEPEST = 4 };
+  FOR_EACH (function, module->functions)
+    FOR_EACH (block, (*function)->blocks)
+      FOR_EACH (instr, (*block)->instrs)
+        FOR_EACH (target, instr->blocks)
+          if (instr->opcode == OP_BRANCH && instr->operands.count && !instr->operands.at->constant &&
+              (*target)->index <= (*block)->index &&
+              !may_change_in_loop(*function, instr->operands.at, DEEPEST))
+            return false;
   return true;
 }

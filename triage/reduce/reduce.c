@@ -131,6 +131,8 @@ static bool apply_everywhere(Reducer *reducer, const Shrinker *shrinker) {
     text = edit_keep_only(scratch, text, entry_points(scratch, text, reducer->best.finding->function));
     const IrModule *module = ir_parse(scratch, text);
     if (weight_of(scratch, module, text) >= weight ||
+        (rule_has(reducer->original->rule, ABOUT_VALUES) && !merit_loops_end(module) &&
+         merit_loops_end(editor.module)) ||
         !keeps_launch(scratch, &reducer->best, editor.module, module) || !try_text(reducer, text))
       continue;
     progressed = true;

@@ -100,16 +100,27 @@ static Compilation compile_baseline(Arena *arena, Compiler *baseline, Case *subj
                                                    : compiled;
 }
 
+// A compiler that reads freed memory crashes in one build and hangs in the next.
+static bool has_failed(const Compilation *compilation) {
+  return compilation->status == COMPILE_FAILED || compilation->status == COMPILE_TIMED_OUT;
+}
+
 Verdict *judge_change(Arena *arena, Compiler *compiler, const Case *subject, JudgeOptions options) {
+  enum { SECOND_CHANCE = 3 };
   Compiler *baseline = compiler_baseline(compiler);
   if (!baseline) return judge_case(arena, compiler, subject, options);
   Case old = *subject;
   CompileOptions wanted = {.fresh = options.fresh, .seconds = options.seconds};
   Compilation now = compiler_run(compiler, arena, subject, wanted),
               before = compile_baseline(arena, baseline, &old, wanted);
+  // With a short limit, one of two that take about as long may just have missed it.
+  wanted.seconds = MIN(SECOND_CHANCE * wanted.seconds, (double)COMPILE_DEFAULT_SECONDS);
+  if (options.seconds && now.status == COMPILE_TIMED_OUT && before.status == COMPILE_OK)
+    now = compiler_run(compiler, arena, subject, wanted);
+  if (options.seconds && before.status == COMPILE_TIMED_OUT && now.status == COMPILE_OK)
+    before = compiler_run(baseline, arena, &old, wanted);
   bool both_compile = now.status == COMPILE_OK && before.status == COMPILE_OK,
-       both_fail =
-           now.status == before.status && (now.status == COMPILE_FAILED || now.status == COMPILE_TIMED_OUT),
+       both_fail = has_failed(&now) && has_failed(&before),
        is_same = both_fail || (both_compile && is_same_code(now.output, before.output));
   Verdict unrun = {
       .arena = arena, .compilation = now, .change = {.has_baseline = true, .shared_findings = both_fail}};

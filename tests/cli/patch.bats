@@ -24,6 +24,19 @@ patched_llc() { printf '#!/bin/bash\nset -o pipefail\n%s "$@" | LC_ALL=C sed "%s
   refuses "the baseline: " check --baseline ./absent xor.ll
 }
 
+@test "a case on which one build crashes and the other hangs is not affected" {
+  local signal
+  for signal in SEGV XCPU; do
+    # shellcheck disable=SC2016 # a script that is written out
+    printf '#!/bin/bash\n[[ $1 == --version ]] || text=$(cat)\n[[ $text != *xor* ]] || kill -%s $$\n%s "$@" <<<"$text"\n' $signal "$real" >$signal
+    chmod +x $signal
+  done
+  run -1 gcnfuzz check --llvm ./XCPU xor.ll
+  [[ $output == *hang* ]]
+  run -0 gcnfuzz check --llvm ./SEGV --baseline ./XCPU --json xor.ll
+  [[ $(jq -c '.baseline | [.changed, .shared_findings]' <<<"$output") == "[false,1]" ]]
+}
+
 @test "fuzz --baseline gates a patch, and does not pass one that nothing reached" {
   run -3 gcnfuzz fuzz --dir same --baseline "$(llvm_prefix)" --runs 20 "${narrow[@]}"
   [[ $output == *"no case was affected"* && $(sql same "SELECT count(*) FROM findings") == 0 ]]

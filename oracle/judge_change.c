@@ -105,6 +105,14 @@ static bool has_failed(const Compilation *compilation) {
   return compilation->status == COMPILE_FAILED || compilation->status == COMPILE_TIMED_OUT;
 }
 
+// Invalid MIR may crash one build and pass through the next by luck.
+static bool only_seems_to_compile(Arena *arena, Compiler *compiler, Case subject, const Compilation *compiled,
+                                  CompileOptions options) {
+  if (compiled->status != COMPILE_OK) return false;
+  config_add_option(arena, &subject.config, "-verify-machineinstrs");
+  return compiler_run(compiler, arena, &subject, options).status == COMPILE_FAILED;
+}
+
 Verdict *judge_change(Arena *arena, Compiler *compiler, const Case *subject, JudgeOptions options) {
   enum { SECOND_CHANCE = 3 };
   Compiler *baseline = compiler_baseline(compiler);
@@ -120,7 +128,10 @@ Verdict *judge_change(Arena *arena, Compiler *compiler, const Case *subject, Jud
   if (options.seconds && before.status == COMPILE_TIMED_OUT && now.status == COMPILE_OK)
     before = compiler_run(baseline, arena, &old, wanted);
   bool both_compile = now.status == COMPILE_OK && before.status == COMPILE_OK,
-       both_fail = has_failed(&now) && has_failed(&before),
+       both_fail =
+           has_failed(&now)
+               ? has_failed(&before) || only_seems_to_compile(arena, baseline, old, &before, wanted)
+               : has_failed(&before) && only_seems_to_compile(arena, compiler, *subject, &now, wanted),
        is_same = both_fail || (both_compile && is_same_code(now.output, before.output));
   Verdict unrun = {
       .arena = arena, .compilation = now, .change = {.has_baseline = true, .shared_findings = both_fail}};

@@ -24,17 +24,23 @@ patched_llc() { printf '#!/bin/bash\nset -o pipefail\n%s "$@" | LC_ALL=C sed "%s
   refuses "the baseline: " check --baseline ./absent xor.ll
 }
 
-@test "a case on which one build crashes and the other hangs is not affected" {
-  local signal
-  for signal in SEGV XCPU; do
-    # shellcheck disable=SC2016 # a script that is written out
-    printf '#!/bin/bash\n[[ $1 == --version ]] || text=$(cat)\n[[ $text != *xor* ]] || kill -%s $$\n%s "$@" <<<"$text"\n' $signal "$real" >$signal
-    chmod +x $signal
-  done
-  run -1 gcnfuzz check --llvm ./XCPU xor.ll
-  [[ $output == *hang* ]]
-  run -0 gcnfuzz check --llvm ./SEGV --baseline ./XCPU --json xor.ll
+# usage: llc_that NAME COMMAND, which is run on a case with a certain constant
+# shellcheck disable=SC2016 # a script that is written out
+llc_that() {
+  printf '#!/bin/bash\n[[ $1 == --version ]] || text=$(cat)\n[[ $text != *1234567* ]] || { %s; }\n%s "$@" <<<"$text"\n' "$2" "$real" >"$1"
+  chmod +x "$1"
+}
+
+# shellcheck disable=SC2016
+@test "a crash is no regression where the baseline hangs, or fails the machine verifier" {
+  mkdir seeds && sed 's/%a, %b ret/%a, 1234567 ret/' xor.ll >seeds/case.ll
+  llc_that crashes 'kill -SEGV $$'
+  llc_that hangs 'exec sleep 60'
+  llc_that is-lucky '[[ $* != *-verify-machineinstrs* ]] || kill -ABRT $$'
+  run -1 gcnfuzz check --llvm ./crashes --baseline "$real" seeds/case.ll
+  run -0 gcnfuzz check --llvm ./crashes --baseline ./is-lucky --json seeds/case.ll
   [[ $(jq -c '.baseline | [.changed, .shared_findings]' <<<"$output") == "[false,1]" ]]
+  run -3 gcnfuzz fuzz --dir c --llvm ./crashes --baseline ./hangs --seeds seeds --runs 2 --time 1m "${narrow[@]}"
 }
 
 @test "fuzz --baseline gates a patch, and does not pass one that nothing reached" {

@@ -171,7 +171,9 @@ bool cause_is_likely_same(Compiler *compiler, Tracer *tracer, Cause *a, Cause *b
   bool is_one_stage =
       str_equal(a->pass, b->pass) ||
       (are_in_selector(a, b) && a->specimen.subject.config.selector == b->specimen.subject.config.selector);
-  if (is_one_stage && (need_the_same(a, b) || nothing_tells_apart(compiler, tracer, a, b)) &&
+  bool is_one_use = blame_one_instruction(a, b) && ingredients_share_rare(a->ingredients, b->ingredients);
+  if ((is_one_use ||
+       (is_one_stage && (need_the_same(a, b) || nothing_tells_apart(compiler, tracer, a, b)))) &&
       hit_same_generations(compiler, a, b))
     return true;
   return are_one_generations_quirk(compiler, tracer, a, b);

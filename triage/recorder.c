@@ -191,12 +191,25 @@ static bool may_confirm_hang(Recorder *recorder, const Config *config) {
          ++recorder->slow_compilations % INSISTENCE == 0;
 }
 
+// A rule's first case may be MIR, or too tangled to reduce, and then holds other bugs that outlive its fix.
+// So later hits get a try, ever more rarely.
+static bool wants_better_case(Recorder *recorder, Arena *arena, int64_t id, const Specimen *hit) {
+  enum { SMALL_ENOUGH = 16 };
+  return !kind_is_failure(hit->finding->kind) && hit->subject.format == FORMAT_IR &&
+         has_time(recorder, ORDINARY_SHARE, recorder->allowance) &&
+         DB_RUN(
+             recorder->db, arena,
+             "SELECT 1 FROM findings WHERE id = ? AND hits & (hits - 1) = 0 AND instructions NOT BETWEEN 1 AND ?",
+             BIND(id), BIND(SMALL_ENOUGH))
+             .count;
+}
+
 // For a hit whose key needs no reduction.
 static HitResult add_by_key(Recorder *recorder, Arena *arena, const Specimen *hit) {
   const char *key = signature_of(arena, hit, "").key;
   int64_t id = id_for_key(recorder->db, arena, signature_detailed_key(arena, hit->finding))
                    ?: id_for_key(recorder->db, arena, key);
-  if (id) return count_hit(recorder, arena, id, hit);
+  if (id && !wants_better_case(recorder, arena, id, hit)) return count_hit(recorder, arena, id, hit);
   if (hit->finding->kind == KIND_HANG && !may_confirm_hang(recorder, &hit->subject.config))
     return HIT_NOT_CONFIRMED;
   if (kind_is_failure(hit->finding->kind)) return file_unreduced(recorder, arena, hit, key);

@@ -79,3 +79,11 @@ hits_of() {
   run -1 gcnfuzz check --llvm 22 --json --cpu gfx90a "$findings/mfma-hazard-on-back-edge.ll" stored.ll
   [[ $(jq -s '[.[].findings[].detail] | unique | length' <<<"$output") -gt 1 ]]
 }
+
+@test "a broken rule whose case is large takes a later one" {
+  local case=$findings/release-no-wait-for-write-back.ll gfx942=45
+  GCNFUZZ_LLVM=22 record c "$case" $gfx942 2 0
+  sql c "UPDATE findings SET instructions = 500"
+  GCNFUZZ_LLVM=22 record c "$case" $gfx942 2 0
+  [[ $(sql c "SELECT hits, instructions < 9 FROM findings") == "2|1" ]]
+}

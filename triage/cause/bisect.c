@@ -146,7 +146,7 @@ const char *bisect_combiner(Arena *arena, Compiler *compiler, const Specimen *sp
   Case subject = specimen->subject;
   FOR_ARRAY (combiner, combiners) {
     subject = with_option(arena, &subject, combiner->option);
-    if (specimen_replay(arena, compiler, specimen->finding, &subject, false, NULL) == REPLAY_CLEAN)
+    if (specimen_replay(arena, compiler, specimen->finding, &subject, true, NULL) == REPLAY_CLEAN)
       return combiner->pass;
   }
   return NULL;

@@ -1,5 +1,6 @@
 #include "triage/peers.h"
 
+#include "triage/cause/combiner.h"
 #include "triage/cause/signature.h"
 
 static Cause *cause_of(Peers *peers, Db *db, Arena *scratch, Compiler *compiler, const Row *finding) {
@@ -22,16 +23,23 @@ static Cause *cause_of(Peers *peers, Db *db, Arena *scratch, Compiler *compiler,
   return cause;
 }
 
+// What is keyed at once is believed by its key, unless a combiner prepared it.
+static bool may_be_peer(const Row *finding, const Cause *cause) {
+  if (signature_is_immediate(cause->specimen.finding))
+    return combiner_is_named(cause->pass) && str_equal(row_text(finding, "pass"), cause->pass);
+  return row_integer(finding, "reduced") && !rule_has(rule_named(row_text(finding, "rule")), KEYED_AT_ONCE);
+}
+
 const char *peers_find(Peers *peers, Db *db, Arena *scratch, Compiler *compiler, Tracer *tracer, Cause *cause,
                        TimeLimit limit) {
-  Rows rows =
-      DB_RUN(db, scratch,
-             "SELECT key, rule, length(case_text) || '' AS size, state = 'new' AND link = '' AS is_untouched "
-             "FROM findings WHERE reduced AND NOT instr(key, ?) ORDER BY id",
-             BIND(PROVISIONAL_MARK));
+  Rows rows = DB_RUN(
+      db, scratch,
+      "SELECT key, rule, pass, reduced, length(case_text) || '' AS size, state = 'new' AND link = '' AS is_untouched "
+      "FROM findings WHERE NOT instr(key, ?) ORDER BY id",
+      BIND(PROVISIONAL_MARK));
   VEC(const Row *) untouched = {0};
   FOR_EACH (row, rows) {
-    if (rule_has(rule_named(row_text(row, "rule")), KEYED_AT_ONCE) || time_is_up(limit)) continue;
+    if (!may_be_peer(row, cause) || time_is_up(limit)) continue;
     Cause *peer = cause_of(peers, db, scratch, compiler, row);
     if (!peer->specimen.finding) continue;
     if (cause_is_same(compiler, tracer, cause, peer)) return row_text(row, "key");

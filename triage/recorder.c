@@ -1,11 +1,12 @@
 #include "triage/recorder.h"
 
-#include "oracle/ir/edit.h"
 #include "support/hash.h"
 #include "support/process.h"
 #include "triage/cause/bisect.h"
+#include "triage/cause/combiner.h"
 #include "triage/cause/reach.h"
 #include "triage/cause/signature.h"
+#include "triage/examples.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -14,7 +15,11 @@
 // also priorities: a hit like no other comes first, above all with the selector and on a GPU that people use,
 // and a second look at a proven example last.
 static const double ORDINARY_SHARE = 0.5, CATCHING_UP_SHARE = 0.35, UNKNOWN_SHARE = 0.25,
-                    PROBATION_SHARE = 0.2, BACKLOG_SHARE = 0.12, SAMPLING_SHARE = 0.06;
+                    PROBATION_SHARE = 0.2, SAMPLING_SHARE = 0.06;
+
+// A failure to compile has its key without a reduction, and would always lose to wrong values. So failures
+// have a share of their own.
+static const double FAILURES_SHARE = 0.12;
 
 // The most of a campaign's end that goes to what is still waiting.
 static const double WINDING_UP_SHARE = 0.25;
@@ -23,13 +28,24 @@ enum {
   SECONDS_PER_REDUCTION = 20,
   SECONDS_IN_HASTE = 4,
   SECONDS_FOR_KEY = 2,
-  PATTERNS_PER_FINDING = 64,
+  SECONDS_FOR_NEW_FAILURE = 1,
   PROBATION = 4
 };
 
 static bool has_time(const Recorder *recorder, double share, double allowance) {
   return !time_is_up(recorder->limit) &&
          recorder->spent < allowance + share * (process_clock() - recorder->started);
+}
+
+static bool has_time_for_failure(const Recorder *recorder) {
+  return !time_is_up(recorder->limit) &&
+         recorder->spent_on_failures <
+             recorder->allowance + FAILURES_SHARE * (process_clock() - recorder->started);
+}
+
+static void charge(Recorder *recorder, const Finding *finding, double start) {
+  *(kind_is_failure(finding->kind) ? &recorder->spent_on_failures : &recorder->spent) +=
+      process_clock() - start;
 }
 
 // Most reductions take a second or two, and a young campaign would spend all its time on the few others.
@@ -39,8 +55,8 @@ static double seconds_for_reduction(const Recorder *recorder) {
   return fmin(SECONDS_IN_HASTE + (process_clock() - recorder->started) / PARTS_OF_AGE, SECONDS_PER_REDUCTION);
 }
 
-static bool is_ordinary(const char *selector, const char *cpu) {
-  return str_equal(selector, selector_names[SELECTOR_DAG]) && gpu_named_has(cpu, GPU_MAINSTREAM);
+static bool is_ordinary(const Config *config) {
+  return config->selector == SELECTOR_DAG && gpu_named_has(config->cpu, GPU_MAINSTREAM);
 }
 
 static const char *llvm_of(const Recorder *recorder) { return compiler_info(recorder->compiler)->version; }
@@ -55,10 +71,20 @@ static int64_t id_for_key(Db *db, Arena *arena, const char *key) {
   return rows_integer(DB_RUN(db, arena, "SELECT id FROM findings WHERE key = ?", BIND(key)));
 }
 
-// Reduces and bisects. If the time runs out, the entry has the smaller case but is not marked as reduced.
+// Bisects a reduced case, and gives it its key, title and rank.
+static void assess(Recorder *recorder, Arena *arena, Entry *entry) {
+  entry->is_reduced = true;
+  entry->pass = bisect_pass(arena, recorder->compiler, &entry->specimen);
+  Signature signature = signature_of(arena, &entry->specimen, entry->pass);
+  entry->key = signature.key;
+  entry->title = signature.title;
+  entry->specimen.finding = reach_assess(arena, recorder->compiler, &entry->specimen);
+}
+
+// If the campaign's time runs out, the entry has the smaller case but is not marked as reduced.
 static Entry analyse(Recorder *recorder, Arena *arena, const Specimen *hit, double seconds) {
   double start = process_clock();
-  recorder->analyses++;
+  recorder->analyses += !kind_is_failure(hit->finding->kind);
   Specimen specimen = *hit;
   // A case that is only fairly small is worth more with a key than a smaller one without.
   double left = recorder->limit.deadline - start;
@@ -67,34 +93,9 @@ static Entry analyse(Recorder *recorder, Arena *arena, const Specimen *hit, doub
   reduce_specimen(arena, recorder->compiler, &specimen, limit);
   Entry entry = unreduced_entry(recorder, &specimen, NULL);
   entry.reduce_seconds = process_clock() - start;
-  if (!time_is_up(recorder->limit)) {
-    entry.is_reduced = true;
-    entry.pass = bisect_pass(arena, recorder->compiler, &specimen);
-    Signature signature = signature_of(arena, &specimen, entry.pass);
-    entry.key = signature.key;
-    entry.title = signature.title;
-    entry.specimen.finding = reach_assess(arena, recorder->compiler, &specimen);
-  }
-  recorder->spent += process_clock() - start;
+  if (!time_is_up(recorder->limit)) assess(recorder, arena, &entry);
+  charge(recorder, hit->finding, start);
   return entry;
-}
-
-// NULL for an entry that is no example. It keeps to its own GPU unless its bug shows on another too.
-static const char *example_pattern(Recorder *recorder, Arena *arena, const Entry *entry) {
-  if (!entry->is_reduced || signature_is_immediate(entry->specimen.finding)) return NULL;
-  Specimen moved = entry->specimen;
-  moved.subject = case_on_gpu(arena, &moved.subject, BISECT_USUAL_GPU);
-  return signature_pattern(arena,
-                           bisect_is_portable(arena, recorder->compiler, &moved) ? &moved : &entry->specimen);
-}
-
-static void remember_example(Db *db, Arena *arena, int64_t id, const Entry *entry, const char *pattern) {
-  if (!pattern) return;
-  DB_RUN(
-      db, arena,
-      "INSERT OR IGNORE INTO examples SELECT ?1, ?2, 0, 0, ?3 WHERE (SELECT count(*) FROM examples WHERE finding = ?1) < ?4",
-      BIND(id), BIND(pattern), BIND(case_serialize(arena, &entry->specimen.subject)),
-      BIND(PATTERNS_PER_FINDING));
 }
 
 static HitResult count_hit(Recorder *recorder, Arena *arena, int64_t id, const Specimen *hit) {
@@ -110,21 +111,21 @@ static const KnownCase *recognise(Recorder *recorder, Arena *arena, Entry *entry
   if (strstr(entry->key, PROVISIONAL_MARK) || time_is_up(recorder->limit)) return NULL;
   double start = process_clock();
   Cause cause = {arena, entry->specimen, entry->pass, entry->key};
-  const char *peer =
-      signature_is_immediate(entry->specimen.finding) || id_for_key(recorder->db, arena, entry->key)
-          ? NULL
-          : peers_find(&recorder->peers, recorder->db, arena, recorder->compiler, &recorder->tracer, &cause,
-                       recorder->limit);
+  const char *peer = id_for_key(recorder->db, arena, entry->key)
+                         ? NULL
+                         : peers_find(&recorder->peers, recorder->db, arena, recorder->compiler,
+                                      &recorder->tracer, &cause, recorder->limit);
   const KnownCase *match =
       peer ? NULL : known_find(&recorder->known, arena, recorder->compiler, &recorder->tracer, &cause);
   entry->key = peer ?: entry->key;
-  recorder->spent += process_clock() - start;
+  charge(recorder, entry->specimen.finding, start);
   return match;
 }
 
 // Stores an entry under its key, and counts the hit.
 static HitResult file_entry(Recorder *recorder, Arena *arena, Entry *entry, const Specimen *hit) {
   Db *db = recorder->db;
+  const char *own_key = entry->key;
   const KnownCase *match = id_for_key(db, arena, entry->key) ? NULL : recognise(recorder, arena, entry);
   // A worker that has compiled thousands of cases is not quite llc, so a new finding has to show in a fresh
   // one.
@@ -132,29 +133,28 @@ static HitResult file_entry(Recorder *recorder, Arena *arena, Entry *entry, cons
                   specimen_replay(arena, recorder->compiler, entry->specimen.finding,
                                   &entry->specimen.subject, true, NULL) != REPLAY_SAME;
   if (is_flaky && hit->finding->kind == KIND_HANG) return HIT_NOT_CONFIRMED;
-  const char *pattern = example_pattern(recorder, arena, entry);
+  const char *pattern = signature_is_immediate(hit->finding) && !str_equal(entry->key, own_key)
+                            ? examples_key_pattern(arena, own_key)
+                            : examples_pattern(arena, recorder->compiler, entry);
   db_begin(db);
   int64_t known = id_for_key(db, arena, entry->key),
           id = known ? known : store_insert(db, arena, entry, &hit->subject, recorder->run);
   if (known) store_offer(db, arena, id, entry);
   if (is_flaky) DB_RUN(db, arena, "UPDATE findings SET flaky = 1 WHERE id = ?", BIND(id));
   store_count_hit(db, arena, id, recorder->run, &hit->subject.config, llvm_of(recorder));
-  remember_example(db, arena, id, entry, pattern);
+  examples_remember(db, arena, id, entry, pattern);
   if (match) known_note(db, arena, id, match);
   if (!known) suppressions_apply(db, arena, &recorder->suppressions, id);
   db_commit(db);
   return known ? HIT_KNOWN : HIT_NEW;
 }
 
-static HitResult file_unreduced(Recorder *recorder, Arena *arena, const Specimen *hit, const char *key) {
+static Entry isolate(Recorder *recorder, Arena *arena, const Specimen *hit, const char *key) {
   Specimen isolated = *hit;
   double start = process_clock();
   reduce_to_function(arena, recorder->compiler, &isolated);
-  Entry entry = unreduced_entry(recorder, &isolated, key);
-  entry.pass = bisect_combiner(arena, recorder->compiler, &isolated) ?: entry.pass;
-  HitResult result = file_entry(recorder, arena, &entry, hit);
-  recorder->spent += process_clock() - start;
-  return result;
+  charge(recorder, hit->finding, start);
+  return unreduced_entry(recorder, &isolated, key);
 }
 
 static HitResult file_provisionally(Recorder *recorder, Arena *arena, const Specimen *hit) {
@@ -163,24 +163,9 @@ static HitResult file_provisionally(Recorder *recorder, Arena *arena, const Spec
                         "SELECT id FROM findings WHERE key > ?1 AND key < ?1 || '~' AND state != 'duplicate'",
                         BIND(group));
   if (waiting.count) return count_hit(recorder, arena, rows_integer(waiting), hit);
-  return file_unreduced(recorder, arena, hit,
+  Entry entry = isolate(recorder, arena, hit,
                         arena_printf(arena, "%s %016" PRIx64, group, hash_string(hit->subject.text)));
-}
-
-// The example that a hit most resembles, among those that have not proved misleading.
-static const Row *resembling_example(Db *db, Arena *arena, const Specimen *hit) {
-  // The other functions of a case would make it resemble almost anything.
-  Specimen alone = *hit;
-  if (*hit->finding->function && hit->subject.format == FORMAT_IR)
-    alone.subject.text =
-        edit_keep_only(arena, hit->subject.text, (StringList){(const char **)&hit->finding->function, 1, 1});
-  const char *pattern = signature_pattern(arena, &alone);
-  Rows examples = DB_RUN(db, arena,
-                         "SELECT finding, pattern, agreed, state FROM examples, findings WHERE id = finding "
-                         "AND 4 * disagreed <= agreed ORDER BY length(pattern) DESC");
-  FOR_EACH (example, examples)
-    if (signature_pattern_covers(arena, pattern, row_text(example, "pattern"))) return example;
-  return NULL;
+  return file_entry(recorder, arena, &entry, hit);
 }
 
 // Confirming a hang takes the whole time limit, which a short campaign can spare only if they keep coming.
@@ -191,12 +176,50 @@ static bool may_confirm_hang(Recorder *recorder, const Config *config) {
          ++recorder->slow_compilations % INSISTENCE == 0;
 }
 
-// A rule's first case may be MIR, or too tangled to reduce, and then holds other bugs that outlive its fix.
-// So later hits get a try, ever more rarely.
+// What is known to be incomplete can wait, and each try of a hang takes seconds.
+static bool is_worth_reducing(const Finding *failure) {
+  return failure->severity != SEVERITY_LOW && failure->kind != KIND_HANG;
+}
+
+// Behind a failure, a whole case often holds another bug, which would hide that this one is fixed. Most of it
+// goes in the first second, and recorder_catch_up does the rest.
+static HitResult add_failure(Recorder *recorder, Arena *arena, const Specimen *hit, const char *key) {
+  if (hit->finding->kind == KIND_HANG && !may_confirm_hang(recorder, &hit->subject.config))
+    return HIT_NOT_CONFIRMED;
+  Entry entry = isolate(recorder, arena, hit, key);
+  double start = process_clock();
+  TimeLimit brief = {fmin(start + SECONDS_FOR_NEW_FAILURE, recorder->limit.deadline), recorder->limit.stop};
+  if (is_worth_reducing(hit->finding) && has_time_for_failure(recorder) &&
+      reduce_specimen(arena, recorder->compiler, &entry.specimen, brief)) {
+    entry.reduce_seconds = process_clock() - start;
+    assess(recorder, arena, &entry);
+  } else {
+    entry.pass = combiner_blame(recorder->compiler, &entry.specimen) ?: entry.pass;
+  }
+  charge(recorder, hit->finding, start);
+  // The reducer lets a crash's second frame change.
+  entry.key = key;
+  return file_entry(recorder, arena, &entry, hit);
+}
+
+// Broken rules are few, and a whole case often holds another bug. But one that depends on its registers loses
+// little after the first seconds, however long it is tried.
+static HitResult add_broken_rule(Recorder *recorder, Arena *arena, const Specimen *hit, const char *key) {
+  bool is_hasty = !has_time(recorder, UNKNOWN_SHARE, recorder->allowance);
+  Entry entry = analyse(recorder, arena, hit, is_hasty ? SECONDS_IN_HASTE : seconds_for_reduction(recorder));
+  // Its circumstance may have been chance.
+  entry.key = *hit->finding->circumstance ? signature_immediate_key(arena, entry.specimen.finding) : key;
+  return file_entry(recorder, arena, &entry, hit);
+}
+
+// A first case may be MIR, or too tangled to reduce, and then holds other bugs that outlive its fix. So later
+// hits get a try, ever more rarely.
 static bool wants_better_case(Recorder *recorder, Arena *arena, int64_t id, const Specimen *hit) {
   enum { SMALL_ENOUGH = 16 };
-  return !kind_is_failure(hit->finding->kind) && hit->subject.format == FORMAT_IR &&
-         has_time(recorder, ORDINARY_SHARE, recorder->allowance) &&
+  bool may_try = kind_is_failure(hit->finding->kind)
+                     ? is_worth_reducing(hit->finding) && has_time_for_failure(recorder)
+                     : has_time(recorder, ORDINARY_SHARE, recorder->allowance);
+  return may_try && hit->subject.format == FORMAT_IR &&
          DB_RUN(
              recorder->db, arena,
              "SELECT 1 FROM findings WHERE id = ? AND hits & (hits - 1) = 0 AND instructions NOT BETWEEN 1 AND ?",
@@ -206,32 +229,21 @@ static bool wants_better_case(Recorder *recorder, Arena *arena, int64_t id, cons
 
 // For a hit whose key needs no reduction.
 static HitResult add_by_key(Recorder *recorder, Arena *arena, const Specimen *hit) {
-  const char *key = signature_of(arena, hit, "").key;
-  int64_t id = id_for_key(recorder->db, arena, signature_detailed_key(arena, hit->finding))
-                   ?: id_for_key(recorder->db, arena, key);
+  Db *db = recorder->db;
+  const char *key = signature_immediate_key(arena, hit->finding);
+  int64_t id =
+      *hit->finding->circumstance ? id_for_key(db, arena, signature_detailed_key(arena, hit->finding)) : 0;
+  id = id ?: id_for_key(db, arena, key) ?: examples_holder_of_key(db, arena, key);
   if (id && !wants_better_case(recorder, arena, id, hit)) return count_hit(recorder, arena, id, hit);
-  if (hit->finding->kind == KIND_HANG && !may_confirm_hang(recorder, &hit->subject.config))
-    return HIT_NOT_CONFIRMED;
-  if (kind_is_failure(hit->finding->kind)) return file_unreduced(recorder, arena, hit, key);
-  // Broken rules are few, and a whole case often holds another bug, which would hide that this one is fixed.
-  // But one that depends on its registers loses little after the first seconds, however long it is tried.
-  bool is_hasty = !has_time(recorder, UNKNOWN_SHARE, recorder->allowance);
-  Entry entry = analyse(recorder, arena, hit, is_hasty ? SECONDS_IN_HASTE : seconds_for_reduction(recorder));
-  // Its circumstance may have been chance.
-  entry.key = *hit->finding->circumstance ? signature_of(arena, &entry.specimen, "").key : key;
-  return file_entry(recorder, arena, &entry, hit);
+  return (kind_is_failure(hit->finding->kind) ? add_failure : add_broken_rule)(recorder, arena, hit, key);
 }
 
 HitResult recorder_add(Recorder *recorder, Arena *arena, const Specimen *hit) {
   Db *db = recorder->db;
   if (signature_is_immediate(hit->finding)) return add_by_key(recorder, arena, hit);
-  const Row *example = resembling_example(db, arena, hit);
-  const Config *config = &hit->subject.config;
-  bool may_reduce = has_time(
-      recorder, is_ordinary(selector_names[config->selector], config->cpu) ? ORDINARY_SHARE : UNKNOWN_SHARE,
-      recorder->allowance);
-  // A resemblance is not enough to say that a fixed bug is back.
-  if (example && str_equal(row_text(example, "state"), "fixed")) example = NULL;
+  const Row *example = examples_resembling(db, arena, hit);
+  bool may_reduce = has_time(recorder, is_ordinary(&hit->subject.config) ? ORDINARY_SHARE : UNKNOWN_SHARE,
+                             recorder->allowance);
   if (example) {
     // A pattern is looked at again the less often the more it has proved right.
     int64_t agreed = row_integer(example, "agreed");
@@ -247,12 +259,7 @@ HitResult recorder_add(Recorder *recorder, Arena *arena, const Specimen *hit) {
     return example ? count_hit(recorder, arena, row_integer(example, "finding"), hit)
                    : file_provisionally(recorder, arena, &entry.specimen);
   HitResult result = file_entry(recorder, arena, &entry, hit);
-  if (example)
-    DB_RUN(db, arena,
-           "UPDATE examples SET agreed = agreed + (finding = ?1), disagreed = disagreed + (finding != ?1) "
-           "WHERE finding = ?2 AND pattern = ?3",
-           BIND(id_for_key(db, arena, entry.key)), BIND(row_integer(example, "finding")),
-           BIND(row_text(example, "pattern")));
+  if (example) examples_score(db, arena, example, id_for_key(db, arena, entry.key));
   return result;
 }
 
@@ -288,7 +295,7 @@ int64_t recorder_reduce(Recorder *recorder, Arena *arena, const Row *finding) {
     return 0;
   Entry entry = analyse(recorder, arena, &specimen, seconds_for_reduction(recorder));
   int64_t id = row_integer(finding, "id");
-  const char *pattern = example_pattern(recorder, arena, &entry);
+  const char *pattern = examples_pattern(arena, recorder->compiler, &entry);
   const KnownCase *match = entry.is_reduced ? recognise(recorder, arena, &entry) : NULL;
   db_begin(db);
   // Only a provisional key changes: users and other databases know the finding by any other.
@@ -302,7 +309,7 @@ int64_t recorder_reduce(Recorder *recorder, Arena *arena, const Row *finding) {
     id = holder ? holder : id;
   }
   store_offer(db, arena, id, &entry);
-  remember_example(db, arena, id, &entry, pattern);
+  examples_remember(db, arena, id, &entry, pattern);
   if (match) known_note(db, arena, id, match);
   suppressions_apply(db, arena, &recorder->suppressions, id);
   db_commit(db);
@@ -314,7 +321,7 @@ int64_t recorder_reduce(Recorder *recorder, Arena *arena, const Row *finding) {
 static Rows waiting_findings(Recorder *recorder, Arena *arena, unsigned job, unsigned jobs) {
   return DB_RUN(
       recorder->db, arena,
-      "SELECT id, severity, selector, cpu, instr(key, ?4) AS is_provisional FROM findings WHERE NOT reduced AND NOT flaky "
+      "SELECT id, rule, severity, instr(key, ?4) AS is_provisional FROM findings WHERE NOT reduced AND NOT flaky "
       "AND kind != 'hang' AND llvm = ?1 AND id % ?2 = ?3 AND state IN " SQL_OPEN_STATES
       " ORDER BY NOT is_provisional, severity = 'low', selector != 'dag', hits DESC",
       BIND(llvm_of(recorder)), BIND(jobs), BIND(job), BIND(PROVISIONAL_MARK));
@@ -329,15 +336,16 @@ static void reduce_waiting(Recorder *recorder, Arena *arena, const Row *waiting)
 
 void recorder_catch_up(Recorder *recorder, Arena *arena, unsigned job, unsigned jobs) {
   // What is left unreduced lumps later hits together, so with any time to spare it goes before new cases.
-  if (!has_time(recorder, CATCHING_UP_SHARE, recorder->allowance)) return;
+  bool may_catch_up = has_time(recorder, CATCHING_UP_SHARE, recorder->allowance);
+  if (!may_catch_up && !has_time_for_failure(recorder)) return;
   Rows waiting = waiting_findings(recorder, arena, job, jobs);
-  if (!waiting.count) return;
-  // A failure already has its key, so it waits for spare time, and the longer the fewer people it hurts.
-  double share = str_equal(row_text(waiting.at, "severity"), "low")                           ? SAMPLING_SHARE
-                 : is_ordinary(row_text(waiting.at, "selector"), row_text(waiting.at, "cpu")) ? UNKNOWN_SHARE
-                                                                                              : BACKLOG_SHARE;
-  if (row_integer(waiting.at, "is_provisional") || has_time(recorder, share, 0))
-    reduce_waiting(recorder, arena, waiting.at);
+  FOR_EACH (row, waiting) {
+    bool is_due = !kind_is_failure(rule_table[rule_named(row_text(row, "rule"))].kind) ? may_catch_up
+                  : str_equal(row_text(row, "severity"), "low")
+                      ? has_time_for_failure(recorder) && has_time(recorder, SAMPLING_SHARE, 0)
+                      : has_time_for_failure(recorder);
+    if (is_due) return reduce_waiting(recorder, arena, row);
+  }
 }
 
 void recorder_wind_up(Recorder *recorder, Arena *arena, unsigned job, unsigned jobs) {

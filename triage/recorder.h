@@ -20,7 +20,7 @@ typedef struct {
 
   Tracer tracer;
   Peers peers;
-  double spent;
+  double spent, spent_on_failures; // the former on all else
   unsigned analyses, slow_compilations;
 } Recorder;
 

@@ -292,6 +292,9 @@ unsigned ir_line(const IrModule *module, const IrInstr *instr);
   FOR_EACH (block_##instr, (function)->blocks)                                                               \
     FOR_EACH (instr, (*block_##instr)->instrs)
 
+// NULL for a constant or a parameter.
+const IrInstr *ir_definition_of(const IrFunction *function, const IrValue *value);
+
 // The function that a pointer names, or NULL. `pointer` may be NULL.
 IrFunction *ir_function_at(const IrModule *module, const Cell *pointer);
 

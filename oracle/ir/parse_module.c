@@ -9,6 +9,12 @@
 #define VARIABLE_SPACING (1ull << 32)
 enum { PLACED_ADDRESS = 1 << 24, PLACED_SPACING = 1 << 18 };
 
+const IrInstr *ir_definition_of(const IrFunction *function, const IrValue *value) {
+  FOR_INSTRS (instr, function)
+    if (!value->constant && instr->result_name.start && instr->slot == value->slot) return instr;
+  return NULL;
+}
+
 bool ir_declares(const IrModule *module, const char *prefix) {
   FOR_EACH (global, module->globals)
     if (str_after((*global)->name, prefix)) return true;

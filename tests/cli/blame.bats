@@ -133,3 +133,23 @@ END
   gcnfuzz reduce --llvm ./llc case.ll --out small.ll
   run -0 gcnfuzz check --llvm "$(llvm_prefix)" small.ll
 }
+
+@test "failures that one rule of a combiner prepared are one finding, and another rule's are another" {
+  local operation
+  cat >llc <<END && chmod +x llc
+#!/bin/bash
+text=\$(cat)
+for row in xor:7 and:7 mul:40; do
+  [[ \$* == *-global-isel* && \$text == *" = \${row%:*} "* && \$* != *postlegalizercombiner-disable-rule=[*]* ]] || continue
+  [[ \$* =~ postlegalizercombiner-disable-rule=0-([0-9]+) ]] && ((BASH_REMATCH[1] >= \${row#*:})) && continue
+  echo "LLVM ERROR: cannot select: %1:_(s32) = G_\${row%:*} %0 (in function: f)" >&2 && kill -ABRT \$\$
+done
+$(llvm_prefix)/bin/llc "\$@" <<<"\$text"
+END
+  for operation in xor and mul and; do
+    printf '%s\n' 'define i32 @f(i32 %a, i32 %b) {' "  %c = $operation i32 %a, %b" '  ret i32 %c' '}' >case.ll
+    GCNFUZZ_LLVM=$PWD/llc record c case.ll $gfx900 2 1 </dev/null
+  done
+  [[ $(sql c "SELECT group_concat(hits) FROM findings WHERE pass = 'AMDGPUPostLegalizerCombiner'") == 3,1 ]]
+  [[ $(sql c "SELECT pattern FROM examples") == "key:"*"cannot select G_and" ]]
+}

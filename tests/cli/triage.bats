@@ -140,9 +140,25 @@ IR
     '  %c = shufflevector <16 x i32> %b, <16 x i32> %b, <5 x i32> <i32 1, i32 2, i32 3, i32 4, i32 1>' \
     '  %d = trunc <5 x i32> %c to <5 x i16>' '  ret <5 x i16> %d' '}' >case.ll
   GCNFUZZ_LLVM=22 record c case.ll $gfx908 2 1
-  [[ $(sql c "SELECT reduced, pass FROM findings") == "0|AMDGPUPostLegalizerCombiner" ]]
+  [[ $(sql c "SELECT reduced, pass FROM findings") == "1|AMDGPUPostLegalizerCombiner" ]]
   run -0 gcnfuzz bisect --dir c --json --llvm 22 1
   [[ $(jq -r .pass <<<"$output") == AMDGPUPostLegalizerCombiner ]]
+}
+
+@test "a failure is reduced when it is first hit, and its title names what its case does" {
+  local gfx90a=42
+  printf '%s\n' 'define void @f(ptr addrspace(1) %p, ptr addrspace(1) %q, <4 x i32> %a, i32 %n) {' '  %m = mul i32 %n, %n' \
+    '  store i32 %m, ptr addrspace(1) %q' '  %b = trunc <4 x i32> %a to <4 x i1>' '  store <4 x i1> %b, ptr addrspace(1) %p' \
+    '  ret void' '}' >case.ll
+  mkdir c && echo 'fatal-error: Cannot select store # by the words that every such case has' >c/suppressions.txt
+  GCNFUZZ_LLVM=22 record c case.ll $gfx90a 2 0
+  [[ $(sql c "SELECT reduced, instructions, state, title FROM findings") == "1|3|suppressed|Cannot select store (here: <4 x i1> trunc)" ]]
+}
+
+@test "the title of a broken rule names the ends of its path" {
+  local gfx942=45
+  GCNFUZZ_LLVM=22 record c "$ROOT/corpus/findings/release-no-wait-for-write-back.ll" $gfx942 2 0
+  [[ $(sql c "SELECT title FROM findings") == *" (here: buffer_wbl2, then "*")" ]]
 }
 
 @test "recheck moves findings to fixed and back" {

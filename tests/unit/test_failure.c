@@ -11,7 +11,7 @@
 static const char *key_of(CompileStatus status, const char *log) {
   Verdict verdict = {.arena = &test_arena};
   failure_check(&verdict, &(Compilation){.status = status, .signal = SIGSEGV, .log = log});
-  return signature_of(&test_arena, &(Specimen){.finding = verdict.findings.at[0]}, "").key;
+  return signature_immediate_key(&test_arena, verdict.findings.at[0]);
 }
 
 TEST(saved_logs_get_their_keys) {

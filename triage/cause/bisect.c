@@ -2,6 +2,7 @@
 
 #include "oracle/checks/mir.h"
 #include "oracle/isa/listing.h"
+#include "triage/cause/combiner.h"
 
 #include <strings.h>
 
@@ -133,29 +134,10 @@ bool bisect_is_selector(const char *pass) {
          str_equal(pass, shared_selection);
 }
 
-// GlobalISel's combiners run whatever the limit says, but their rules can be turned off, from the last on.
-const char *bisect_combiner(Arena *arena, Compiler *compiler, const Specimen *specimen) {
-  static const struct {
-    const char *pass, *option;
-  } combiners[] = {{"AMDGPURegBankCombiner", "-amdgpuregbankcombiner-disable-rule=*"},
-                   {"AMDGPUPostLegalizerCombiner", "-amdgpupostlegalizercombiner-disable-rule=*"},
-                   {"AMDGPUPreLegalizerCombiner", "-amdgpuprelegalizercombiner-disable-rule=*"}};
-  if (specimen->subject.config.selector != SELECTOR_GLOBAL || specimen->subject.format != FORMAT_IR ||
-      !kind_is_failure(specimen->finding->kind) || specimen->finding->kind == KIND_HANG)
-    return NULL;
-  Case subject = specimen->subject;
-  FOR_ARRAY (combiner, combiners) {
-    subject = with_option(arena, &subject, combiner->option);
-    if (specimen_replay(arena, compiler, specimen->finding, &subject, true, NULL) == REPLAY_CLEAN)
-      return combiner->pass;
-  }
-  return NULL;
-}
-
 // The stage that answers for a bug which shows with every optional pass skipped.
 static const char *required_stage(Arena *arena, Compiler *compiler, const Specimen *specimen) {
   const Finding *finding = specimen->finding;
-  const char *combiner = bisect_combiner(arena, compiler, specimen);
+  const char *combiner = combiner_blame(compiler, specimen);
   if (combiner) return combiner;
   const char *stage = rule_table[finding->rule].stage ? rule_table[finding->rule].stage : finding->pass;
   return *stage && !finding_wakes_lanes(finding) ? stage : guilty_selector(arena, compiler, specimen);

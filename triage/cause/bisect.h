@@ -11,10 +11,6 @@ bool bisect_is_portable(Arena *arena, Compiler *compiler, const Specimen *specim
 // The pass, or the stage where no pass can be skipped.
 const char *bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen);
 
-// The combiner of GlobalISel that prepared a failure, or NULL. This is quick, even if the case is not
-// reduced.
-const char *bisect_combiner(Arena *arena, Compiler *compiler, const Specimen *specimen);
-
 // Whether a pass is one of the selectors, or what they share.
 bool bisect_is_selector(const char *pass);
 

@@ -1,5 +1,6 @@
 #include "triage/cause/cause.h"
 
+#include "triage/cause/combiner.h"
 #include "triage/cause/ingredients.h"
 #include "triage/cause/signature.h"
 #include "triage/cause/title.h"
@@ -23,6 +24,8 @@ static const char *pass_of(Compiler *compiler, Cause *cause) {
 
 static const char *key_of(Compiler *compiler, Cause *cause) {
   if (cause->key) return cause->key;
+  if (signature_is_immediate(cause->specimen.finding))
+    return cause->key = signature_immediate_key(cause->arena, cause->specimen.finding);
   Arena scratch = {0};
   cause->key =
       arena_strdup(cause->arena, signature_of(&scratch, &cause->specimen, pass_of(compiler, cause)).key);
@@ -121,7 +124,8 @@ bool cause_is_same(Compiler *compiler, Tracer *tracer, Cause *a, Cause *b) {
 // ---- What is only likely --------------------------------------------------------------------------------
 
 static bool share_much(BlockList one, BlockList other) {
-  return (double)trail_shared(one, other) > SHARE_IN_SELECTOR * (double)MIN(one.count, other.count);
+  static const double MUCH = 0.3;
+  return (double)trail_shared(one, other) > MUCH * (double)MIN(one.count, other.count);
 }
 
 static bool nothing_tells_apart(Compiler *compiler, Tracer *tracer, Cause *a, Cause *b) {
@@ -134,7 +138,9 @@ static bool nothing_tells_apart(Compiler *compiler, Tracer *tracer, Cause *a, Ca
 }
 
 static bool need_the_same(Cause *a, Cause *b) {
-  return (blame_one_instruction(a, b) || !*a->culprit || !*b->culprit) &&
+  look_closer(a);
+  look_closer(b);
+  return (!*a->culprit || !*b->culprit || str_equal(a->culprit, b->culprit)) &&
          ingredients_nest(a->ingredients, b->ingredients);
 }
 
@@ -163,14 +169,28 @@ static bool are_one_generations_quirk(Compiler *compiler, Tracer *tracer, Cause 
   return ingredients_share_rare(a->ingredients, b->ingredients) || share_much(one, other);
 }
 
+static unsigned guilty_rule_for(Compiler *compiler, Cause *cause) {
+  if (!cause->has_rule) cause->rule = combiner_guilty_rule(compiler, &cause->specimen, cause->pass);
+  cause->has_rule = true;
+  return cause->rule;
+}
+
+// A rule that makes what no later stage can handle does so for many opcodes and types. It is only likely,
+// since the rule may merely have prepared both cases.
+static bool blame_one_combiner_rule(Compiler *compiler, Cause *a, Cause *b) {
+  return combiner_is_named(pass_of(compiler, a)) && str_equal(a->pass, pass_of(compiler, b)) &&
+         guilty_rule_for(compiler, a) == guilty_rule_for(compiler, b);
+}
+
 bool cause_is_likely_same(Compiler *compiler, Tracer *tracer, Cause *a, Cause *b) {
   if (signature_is_immediate(a->specimen.finding) || signature_is_immediate(b->specimen.finding))
-    return false;
+    return blame_one_combiner_rule(compiler, a, b);
   if (str_equal(pass_of(compiler, a), pass_of(compiler, b)) && bisect_is_blind(a->pass)) return true;
   if (!are_about_values(a, b)) return false;
+  // Without a trail to prove it, the two selectors do not count as one.
   bool is_one_stage =
-      str_equal(a->pass, b->pass) ||
-      (are_in_selector(a, b) && a->specimen.subject.config.selector == b->specimen.subject.config.selector);
+      are_in_one_stage(a, b) && (str_equal(a->pass, b->pass) ||
+                                 a->specimen.subject.config.selector == b->specimen.subject.config.selector);
   bool is_one_use = blame_one_instruction(a, b) && ingredients_share_rare(a->ingredients, b->ingredients);
   if ((is_one_use ||
        (is_one_stage && (need_the_same(a, b) || nothing_tells_apart(compiler, tracer, a, b)))) &&

@@ -12,9 +12,10 @@ typedef struct {
   const char *pass, *key; // or NULL
   const char *culprit;    // the instruction at fault, "" if there is none that tells, or NULL
   StringList ingredients; // set with it
-  bool is_traced, has_spread;
+  bool is_traced, has_spread, has_rule;
   BlockList trail;
   Spread spread;
+  unsigned rule; // of the combiner that is its pass
 } Cause;
 
 bool cause_is_same(Compiler *compiler, Tracer *tracer, Cause *a, Cause *b);

@@ -135,14 +135,19 @@ const char *signature_detailed_key(Arena *arena, const Finding *finding) {
   return immediate_key(arena, finding, finding->detail);
 }
 
+const char *signature_immediate_key(Arena *arena, const Finding *finding) {
+  return immediate_key(arena, finding, *finding->circumstance ? finding->circumstance : finding->detail);
+}
+
 Signature signature_of(Arena *arena, const Specimen *reduced, const char *pass) {
   const Finding *finding = reduced->finding;
-  const char *kind = kind_names[finding->kind];
-  if (*finding->circumstance)
-    return (Signature){immediate_key(arena, finding, finding->circumstance),
-                       arena_printf(arena, "%s, %s", finding->title, finding->circumstance)};
+  const char *kind = kind_names[finding->kind],
+             *in_general = *finding->circumstance
+                               ? arena_printf(arena, "%s, %s", finding->title, finding->circumstance)
+                               : finding->title;
   if (signature_is_immediate(finding))
-    return (Signature){signature_detailed_key(arena, finding), finding->title};
+    return (Signature){signature_immediate_key(arena, finding),
+                       title_with_instance(arena, in_general, reduced)};
   // What such a lane goes on to spoil is chance.
   if (finding_wakes_lanes(finding))
     return (Signature){arena_printf(arena, "wrong-code|value|%s|a lane that never entered", pass),
@@ -153,14 +158,16 @@ Signature signature_of(Arena *arena, const Specimen *reduced, const char *pass) 
   const char *shape =
       specimen_instructions(arena, reduced) <= LONGEST_PASSING ? convention_shape(&features) : NULL;
   if (shape)
-    return (Signature){arena_printf(arena, "abi|passing||%s", shape),
-                       arena_printf(arena, "%s is passed wrongly", shape)};
+    return (Signature){
+        arena_printf(arena, "abi|passing||%s", shape),
+        title_with_instance(arena, arena_printf(arena, "%s is passed wrongly", shape), reduced)};
   // A broken rule says in its own words what is wrong, whatever the program computes.
   const char *what = !is_about_values(finding)   ? finding->detail
                      : finding->kind == KIND_ABI ? ""
                                                  : title_gist(arena, reduced);
   return (Signature){arena_printf(arena, "%s|%s|%s|%s", kind, rule_name(finding->rule), pass, what),
-                     is_about_values(finding) ? title_of(arena, reduced) : finding->title};
+                     is_about_values(finding) ? title_of(arena, reduced)
+                                              : title_with_instance(arena, in_general, reduced)};
 }
 
 const char *signature_provisional_key(Arena *arena, const Specimen *hit) {

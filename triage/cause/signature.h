@@ -17,7 +17,9 @@ typedef struct {
 // guilty pass. Cases with different keys may still have one cause: see cause.h.
 Signature signature_of(Arena *arena, const Specimen *reduced, const char *pass);
 
-// The key that an immediate finding has without its circumstance.
+const char *signature_immediate_key(Arena *arena, const Finding *finding);
+
+// The same, without its circumstance.
 const char *signature_detailed_key(Arena *arena, const Finding *finding);
 
 typedef enum { FLOW_STRAIGHT, FLOW_BRANCHES, FLOW_LOOPS } Flow;

@@ -1,10 +1,13 @@
-// What a wrong value is called, once its case is reduced.
+// What a finding is called, once its case is reduced.
 #pragma once
 
 #include "triage/replay/specimen.h"
 
-// Such as "i64 add after mul, and: v_mad_u64_u32 gives a wrong value".
+// For a wrong value, such as "i64 add after mul, and: v_mad_u64_u32 gives a wrong value".
 const char *title_of(Arena *arena, const Specimen *reduced);
+
+// For all else: its words, and in brackets the instructions at fault or else the case's operations.
+const char *title_with_instance(Arena *arena, const char *words, const Specimen *reduced);
 
 // Whether an operation is in nearly every program, and so tells nothing of a bug.
 bool title_is_plumbing(const char *operation);

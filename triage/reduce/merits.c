@@ -41,25 +41,27 @@ bool merit_wants_caller(Arena *arena, const Specimen *reduced) {
 }
 
 static bool may_change_in_loop(const IrFunction *function, const IrValue *value, unsigned depth) {
-  if (value->constant) return false;
-  FOR_INSTRS (instr, function) {
-    if (!instr->result_name.start || instr->slot != value->slot) continue;
-    if (instr->opcode == OP_PHI || instr->opcode == OP_LOAD || !depth) return true;
-    FOR_EACH (operand, instr->operands)
-      if (may_change_in_loop(function, operand, depth - 1)) return true;
-  }
+  const IrInstr *source = ir_definition_of(function, value);
+  if (!source) return false;
+  if (source->opcode == OP_PHI || source->opcode == OP_LOAD || !depth) return true;
+  FOR_EACH (operand, source->operands)
+    if (may_change_in_loop(function, operand, depth - 1)) return true;
+  return false;
+}
+
+static bool may_repeat_for_ever(const IrFunction *function, const IrBlock *block) {
+  enum { DEEPEST = 4 };
+  const IrInstr *last = block->instrs.count ? &block->instrs.at[block->instrs.count - 1] : NULL;
+  if (!last || last->opcode != OP_BRANCH || !last->operands.count || last->operands.at->constant)
+    return false;
+  FOR_EACH (target, last->blocks)
+    if ((*target)->index <= block->index) return !may_change_in_loop(function, last->operands.at, DEEPEST);
   return false;
 }
 
 bool merit_loops_end(const IrModule *module) {
-  enum { DEEPEST = 4 };
   FOR_EACH (function, module->functions)
     FOR_EACH (block, (*function)->blocks)
-      FOR_EACH (instr, (*block)->instrs)
-        FOR_EACH (target, instr->blocks)
-          if (instr->opcode == OP_BRANCH && instr->operands.count && !instr->operands.at->constant &&
-              (*target)->index <= (*block)->index &&
-              !may_change_in_loop(*function, instr->operands.at, DEEPEST))
-            return false;
+      if (may_repeat_for_ever(*function, *block)) return false;
   return true;
 }

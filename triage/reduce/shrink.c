@@ -28,12 +28,6 @@ static bool find_site(const IrEditor *editor, size_t index, Site *site) {
   return false;
 }
 
-static const IrInstr *definition_of(const IrFunction *function, const IrValue *value) {
-  FOR_INSTRS (instr, function)
-    if (!value->constant && instr->result_name.start && instr->slot == value->slot) return instr;
-  return NULL;
-}
-
 static void replace_result(IrEditor *editor, const Site *site, const char *replacement) {
   edit_delete_line(editor, site->instr->text);
   if (site->instr->result_name.start)
@@ -150,7 +144,7 @@ static bool output_earlier_value(IrEditor *editor, size_t index) {
   Site site;
   if (!find_site(editor, index, &site)) return false;
   const IrInstr *instr = site.instr,
-                *source = instr->operands.count ? definition_of(site.function, instr->operands.at) : NULL;
+                *source = instr->operands.count ? ir_definition_of(site.function, instr->operands.at) : NULL;
   if ((instr->opcode != OP_STORE && instr->opcode != OP_RETURN) || !source || source->opcode == OP_PHI ||
       site.variant >= source->operands.count)
     return true;
@@ -219,7 +213,8 @@ static bool bypass(IrEditor *editor, size_t index) {
   VEC(const IrValue *) candidates = {0};
   FOR_EACH (operand, site.instr->operands) VEC_PUSH(editor->arena, candidates, operand);
   FOR_EACH (operand, site.instr->operands) {
-    const IrInstr *source = operand->type != site.instr->type ? definition_of(site.function, operand) : NULL;
+    const IrInstr *source =
+        operand->type != site.instr->type ? ir_definition_of(site.function, operand) : NULL;
     for (size_t i = 0; source && i < source->operands.count; i++)
       VEC_PUSH(editor->arena, candidates, &source->operands.at[i]);
   }

@@ -48,3 +48,6 @@ bool finding_was_not_checked(const Finding *finding, const Verdict *verdict);
 
 Specimen specimen_copy(Arena *arena, const Specimen *specimen);
 size_t specimen_instructions(Arena *arena, const Specimen *specimen);
+
+// From this on, the title of a finding speaks only of its stored case.
+#define TITLE_INSTANCE_MARK " (here: "

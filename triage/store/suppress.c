@@ -38,9 +38,12 @@ void suppressions_apply(Db *db, Arena *arena, const Suppressions *suppressions, 
       "SELECT id, key, kind || ': ' || title AS name FROM findings WHERE ?1 IN (0, id) AND state IN " SQL_OPEN_STATES,
       BIND(id));
   FOR_EACH (finding, open) {
+    // What a title says of the stored case changes with that case.
+    const char *name = row_text(finding, "name"), *instance = strstr(name, TITLE_INSTANCE_MARK),
+               *in_general = instance ? arena_strndup(arena, name, (size_t)(instance - name)) : name;
     FOR_EACH (suppression, *suppressions) {
-      if (fnmatch(suppression->glob, row_text(finding, "key"), 0) &&
-          fnmatch(suppression->glob, row_text(finding, "name"), 0))
+      if (fnmatch(suppression->glob, row_text(finding, "key"), 0) && fnmatch(suppression->glob, name, 0) &&
+          fnmatch(suppression->glob, in_general, 0))
         continue;
       store_mark(db, arena, row_integer(finding, "id"),
                  (Mark){.state = "suppressed", .note = suppression->reason});

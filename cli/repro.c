@@ -22,8 +22,13 @@ static int replay(const Arguments *arguments, Compiler *compiler, const Subject 
     progress_end();
     int own = print_verdict(arguments, subject->name, replayed, compiler, verdict);
     status = status_worst(status, dump_buffers(arguments, cases, replayed, verdict));
-    // Another bug in the way says nothing of this one, and nor does a check that could not be made.
     const Finding *original = subject->specimen.finding;
+    if (own == STATUS_INCONCLUSIVE && original && finding_is_gone_without_run(original, verdict)) {
+      if (!argument(arguments, OPTION_JSON))
+        print_text("%s: it needs no run, and is gone. It was: %s\n", subject->name, original->title);
+      own = STATUS_CLEAN;
+    }
+    // Another bug in the way says nothing of this one, and nor does a check that could not be made.
     bool is_other = own == STATUS_FINDING && original && !shows_finding(verdict, original),
          is_unchecked = own == STATUS_CLEAN && original &&
                         (replayed->config.dropped.count || finding_was_not_checked(original, verdict));

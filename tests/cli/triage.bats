@@ -155,6 +155,20 @@ IR
   [[ $(sql c "SELECT reduced, instructions, state, title FROM findings") == "1|3|suppressed|Cannot select store (here: <4 x i1> trunc)" ]]
 }
 
+@test "a failure is gone once its case compiles, even if that cannot be run" {
+  printf '%s\n' 'define void @f() {' '  call void @llvm.amdgcn.s.setreg(i32 1, i32 3)' '  ret void' '}' >case.ll
+  # shellcheck disable=SC2016 # a script that is written out
+  printf '#!/bin/bash\ntext=$(cat)\n[[ $text != *"call void @llvm.amdgcn.s.setreg"* ]] || kill -SEGV $$\n/usr/lib/llvm-22/bin/llc "$@" <<<"$text"\n' >llc
+  chmod +x llc
+  GCNFUZZ_LLVM=$PWD/llc record c case.ll 34 2 0 </dev/null
+  run -3 gcnfuzz check --llvm 22 case.ll
+  run -1 gcnfuzz repro --dir c --llvm ./llc 1 </dev/null
+  run -0 gcnfuzz repro --dir c --llvm 22 --git-bisect 1
+  [[ $output == *inconclusive*"it needs no run, and is gone"* ]]
+  run -0 gcnfuzz recheck --dir c --llvm 22
+  [[ $(sql c "SELECT state FROM findings") == fixed ]]
+}
+
 @test "the title of a broken rule names the ends of its path" {
   local gfx942=45
   GCNFUZZ_LLVM=22 record c "$ROOT/corpus/findings/release-no-wait-for-write-back.ll" $gfx942 2 0

@@ -115,7 +115,6 @@ static const char *shared_stage(Arena *arena, const Specimen *specimen) {
 }
 
 static const char *guilty_selector(Arena *arena, Compiler *compiler, const Specimen *specimen) {
-  if (finding_wakes_lanes(specimen->finding)) return control_lowering;
   if (may_lack_lanes(specimen)) return whole_wave_lowering;
   bool is_shared = replay_in_other_selector(arena, compiler, specimen) == REPLAY_SAME;
   return is_shared ? shared_stage(arena, specimen) : selection_stage(&specimen->subject.config);
@@ -140,7 +139,7 @@ static const char *required_stage(Arena *arena, Compiler *compiler, const Specim
   const char *combiner = combiner_blame(compiler, specimen);
   if (combiner) return combiner;
   const char *stage = rule_table[finding->rule].stage ? rule_table[finding->rule].stage : finding->pass;
-  return *stage && !finding_wakes_lanes(finding) ? stage : guilty_selector(arena, compiler, specimen);
+  return *stage ? stage : guilty_selector(arena, compiler, specimen);
 }
 
 static bool is_selection(const char *pass) {
@@ -179,12 +178,29 @@ static const char *guilty_by_other_means(Arena *arena, Compiler *compiler, const
   return NULL;
 }
 
-// IR that one selector compiles well was right, so its pass only gave the other's bug a chance. And IR has no
-// masks to get wrong.
+// IR that one selector compiles well was right, so its pass only gave the other's bug a chance.
 static bool is_cleared_as_ir_pass(Arena *arena, Compiler *compiler, const Specimen *specimen) {
-  return finding_wakes_lanes(specimen->finding) ||
-         (specimen->finding->kind == KIND_WRONG_CODE &&
-          replay_in_other_selector(arena, compiler, specimen) == REPLAY_CLEAN);
+  return specimen->finding->kind == KIND_WRONG_CODE &&
+         replay_in_other_selector(arena, compiler, specimen) == REPLAY_CLEAN;
+}
+
+// NULL if the finding shows without any.
+static const char *first_bad_pass(Compiler *compiler, const Specimen *specimen, StringList passes) {
+  // The finding shows with `bad` passes and not with `good`.
+  size_t good = 0, bad = passes.count;
+  if (!bad || shows_within(compiler, specimen, 0)) return NULL;
+  while (bad - good > 1)
+    *(shows_within(compiler, specimen, (good + bad) / 2) ? &bad : &good) = (good + bad) / 2;
+  return passes.at[bad - 1];
+}
+
+// IR has no masks to get wrong, and a selector leaves them to a later stage.
+static const char *waker_of_lanes(Arena *arena, Compiler *compiler, const Specimen *specimen) {
+  StringList passes = optional_passes(arena, compiler, &specimen->subject);
+  const char *first_bad = first_bad_pass(compiler, specimen, passes);
+  return !first_bad || starts_selection(first_bad) || comes_before(passes, first_bad, starts_selection)
+             ? control_lowering
+             : first_bad;
 }
 
 const char *bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specimen) {
@@ -193,15 +209,11 @@ const char *bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specim
   const char *stage = rule_has(finding->rule, SEEN_IN_MIR) ? stage_in_mir(arena, compiler, specimen)
                                                            : guilty_by_other_means(arena, compiler, specimen);
   if (stage) return stage;
-  if (rule_has(finding->rule, STAGE_IS_CERTAIN) && !finding_wakes_lanes(finding))
-    return rule_table[finding->rule].stage;
+  if (finding_wakes_lanes(finding)) return waker_of_lanes(arena, compiler, specimen);
+  if (rule_has(finding->rule, STAGE_IS_CERTAIN)) return rule_table[finding->rule].stage;
   StringList passes = optional_passes(arena, compiler, &specimen->subject);
-  // The finding shows with `bad` passes and not with `good`.
-  size_t good = 0, bad = passes.count;
-  if (!bad || shows_within(compiler, specimen, 0)) return required_stage(arena, compiler, specimen);
-  while (bad - good > 1)
-    *(shows_within(compiler, specimen, (good + bad) / 2) ? &bad : &good) = (good + bad) / 2;
-  const char *first_bad = passes.at[bad - 1];
+  const char *first_bad = first_bad_pass(compiler, specimen, passes);
+  if (!first_bad) return required_stage(arena, compiler, specimen);
   // Until that pass, whole-wave mode is only a mark on a copy.
   if (may_lack_lanes(specimen) && comes_before(passes, first_bad, is_scheduler)) return whole_wave_lowering;
   if (starts_selection(first_bad) ||

@@ -186,6 +186,8 @@ bool cause_is_likely_same(Compiler *compiler, Tracer *tracer, Cause *a, Cause *b
   if (signature_is_immediate(a->specimen.finding) || signature_is_immediate(b->specimen.finding))
     return blame_one_combiner_rule(compiler, a, b);
   if (str_equal(pass_of(compiler, a), pass_of(compiler, b)) && bisect_is_blind(a->pass)) return true;
+  // Which lanes come on is chance, so any pass that changes a mask's register can seem to be guilty.
+  if (finding_wakes_lanes(a->specimen.finding) && finding_wakes_lanes(b->specimen.finding)) return true;
   if (!are_about_values(a, b)) return false;
   // Without a trail to prove it, the two selectors do not count as one.
   bool is_one_stage =

@@ -40,11 +40,13 @@ bool finding_was_not_checked(const Finding *finding, const Verdict *verdict) {
   return false;
 }
 
-// The static checks need no run, so it does not matter to them that the runs were inconclusive.
-static bool passes_statically(const Finding *original, const Verdict *verdict) {
+bool finding_is_gone_without_run(const Finding *original, const Verdict *verdict) {
   RuleFamily family = rule_table[original->rule].family;
   FOR_EACH (skip, verdict->skipped)
-    if (skip->family == family) return false;
+    if (skip->family == family || (skip->family == FAMILY_OBJECT && finding_needs_object(original)))
+      return false;
+  if (verdict->findings.count || verdict->outcome == OUTCOME_REJECTED) return false;
+  if (family == FAMILY_FAILURE) return verdict->compilation.status == COMPILE_OK;
   return (family == FAMILY_HAZARDS || family == FAMILY_WAITS) && verdict->listing && verdict->functions.count;
 }
 
@@ -92,7 +94,7 @@ ReplayResult specimen_replay_with(Arena *arena, Compiler *compiler, const Findin
   }
   if (verdict->findings.count) return computes_well(original, verdict) ? REPLAY_CLEAN : REPLAY_OTHER;
   return (verdict->outcome == OUTCOME_CLEAN && !finding_was_not_checked(original, verdict)) ||
-                 passes_statically(original, verdict)
+                 finding_is_gone_without_run(original, verdict)
              ? REPLAY_CLEAN
              : REPLAY_INCONCLUSIVE;
 }

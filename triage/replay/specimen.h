@@ -46,6 +46,10 @@ const char *finding_command(Arena *arena, const Case *subject, const Finding *fi
 // Whether the check that made a finding was not available for a verdict.
 bool finding_was_not_checked(const Finding *finding, const Verdict *verdict);
 
+// Failures to compile, hazards and waits need no run, so it does not matter to them that the runs were
+// inconclusive.
+bool finding_is_gone_without_run(const Finding *original, const Verdict *verdict);
+
 Specimen specimen_copy(Arena *arena, const Specimen *specimen);
 size_t specimen_instructions(Arena *arena, const Specimen *specimen);
 

@@ -315,8 +315,9 @@ static void judge_input(const uint8_t *input, size_t size) {
 }
 
 void harness_run(const uint8_t *input, size_t size) {
-  enum { CASES_BETWEEN_REDUCTIONS = 16 };
+  enum { CASES_BETWEEN_TRIMS = 16, SECONDS_BETWEEN_REDUCTIONS = 1 };
   static unsigned cases;
+  static double next_catching_up;
   Board *board = harness.board;
   uint64_t hash = hash_bytes(input, size);
   if (board->stop) park();
@@ -341,8 +342,11 @@ void harness_run(const uint8_t *input, size_t size) {
   judge_input(input, size);
   held->is_unfinished = false;
   recorder_wind_up(&harness.recorder, &harness.arena, harness.job, board->settings.jobs);
-  if (++cases % CASES_BETWEEN_REDUCTIONS == 0) {
+  if (!harness.replays && process_clock() > next_catching_up) {
     recorder_catch_up(&harness.recorder, &harness.arena, harness.job, board->settings.jobs);
+    next_catching_up = process_clock() + SECONDS_BETWEEN_REDUCTIONS;
+  }
+  if (++cases % CASES_BETWEEN_TRIMS == 0) {
     // Or the heap would stay as large as the largest case so far has made it.
     arena_free(&harness.arena);
     malloc_trim(0);

@@ -141,7 +141,7 @@ Verdict *judge_change(Arena *arena, Compiler *compiler, const Case *subject, Jud
   if (unrun.outcome == OUTCOME_REJECTED || both_fail ||
       (is_same && !options.checks_chains && !options.checks_object))
     return arena_copy(arena, &unrun, sizeof unrun);
-  options.runs_nothing = is_same;
+  options.runs_nothing |= is_same;
   Verdict *verdict = judge_case(arena, compiler, subject, options);
   verdict->compilation.new_blocks += now.new_blocks;
   verdict->change.has_baseline = true;

@@ -129,9 +129,10 @@ static HitResult file_entry(Recorder *recorder, Arena *arena, Entry *entry, cons
   const KnownCase *match = id_for_key(db, arena, entry->key) ? NULL : recognise(recorder, arena, entry);
   // A worker that has compiled thousands of cases is not quite llc, so a new finding has to show in a fresh
   // one.
+  ReplayOptions fresh = {.fresh = true, .only_asks_if_same = true};
   bool is_flaky = !id_for_key(db, arena, entry->key) &&
-                  specimen_replay(arena, recorder->compiler, entry->specimen.finding,
-                                  &entry->specimen.subject, true, NULL) != REPLAY_SAME;
+                  specimen_replay_with(arena, recorder->compiler, entry->specimen.finding,
+                                       &entry->specimen.subject, fresh, NULL) != REPLAY_SAME;
   if (is_flaky && hit->finding->kind == KIND_HANG) return HIT_NOT_CONFIRMED;
   const char *pattern = signature_is_immediate(hit->finding) && !str_equal(entry->key, own_key)
                             ? examples_key_pattern(arena, own_key)

@@ -172,6 +172,12 @@ static const char *diagnostic_message(Arena *arena, const char *line) {
   return located ? located : line;
 }
 
+// Under -opt-bisect-limit, LLVM names each pass before it runs it.
+static const char *without_bisection(const char *log) {
+  while (str_after(log, "BISECT: ") && strchr(log, '\n')) log = strchr(log, '\n') + 1;
+  return log;
+}
+
 // ---- Kinds of failure ---------------------------------------------------------------------------------
 
 static const char *signal_name(int number) {
@@ -197,7 +203,7 @@ static Finding *add_verifier_finding(Verdict *verdict, const char *log, const ch
 static Finding *classify(Verdict *verdict, const Compilation *compilation, const char *pass,
                          StringList frames) {
   Arena *arena = verdict->arena;
-  const char *log = compilation->log, *found, *place = *pass ? pass : "the backend";
+  const char *log = without_bisection(compilation->log), *found, *place = *pass ? pass : "the backend";
   if (compilation->status == COMPILE_TIMED_OUT)
     return verdict_add(verdict, RULE_TIME_LIMIT, arena_printf(arena, "%s does not finish", place));
   if (strstr(log, "LLVM ERROR: out of memory") || strstr(log, "std::bad_alloc"))
@@ -261,7 +267,7 @@ void failure_check(Verdict *verdict, const Compilation *compilation) {
   const char *quoted = line_after(arena, compilation->log, "(in function: ");
   finding->function = !*function && quoted ? up_to(arena, quoted, ")") : function;
   if (!*finding->detail) finding->detail = finding->title;
-  finding->log = log_excerpt(arena, compilation->log);
+  finding->log = log_excerpt(arena, without_bisection(compilation->log));
 }
 
 bool failure_is_users_error(const char *log) {

@@ -134,6 +134,12 @@ END
   run -0 gcnfuzz check --llvm "$(llvm_prefix)" small.ll
 }
 
+@test "broken IR is laid to the pass that broke it" {
+  needs_release 22
+  GCNFUZZ_LLVM=22 record c "$ROOT/corpus/findings/phi-of-odd-vector-bitcast.ll" $gfx900 2 0
+  [[ $(sql c "SELECT pass FROM findings WHERE title LIKE 'Invalid bitcast%'") == amdgpu-late-codegenprepare ]]
+}
+
 @test "failures that one rule of a combiner prepared are one finding, and another rule's are another" {
   local operation
   cat >llc <<END && chmod +x llc

@@ -43,6 +43,13 @@ llc_that() {
   run -3 gcnfuzz fuzz --dir c --llvm ./crashes --baseline ./hangs --seeds seeds --runs 2 --time 1m "${narrow[@]}"
 }
 
+@test "a compilation that only once misses its time limit is no change" {
+  mkdir seeds && sed 's/%a, %b ret/%a, 1234567 ret/' xor.ll >seeds/case.ll
+  llc_that is-slow-once "[[ -e $PWD/slept ]] || { touch $PWD/slept && exec sleep 60; }"
+  run -3 gcnfuzz fuzz --dir c --llvm ./is-slow-once --baseline "$real" --seeds seeds --runs 2 --time 1m "${narrow[@]}"
+  [[ -e slept && $output == *"no case was affected"* ]]
+}
+
 @test "fuzz --baseline gates a patch, and does not pass one that nothing reached" {
   run -3 gcnfuzz fuzz --dir same --baseline "$(llvm_prefix)" --runs 20 "${narrow[@]}"
   [[ $output == *"no case was affected"* && $(sql same "SELECT count(*) FROM findings") == 0 ]]

@@ -36,6 +36,15 @@ TEST(names_numbers_and_addresses_do_not_change_a_key) {
       first, key_of(COMPILE_FAILED, arena_printf(&test_arena, format, 3, 64, "p", "f", "f", 700)));
 }
 
+TEST(broken_ir_keeps_its_key_while_passes_are_bisected) {
+  static const char passes[] = "BISECT: running pass (1) Early CSE on function (f)\n"
+                               "BISECT: NOT running pass (2) Code sinking on function (f)\n",
+                    failure[] = "Invalid bitcast\n  %b = bitcast i24 %a to i32\n"
+                                "LLVM ERROR: Broken function found, compilation aborted!\n";
+  assert_string_equal(key_of(COMPILE_FAILED, arena_printf(&test_arena, "%s%s", passes, failure)),
+                      "fatal-error|fatal-error||Invalid bitcast");
+}
+
 TEST(only_a_shader_with_too_many_arguments_is_the_users_error) {
   assert_true(failure_is_users_error("LLVM ERROR: unable to allocate function argument #136\n"));
   assert_false(failure_is_users_error("LLVM ERROR: unable to allocate function argument #0\n"));

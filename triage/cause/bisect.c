@@ -63,7 +63,8 @@ static bool shows_within(Compiler *compiler, const Specimen *specimen, size_t li
   Case limited =
       with_option(&arena, &specimen->subject, arena_printf(&arena, "-opt-bisect-limit=%zu", limit));
   // A pass may hang on what a skipped one would have prepared.
-  ReplayOptions brief = {.fresh = true, .seconds = 1 + compiler_quick_seconds(compiler, &limited)};
+  ReplayOptions brief = {
+      .fresh = true, .seconds = 1 + compiler_quick_seconds(compiler, &limited), .only_asks_if_same = true};
   bool shows =
       specimen_replay_with(&arena, compiler, specimen->finding, &limited, brief, NULL) == REPLAY_SAME;
   arena_free(&arena);
@@ -72,7 +73,7 @@ static bool shows_within(Compiler *compiler, const Specimen *specimen, size_t li
 
 bool bisect_is_portable(Arena *arena, Compiler *compiler, const Specimen *specimen) {
   Case moved = case_on_gpu(arena, &specimen->subject, BISECT_USUAL_GPU);
-  return specimen_replay(arena, compiler, specimen->finding, &moved, false, NULL) == REPLAY_SAME;
+  return specimen_shows(arena, compiler, specimen->finding, &moved);
 }
 
 static ReplayResult replay_in_other_selector(Arena *arena, Compiler *compiler, const Specimen *specimen) {

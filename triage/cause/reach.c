@@ -21,8 +21,7 @@ typedef struct {
 
 static bool try_move(Approach *approach, Case moved) {
   Arena scratch = {0};
-  bool shows =
-      specimen_replay(&scratch, approach->compiler, approach->finding, &moved, false, NULL) == REPLAY_SAME;
+  bool shows = specimen_shows(&scratch, approach->compiler, approach->finding, &moved);
   arena_free(&scratch);
   if (shows) approach->subject = moved;
   return shows;

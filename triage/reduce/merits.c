@@ -25,8 +25,7 @@ ReplayResult merit_replay_optimized(Arena *arena, Compiler *compiler, const Find
   Compilation compilation = compiler_run(compiler, arena, &plain, (CompileOptions){PRODUCT_OPTIMIZED_IR});
   if (compilation.status != COMPILE_OK) return REPLAY_INCONCLUSIVE;
   moved.text = compilation.output, moved.size = compilation.output_size;
-  return specimen_replay(arena, compiler, finding, &moved, false, NULL) == REPLAY_SAME ? REPLAY_SAME
-                                                                                       : REPLAY_CLEAN;
+  return specimen_shows(arena, compiler, finding, &moved) ? REPLAY_SAME : REPLAY_CLEAN;
 }
 
 bool merit_wants_caller(Arena *arena, const Specimen *reduced) {

@@ -43,7 +43,8 @@ static bool try_case(Reducer *reducer, Case candidate) {
           reducer);
   Specimen shown;
   if (specimen_replay_with(scratch, reducer->compiler, reducer->original, &candidate,
-                           (ReplayOptions){.function = reducer->caller}, &shown) != REPLAY_SAME ||
+                           (ReplayOptions){.function = reducer->caller, .only_asks_if_same = true},
+                           &shown) != REPLAY_SAME ||
       !is_as_good(reducer, &shown))
     return false;
   Arena old = reducer->kept;

@@ -70,15 +70,22 @@ ReplayResult specimen_replay(Arena *arena, Compiler *compiler, const Finding *or
   return specimen_replay_with(arena, compiler, original, subject, (ReplayOptions){.fresh = fresh}, again);
 }
 
+bool specimen_shows(Arena *arena, Compiler *compiler, const Finding *original, const Case *subject) {
+  ReplayOptions how = {.only_asks_if_same = true};
+  return specimen_replay_with(arena, compiler, original, subject, how, NULL) == REPLAY_SAME;
+}
+
 ReplayResult specimen_replay_with(Arena *arena, Compiler *compiler, const Finding *original,
                                   const Case *subject, ReplayOptions how, Specimen *again) {
-  JudgeOptions options = {.data_sets = how.fresh ? JUDGE_THOROUGH_DATA_SETS : data_sets_to_show(original),
+  bool is_thorough = how.fresh && !how.only_asks_if_same;
+  JudgeOptions options = {.data_sets = is_thorough ? JUDGE_THOROUGH_DATA_SETS : data_sets_to_show(original),
                           .checks_chains = original->kind == KIND_CHAIN,
                           .checks_object = finding_needs_object(original),
                           .fresh = how.fresh,
                           .function = how.function,
+                          .runs_nothing = how.only_asks_if_same && kind_is_failure(original->kind),
                           // Many of a reduction's tries have an endless loop.
-                          .is_hurried = !how.fresh && original->data_set < JUDGE_THOROUGH_DATA_SETS,
+                          .is_hurried = !is_thorough && original->data_set < JUDGE_THOROUGH_DATA_SETS,
                           .seconds = how.fresh || how.seconds ? how.seconds
                                                               : compiler_quick_seconds(compiler, subject)};
   const Verdict *verdict = judge_change(arena, compiler, subject, options);

@@ -26,10 +26,14 @@ typedef struct {
   const char *function;
   bool fresh;
   double seconds;
+  bool only_asks_if_same; // then the other results need not be told apart, which can save the runs
 } ReplayOptions;
 
 ReplayResult specimen_replay_with(Arena *arena, Compiler *compiler, const Finding *original,
                                   const Case *subject, ReplayOptions how, Specimen *again);
+
+// For a caller to which all other results are the same.
+bool specimen_shows(Arena *arena, Compiler *compiler, const Finding *original, const Case *subject);
 
 // Whether `b` looks like the bug of `a`. Across releases, passes and frames may have been renamed.
 bool findings_match(const Finding *a, const Finding *b);

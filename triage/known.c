@@ -74,6 +74,15 @@ const KnownCase *known_find(KnownCases *known, Arena *scratch, Compiler *compile
   return NULL;
 }
 
+const char *known_holder(Db *db, Arena *arena, const KnownCase *match) {
+  Rows rows =
+      DB_RUN(db, arena,
+             "SELECT key FROM findings WHERE link = ? AND NOT instr(key, ?) AND state IN " SQL_OPEN_STATES
+             " ORDER BY id",
+             BIND(match->link), BIND(PROVISIONAL_MARK));
+  return rows.count ? row_text(rows.at, "key") : NULL;
+}
+
 void known_note(Db *db, Arena *arena, int64_t id, const KnownCase *match) {
   // Older than any mark of a person's, so that those decide after a merge too.
   DB_RUN(db, arena, "INSERT OR IGNORE INTO marks VALUES (?, '1970-01-01 00:00:00.000', 'new', ?, ?, '', '')",

@@ -25,5 +25,8 @@ bool known_load(Arena *arena, const char *folder, KnownCases *known, Error *erro
 const KnownCase *known_find(KnownCases *known, Arena *scratch, Compiler *compiler, Tracer *tracer,
                             Cause *cause);
 
+// The key of an open finding that is already taken for the case's bug, or NULL.
+const char *known_holder(Db *db, Arena *arena, const KnownCase *match);
+
 // Gives a finding the case's link, unless it has one. Expects a transaction.
 void known_note(Db *db, Arena *arena, int64_t id, const KnownCase *match);

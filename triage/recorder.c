@@ -117,9 +117,14 @@ static const KnownCase *recognise(Recorder *recorder, Arena *arena, Entry *entry
                                       &recorder->tracer, &cause, recorder->limit);
   const KnownCase *match =
       peer ? NULL : known_find(&recorder->known, arena, recorder->compiler, &recorder->tracer, &cause);
+  // Two forms of a bug may each resemble its known case, and not each other. But one case can break several
+  // rules for different reasons.
+  if (match && !signature_is_immediate(cause.specimen.finding) &&
+      !id_for_key(recorder->db, arena, entry->key))
+    peer = known_holder(recorder->db, arena, match);
   entry->key = peer ?: entry->key;
   charge(recorder, entry->specimen.finding, start);
-  return match;
+  return peer ? NULL : match;
 }
 
 // Stores an entry under its key, and counts the hit.

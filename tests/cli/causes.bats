@@ -7,7 +7,7 @@ setup() {
   cd "$BATS_TEST_TMPDIR" || return
 }
 
-findings=$ROOT/corpus/findings gfx90a=42 gfx1100=61
+findings=$ROOT/corpus/findings gfx90a=42 gfx942=45 gfx1100=61
 
 # Records the files, so that each is reduced and compared, and prints the findings' hits.
 # usage: hits_of GPU-POSITION FILE...
@@ -37,6 +37,23 @@ hits_of() {
     '  %h = fptrunc <2 x float> %p to <2 x half>' '  ret <2 x half> %h' '}' >pair.ll
   sed 's/<2 x \(\w*\)>/\1/g' pair.ll >one.ll
   [[ $(hits_of $gfx1200 pair.ll one.ll "$findings"/{mad64-drops-24-bit-masks,dot4-takes-or-for-add}.ll) == 2,1,1 ]]
+}
+
+@test "two forms of a known bug are one finding" {
+  printf '%s\n' 'define half @f(float %a, float %b) {' '  %p = fmul float %a, %b' '  %h = fptrunc float %p to half' \
+    '  ret half %h' '}' >product.ll
+  printf '%s\n' 'define void @f(ptr addrspace(1) %p, i1 %c) {' '  %a = uitofp i1 %c to bfloat' \
+    '  %q = fdiv bfloat %a, 0xRBF00' '  store bfloat %q, ptr addrspace(1) %p' '  ret void' '}' >quotient.ll
+  hits_of $gfx90a product.ll
+  [[ $(GCNFUZZ_CPU=gfx1250 hits_of 0 quotient.ll) == 2 ]]
+}
+
+@test "a bug in passing a vector of odd-sized integers is no form of one that has none" {
+  printf '%s\n' 'define void @f(<4 x half> %v, ptr addrspace(1) %p) {' '  %w = fptoui <4 x half> %v to <4 x i8>' \
+    '  store <4 x i8> %w, ptr addrspace(1) %p' '  ret void' '}' >bytes.ll
+  printf '%s\n' 'define amdgpu_kernel void @f(<2 x i1> inreg %a, ptr addrspace(1) %p) {' \
+    '  store <2 x i1> %a, ptr addrspace(1) %p' '  ret void' '}' >bits.ll
+  [[ $(hits_of $gfx942 bytes.ll bits.ll) == 1,1 ]]
 }
 
 @test "two bugs of one pass are two findings" {
@@ -81,7 +98,7 @@ hits_of() {
 }
 
 @test "a broken rule whose case is large takes a later one" {
-  local case=$findings/release-no-wait-for-write-back.ll gfx942=45
+  local case=$findings/release-no-wait-for-write-back.ll
   GCNFUZZ_LLVM=22 record c "$case" $gfx942 2 0
   sql c "UPDATE findings SET instructions = 500"
   GCNFUZZ_LLVM=22 record c "$case" $gfx942 2 0

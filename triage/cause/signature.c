@@ -30,7 +30,7 @@ static StringList sorted_set(StringList words) {
 typedef struct {
   StringList operations, traits;
   const char *unusual_signature;
-  bool has_loop, has_branch, has_inreg;
+  bool has_loop, has_branch, has_inreg, has_odd_vector;
 } Features;
 
 static bool has_operation(const Features *features, const char *name) {
@@ -49,8 +49,10 @@ static void note_passed_type(Features *features, const IrFunction *function, con
 
 static void note_type(Arena *arena, Features *features, const IrType *type) {
   const IrType *scalar = ir_scalar_type(type);
-  if (type->kind == TYPE_VECTOR)
+  if (type->kind == TYPE_VECTOR) {
     VEC_PUSH(arena, features->traits, arena_printf(arena, "vector-of-%u", scalar->bits));
+    features->has_odd_vector |= scalar->bits < 8 || scalar->bits & (scalar->bits - 1);
+  }
   if (scalar->kind == TYPE_FLOAT || (scalar->kind == TYPE_INT && scalar->bits != 32))
     VEC_PUSH(arena, features->traits, scalar->name);
 }
@@ -111,7 +113,8 @@ bool signature_may_be_related(Arena *arena, const Specimen *a, const Specimen *b
       if (are_of_one_family(*name, *other)) return true;
     only_moves = false;
   }
-  return only_moves;
+  // Such a vector is taken apart as any other is, so its trail is shared by cases that never had one.
+  return only_moves && (!ours.has_odd_vector || theirs.has_odd_vector);
 }
 
 // ---- Keys ---------------------------------------------------------------------------------------------

@@ -26,7 +26,8 @@ typedef enum { FLOW_STRAIGHT, FLOW_BRANCHES, FLOW_LOOPS } Flow;
 
 Flow signature_flow(Arena *arena, const Specimen *specimen);
 
-// Whether they have an operation in common, beyond those of nearly every program, or the first has none.
+// Whether they have an operation in common, beyond those of nearly every program, or the first has none
+// and needs no vector of odd-sized integers that the second lacks.
 bool signature_may_be_related(Arena *arena, const Specimen *a, const Specimen *b);
 
 #define PROVISIONAL_MARK "|not reduced|"

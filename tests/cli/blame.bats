@@ -140,6 +140,19 @@ END
   [[ $(sql c "SELECT pass FROM findings WHERE title LIKE 'Invalid bitcast%'") == amdgpu-late-codegenprepare ]]
 }
 
+@test "a failure is laid to a combiner, and not to the IR pass that gave it the chance" {
+  cat >llc <<END && chmod +x llc
+#!/bin/bash
+text=\$(cat)
+$(llvm_prefix)/bin/llc "\$@" <<<"\$text" || exit
+[[ \$text != *" = xor "* || \$* == *postlegalizercombiner-disable-rule* || \$* =~ bisect-limit=[0-3]( |$) ]] && exit
+echo "LLVM ERROR: cannot select: %1:_(s32) = G_XOR %0 (in function: f)" >&2 && kill -ABRT \$\$
+END
+  printf '%s\n' 'define i32 @f(i32 %a, i32 %b) {' '  %c = xor i32 %a, %b' '  ret i32 %c' '}' >case.ll
+  GCNFUZZ_LLVM=$PWD/llc record c case.ll $gfx900 2 1 </dev/null
+  [[ $(sql c "SELECT reduced, pass FROM findings") == "1|AMDGPUPostLegalizerCombiner" ]]
+}
+
 @test "failures that one rule of a combiner prepared are one finding, and another rule's are another" {
   local operation
   cat >llc <<END && chmod +x llc

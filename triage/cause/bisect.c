@@ -217,8 +217,11 @@ const char *bisect_pass(Arena *arena, Compiler *compiler, const Specimen *specim
   if (!first_bad) return required_stage(arena, compiler, specimen);
   // Until that pass, whole-wave mode is only a mark on a copy.
   if (may_lack_lanes(specimen) && comes_before(passes, first_bad, is_scheduler)) return whole_wave_lowering;
-  if (starts_selection(first_bad) ||
-      (comes_before(passes, first_bad, starts_selection) && is_cleared_as_ir_pass(arena, compiler, specimen)))
+  bool is_ir_pass = comes_before(passes, first_bad, starts_selection);
+  // IR that compiles without a combiner was sound.
+  const char *combiner = is_ir_pass ? combiner_blame(compiler, specimen) : NULL;
+  if (combiner) return combiner;
+  if (starts_selection(first_bad) || (is_ir_pass && is_cleared_as_ir_pass(arena, compiler, specimen)))
     return guilty_selector(arena, compiler, specimen);
   return first_bad;
 }

@@ -18,8 +18,8 @@ static const double ORDINARY_SHARE = 0.5, CATCHING_UP_SHARE = 0.35, UNKNOWN_SHAR
                     PROBATION_SHARE = 0.2, SAMPLING_SHARE = 0.06;
 
 // A failure to compile has its key without a reduction, and would always lose to wrong values. So failures
-// have a share of their own.
-static const double FAILURES_SHARE = 0.12;
+// have a share of their own, of which those of low severity leave the most to the others.
+static const double FAILURES_SHARE = 0.12, LOW_FAILURES_SHARE = 0.05;
 
 // The most of a campaign's end that goes to what is still waiting.
 static const double WINDING_UP_SHARE = 0.25;
@@ -37,10 +37,9 @@ static bool has_time(const Recorder *recorder, double share, double allowance) {
          recorder->spent < allowance + share * (process_clock() - recorder->started);
 }
 
-static bool has_time_for_failure(const Recorder *recorder) {
+static bool has_time_for_failure(const Recorder *recorder, double share) {
   return !time_is_up(recorder->limit) &&
-         recorder->spent_on_failures <
-             recorder->allowance + FAILURES_SHARE * (process_clock() - recorder->started);
+         recorder->spent_on_failures < recorder->allowance + share * (process_clock() - recorder->started);
 }
 
 static void charge(Recorder *recorder, const Finding *finding, double start) {
@@ -195,7 +194,7 @@ static HitResult add_failure(Recorder *recorder, Arena *arena, const Specimen *h
   Entry entry = isolate(recorder, arena, hit, key);
   double start = process_clock();
   TimeLimit brief = {fmin(start + SECONDS_FOR_NEW_FAILURE, recorder->limit.deadline), recorder->limit.stop};
-  if (is_worth_reducing(hit->finding) && has_time_for_failure(recorder) &&
+  if (is_worth_reducing(hit->finding) && has_time_for_failure(recorder, FAILURES_SHARE) &&
       reduce_specimen(arena, recorder->compiler, &entry.specimen, brief)) {
     entry.reduce_seconds = process_clock() - start;
     assess(recorder, arena, &entry);
@@ -223,7 +222,7 @@ static HitResult add_broken_rule(Recorder *recorder, Arena *arena, const Specime
 static bool wants_better_case(Recorder *recorder, Arena *arena, int64_t id, const Specimen *hit) {
   enum { SMALL_ENOUGH = 16 };
   bool may_try = kind_is_failure(hit->finding->kind)
-                     ? is_worth_reducing(hit->finding) && has_time_for_failure(recorder)
+                     ? is_worth_reducing(hit->finding) && has_time_for_failure(recorder, FAILURES_SHARE)
                      : has_time(recorder, ORDINARY_SHARE, recorder->allowance);
   return may_try && hit->subject.format == FORMAT_IR &&
          DB_RUN(
@@ -343,13 +342,13 @@ static void reduce_waiting(Recorder *recorder, Arena *arena, const Row *waiting)
 void recorder_catch_up(Recorder *recorder, Arena *arena, unsigned job, unsigned jobs) {
   // What is left unreduced lumps later hits together, so with any time to spare it goes before new cases.
   bool may_catch_up = has_time(recorder, CATCHING_UP_SHARE, recorder->allowance);
-  if (!may_catch_up && !has_time_for_failure(recorder)) return;
+  if (!may_catch_up && !has_time_for_failure(recorder, FAILURES_SHARE)) return;
   Rows waiting = waiting_findings(recorder, arena, job, jobs);
   FOR_EACH (row, waiting) {
-    bool is_due = !kind_is_failure(rule_table[rule_named(row_text(row, "rule"))].kind) ? may_catch_up
-                  : str_equal(row_text(row, "severity"), "low")
-                      ? has_time_for_failure(recorder) && has_time(recorder, SAMPLING_SHARE, 0)
-                      : has_time_for_failure(recorder);
+    double share = str_equal(row_text(row, "severity"), "low") ? LOW_FAILURES_SHARE : FAILURES_SHARE;
+    bool is_due = kind_is_failure(rule_table[rule_named(row_text(row, "rule"))].kind)
+                      ? has_time_for_failure(recorder, share)
+                      : may_catch_up;
     if (is_due) return reduce_waiting(recorder, arena, row);
   }
 }

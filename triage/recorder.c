@@ -19,7 +19,7 @@ static const double ORDINARY_SHARE = 0.5, CATCHING_UP_SHARE = 0.35, UNKNOWN_SHAR
 
 // A failure to compile has its key without a reduction, and would always lose to wrong values. So failures
 // have a share of their own, of which those of low severity leave the most to the others.
-static const double FAILURES_SHARE = 0.12, LOW_FAILURES_SHARE = 0.05;
+static const double FAILURES_SHARE = 0.12, LOW_FAILURES_SHARE = 0.05, FAILURES_ALLOWANCE = 5;
 
 // The most of a campaign's end that goes to what is still waiting.
 static const double WINDING_UP_SHARE = 0.25;
@@ -39,7 +39,7 @@ static bool has_time(const Recorder *recorder, double share, double allowance) {
 
 static bool has_time_for_failure(const Recorder *recorder, double share) {
   return !time_is_up(recorder->limit) &&
-         recorder->spent_on_failures < recorder->allowance + share * (process_clock() - recorder->started);
+         recorder->spent_on_failures < FAILURES_ALLOWANCE + share * (process_clock() - recorder->started);
 }
 
 static void charge(Recorder *recorder, const Finding *finding, double start) {

@@ -121,6 +121,7 @@ RUN_TESTS(cmocka_unit_test(only_a_shader_with_too_many_arguments_is_the_users_er
           cmocka_unit_test(a_fallback_gives_the_failure_and_the_other_functions),
           cmocka_unit_test(saved_logs_get_their_keys),
           cmocka_unit_test(names_numbers_and_addresses_do_not_change_a_key),
+          cmocka_unit_test(broken_ir_keeps_its_key_while_passes_are_bisected),
           cmocka_unit_test(a_failure_leaves_its_blocks_to_a_later_case),
           cmocka_unit_test(a_failure_costs_only_its_case),
           cmocka_unit_test(a_compilation_that_outlasts_its_time_is_a_hang))

@@ -172,3 +172,15 @@ END
   [[ $(sql c "SELECT group_concat(hits) FROM findings WHERE pass = 'AMDGPUPostLegalizerCombiner'") == 3,1 ]]
   [[ $(sql c "SELECT pattern FROM examples") == "key:"*"cannot select G_and" ]]
 }
+
+@test "wrong values of one generation and one stage are one finding if they need the same intrinsic" {
+  local gfx1100=61 operation
+  needs_release 22
+  broken_llc '/amdgcn_target.*gfx11/,$ { /v_readlane/,$ s/s_bcnt1_i32_b32\|s_brev_b32/s_mov_b32/ }'
+  for operation in ctpop bitreverse; do
+    printf '%s\n' 'define i32 @f(i32 %a) {' '  %r = call i32 @llvm.amdgcn.readlane.i32(i32 %a, i32 5)' \
+      "  %u = call i32 @llvm.$operation.i32(i32 %r)" '  ret i32 %u' '}' >case.ll
+    record c case.ll $gfx1100 2 0
+  done
+  [[ $(sql c "SELECT group_concat(hits) FROM findings") == 2 ]]
+}

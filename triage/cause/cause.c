@@ -160,13 +160,16 @@ static bool are_one_generations_quirk(Compiler *compiler, Tracer *tracer, Cause 
   if (!is_of_one_generation(compiler, a) || !is_of_one_generation(compiler, b) ||
       a->spread.affected != b->spread.affected)
     return false;
+  look_closer(a);
+  look_closer(b);
+  bool share_rare = ingredients_share_rare(a->ingredients, b->ingredients);
+  bool is_one_pass = str_equal(a->pass, b->pass);
+  if (share_rare && is_one_pass) return true;
   BlockList one = trail_for(compiler, tracer, a), other = trail_for(compiler, tracer, b);
   if (!tracer->compiler) return false;
   if (MAX(one.count, other.count) >= TELLING_TRAIL)
-    return str_equal(a->pass, b->pass) && !are_in_selector(a, b) && share_much(one, other);
-  look_closer(a);
-  look_closer(b);
-  return ingredients_share_rare(a->ingredients, b->ingredients) || share_much(one, other);
+    return is_one_pass && !are_in_selector(a, b) && share_much(one, other);
+  return share_rare || share_much(one, other);
 }
 
 static unsigned guilty_rule_for(Compiler *compiler, Cause *cause) {

@@ -4,11 +4,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { FIRST_BLOCK_SIZE = 1 << 16, LARGEST_KEPT_BLOCK = 1 << 25, ALIGNMENT = 16 };
+enum {
+  FIRST_BLOCK_SIZE = 1 << 16,
+  LARGEST_KEPT_BLOCK = 1 << 25,
+  MOST_REUSES = 128, // of a block, or an arena would stay as large as its largest use has made it
+  ALIGNMENT = 16,
+};
 
 struct ArenaBlock {
   struct ArenaBlock *older;
   size_t size;
+  unsigned reuses;
   _Alignas(ALIGNMENT) char bytes[];
 };
 
@@ -68,7 +74,7 @@ void *arena_grow(Arena *arena, void *elements, size_t *capacity, size_t element_
 
 void arena_reset(Arena *arena) {
   struct ArenaBlock *kept = arena->block;
-  if (!kept || kept->size > LARGEST_KEPT_BLOCK) {
+  if (!kept || kept->size > LARGEST_KEPT_BLOCK || kept->reuses++ == MOST_REUSES) {
     arena_free(arena);
     return;
   }

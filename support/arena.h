@@ -15,7 +15,7 @@ char *arena_strndup(Arena *arena, const char *text, size_t length) __attribute__
 char *arena_strdup(Arena *arena, const char *text) __attribute__((returns_nonnull));
 char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2) __attribute__((returns_nonnull));
 
-// Forgets every allocation, but keeps the largest block for the next use.
+// Forgets every allocation, but keeps the largest block for the next few uses.
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);
 
